@@ -1,0 +1,3 @@
+from garden_tui.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Experts: finding them, reading them into entries, and splicing text into them."""

@@ -1,0 +1,1 @@
+"""Git: running it safely, reading commits, and counting what they show."""

@@ -1,0 +1,146 @@
+"""The commits that lead to HEAD, read in one pass and then only as they are added."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from garden_tui.history.git import PLAIN_DIFF, Git
+
+Progress = Callable[[str], None]
+"""Hears how long work is going. It may raise `Cancelled` to stop the work."""
+
+_FORMAT = "--format=%x01%H %ct %P%x00%an%x00%s%x00%b"
+
+
+def silent(message: str) -> None:
+    """Progress that nobody is watching."""
+
+
+class FileChange(NamedTuple):
+    status: str
+    """A added, M modified, D deleted, R renamed."""
+    path: str
+    old_path: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Commit:
+    sha: str
+    time: int
+    parents: tuple[str, ...]
+    author: str
+    subject: str
+    body: str
+    changes: tuple[FileChange, ...]
+
+    @property
+    def short(self) -> str:
+        return self.sha[:7]
+
+    @property
+    def day(self) -> date:
+        return datetime.fromtimestamp(min(max(self.time, 0), 2**35), UTC).date()
+
+    @property
+    def is_merge(self) -> bool:
+        return len(self.parents) > 1
+
+
+@dataclass(frozen=True)
+class History:
+    head: str
+    commits: tuple[Commit, ...]
+    """Oldest first, and parents before their children."""
+    files: frozenset[str]
+    """What is tracked at `head`."""
+    boundary: frozenset[str] = frozenset()
+    """Where a shallow clone ends."""
+
+    @cached_property
+    def by_sha(self) -> dict[str, Commit]:
+        return {commit.sha: commit for commit in self.commits}
+
+    def find(self, prefix: str) -> Commit | None:
+        return self.by_sha.get(prefix) or self._by_short.get(prefix[:7])
+
+    @cached_property
+    def _by_short(self) -> dict[str, Commit]:
+        return {commit.short: commit for commit in self.commits}
+
+
+def read_history(git: Git, known: History | None = None, progress: Progress = silent) -> History:
+    """The history of HEAD. Given an earlier one that it continues, reads only what is new."""
+    head, boundary = git.head(), _boundary(git)
+    if known and (known.boundary != boundary or not _continues(git, known.head, head)):
+        known = None
+    if known and known.head == head:
+        return known
+    commits = list(known.commits) if known else []
+    for commit in _log(git, f"{known.head}..{head}" if known else head, boundary):
+        commits.append(commit)
+        if len(commits) % 500 == 0:
+            progress(f"reading history: {len(commits):,} commits")
+    return History(head, _in_order(commits), frozenset(git.files(head)), boundary)
+
+
+def is_partial(git: Git) -> bool:
+    """Whether blobs may be missing, as in a clone made with `--filter`."""
+    pattern = r"^(remote\..*\.promisor|extensions\.partialclone)$"
+    return bool(git.run("config", "--get-regexp", pattern, ok=(0, 1)))
+
+
+def _continues(git: Git, old: str, new: str) -> bool:
+    return old == new or git.run("merge-base", old, new, ok=(0, 1, 128)).strip() == old
+
+
+def _boundary(git: Git) -> frozenset[str]:
+    shallow = Path(git.root, git.run("rev-parse", "--git-path", "shallow").strip())
+    return frozenset(shallow.read_text().split() if shallow.is_file() else ())
+
+
+def _log(git: Git, revisions: str, boundary: frozenset[str]) -> Iterator[Commit]:
+    renames = "-M100%" if is_partial(git) else "-M"  # similar files need blobs to compare
+    options = ("-z", "--name-status", "--no-notes", "--no-use-mailmap", renames, *PLAIN_DIFF)
+    fields = git.stream("log", *options, _FORMAT, revisions, "--")
+    header = next(fields, None)
+    while header is not None:
+        sha, time, *parents = header[1:].split()
+        author, subject, body = sys.intern(next(fields)), next(fields), next(fields).strip()
+        changes, header = _changes(fields)
+        if sha in boundary:  # it only seems to add every file
+            changes = ()
+        yield Commit(sha, int(time), tuple(parents), author, subject, body, changes)
+
+
+def _changes(fields: Iterator[str]) -> tuple[tuple[FileChange, ...], str | None]:
+    """One commit's changes, and the header of the next."""
+    changes = []
+    for field in fields:
+        if field.startswith("\x01"):
+            return tuple(changes), field
+        status, path = field.lstrip("\n")[0], sys.intern(next(fields))
+        if status == "R":
+            changes.append(FileChange("R", sys.intern(next(fields)), path))
+        else:
+            changes.append(FileChange(status if status in "AD" else "M", path))
+    return tuple(changes), None
+
+
+def _in_order(commits: Iterable[Commit]) -> tuple[Commit, ...]:
+    """An order that depends on the commits alone, and not on how they were read."""
+    by_sha = {commit.sha: commit for commit in commits}
+    ranks: dict[str, tuple[int, int]] = {}
+    for sha in by_sha:
+        stack = [sha]
+        while stack:
+            commit = by_sha[stack[-1]]
+            if waiting := [p for p in commit.parents if p in by_sha and p not in ranks]:
+                stack += waiting
+                continue
+            time, depth = max([ranks[p] for p in commit.parents if p in ranks], default=(0, 0))
+            ranks[stack.pop()] = max(time, commit.time), depth + 1
+    return tuple(by_sha[sha] for sha in sorted(ranks, key=lambda sha: (ranks[sha], sha)))

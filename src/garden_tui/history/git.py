@@ -1,0 +1,129 @@
+"""Runs git so that no configuration changes the answer or starts another program."""
+
+import os
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from garden_tui.errors import Refusal
+from garden_tui.store.files import decode
+
+_SETTINGS = {
+    "core.fsmonitor": "false",
+    "core.quotepath": "false",
+    "color.ui": "never",
+    "color.diff": "never",
+    "color.grep": "never",
+    "diff.algorithm": "myers",
+    "diff.ignoreSubmodules": "all",
+    "diff.mnemonicPrefix": "false",
+    "diff.noprefix": "false",
+    "diff.orderFile": os.devnull,
+    "diff.relative": "false",
+    "diff.renames": "true",
+    "diff.renameLimit": "1000",
+    "grep.column": "false",
+    "grep.patternType": "basic",
+    "i18n.logOutputEncoding": "utf-8",
+    "log.follow": "false",
+    "log.showRoot": "true",
+    "log.showSignature": "false",
+    "protocol.allow": "never",
+}
+_ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0", "GIT_ALLOW_PROTOCOL": ""}
+PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--no-color")
+"""For every command that shows or searches a patch."""
+
+
+class NoHistory(Refusal):
+    """There is no repository, no git, or no commit yet."""
+
+
+class Git:
+    """Arguments that come from a repository or a user go after `--` or `--end-of-options`."""
+
+    def __init__(self, root: Path) -> None:
+        os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")  # a missing git is reported below
+        import git  # slow, and many commands never need it
+
+        self.root = root
+        self._git = git.Git(root)
+        self._missing = git.GitCommandNotFound
+
+    def run(self, *arguments: str, ok: tuple[int, ...] = (0,), stdin: bytes = b"") -> str:
+        """The command's output. An exit status outside `ok` is a refusal in git's words."""
+        return self._finish(self._start(self._hardened(arguments), _ENVIRONMENT), ok, stdin)
+
+    def run_as_user(self, *arguments: str, stdin: bytes = b"") -> str:
+        """With the user's own configuration and hooks, for a commit that they asked for."""
+        return self._finish(self._start(list(arguments), {}), (0,), stdin)
+
+    def stream(self, *arguments: str, separator: bytes = b"\0") -> Iterator[str]:
+        """The output field by field. Closing the iterator stops git."""
+        command = self._start(self._hardened(arguments), _ENVIRONMENT)
+        rest = b""
+        try:
+            while chunk := command.proc.stdout.read1(1 << 16):
+                *fields, rest = (rest + chunk).split(separator)
+                yield from map(decode, fields)
+            self._finish(command, (0,), b"")
+            if rest:
+                yield decode(rest)
+        finally:
+            command.proc.kill()
+            command.proc.wait()
+
+    def head(self) -> str:
+        if not os.path.exists(self.root / ".git"):
+            raise NoHistory(f"{self.root} is not in a git repository")
+        if not (head := self.resolve("HEAD")):
+            raise NoHistory("this repository has no commits yet")
+        return head
+
+    def resolve(self, revision: str) -> str | None:
+        """The commit that a name stands for."""
+        if "\0" in revision:
+            return None
+        name = f"{revision}^{{commit}}"
+        return (
+            self.run("rev-parse", "-q", "--verify", "--end-of-options", name, ok=(0, 1)).strip()
+            or None
+        )
+
+    def files(self, commit: str) -> list[str]:
+        return list(self.stream("ls-tree", "-r", "-z", "--name-only", "--end-of-options", commit))
+
+    def read(self, commit: str, path: str) -> str | None:
+        """A file's text at a commit (or staged, for ""); None if absent or not fetched."""
+        try:
+            return self.run("cat-file", "blob", "--end-of-options", f"{commit}:{path}")
+        except Refusal:
+            return None
+
+    def ignored(self, paths: list[str]) -> set[str]:
+        """Those of `paths` that git is told to ignore."""
+        names = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
+        found = self.run("check-ignore", "-z", "--no-index", "--stdin", ok=(0, 1, 128), stdin=names)
+        return {path.removeprefix("./") for path in found.split("\0") if path}
+
+    @staticmethod
+    def _hardened(arguments: tuple[str, ...]) -> list[str]:
+        settings = [word for key, value in _SETTINGS.items() for word in ("-c", f"{key}={value}")]
+        return ["--no-pager", *settings, *arguments]
+
+    def _start(self, arguments: list[str], environment: dict[str, str]) -> Any:
+        execute: Any = self._git.execute
+        try:
+            return execute(
+                ["git", *arguments], istream=subprocess.PIPE, as_process=True, env=environment
+            )
+        except self._missing as error:
+            raise NoHistory("git is not installed, or not on the PATH") from error
+
+    @staticmethod
+    def _finish(command: Any, ok: tuple[int, ...], stdin: bytes) -> str:
+        output, errors = command.proc.communicate(stdin)
+        if command.proc.returncode not in ok:
+            raise Refusal(f"git: {decode(errors or output).strip().removeprefix('fatal: ')}")
+        return decode(output)

@@ -1,0 +1,1 @@
+"""The loop: from traces, through the reflector, to deltas that the curator applies."""

@@ -1,0 +1,94 @@
+"""Where things are: the project, the host's folder, and garden-tui's own two folders."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import takewhile
+from pathlib import Path
+from typing import Literal
+
+import platformdirs
+
+from garden_tui.errors import BadFile
+
+
+@dataclass(frozen=True)
+class Places:
+    cwd: Path
+    """Where the host would start. The roster depends on it."""
+    root: Path
+    """The git root; outside git, the nearest folder with a `.claude`, or else `cwd`."""
+    main_checkout: Path
+    """Differs from `root` in a linked worktree."""
+    git_dir: Path | None
+    home: Path
+    host: Path
+    """The user's Claude Code folder, usually `~/.claude`."""
+    state: Path
+    config: Path
+
+    @classmethod
+    def find(cls, folder: Path) -> "Places":
+        """Look around `folder` without running git, which listing agents must not wait for."""
+        cwd, home = folder.resolve(), Path.home().resolve()
+        if not cwd.is_dir():
+            raise BadFile(folder, "no such folder")
+        root = next((f for f in (cwd, *cwd.parents) if os.path.exists(f / ".git")), None)
+        git_dir = _follow(root / ".git", "gitdir:") if root else None
+        if root is None:
+            root = next((f for f in _below(home, cwd) if os.path.isdir(f / ".claude")), cwd)
+        common = _common_dir(git_dir) if git_dir else None
+        return cls(
+            cwd=cwd,
+            root=root,
+            main_checkout=common.parent if common and common.name == ".git" else root,
+            git_dir=git_dir,
+            home=home,
+            host=Path(os.environ.get("CLAUDE_CONFIG_DIR") or home / ".claude").absolute(),
+            state=_own_folder("XDG_STATE_HOME", platformdirs.user_state_path),
+            config=_own_folder("XDG_CONFIG_HOME", platformdirs.user_config_path),
+        )
+
+    @property
+    def project_folders(self) -> list[Path]:
+        """The folders whose `.claude` the host reads, nearest first."""
+        if self.git_dir is None:
+            return _below(self.home, self.cwd)
+        return [f for f in (self.cwd, *self.cwd.parents) if f.is_relative_to(self.root)]
+
+    @property
+    def git_common_dir(self) -> Path | None:
+        return _common_dir(self.git_dir) if self.git_dir else None
+
+    def relative(self, path: Path) -> str:
+        """A path as JSON gives it: from the project root when inside it, else absolute."""
+        return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
+
+    def short(self, path: Path) -> str:
+        """A path as people read it."""
+        if not path.is_relative_to(self.root) and path.is_relative_to(self.home):
+            return f"~/{path.relative_to(self.home).as_posix()}"
+        return self.relative(path)
+
+
+def _own_folder(variable: str, default: Callable[[str, Literal[False]], Path]) -> Path:
+    """The XDG variables hold on every system, so that a sandbox can move these folders."""
+    base = os.environ.get(variable, "")
+    return Path(base, "garden-tui") if os.path.isabs(base) else default("garden-tui", False)
+
+
+def _below(home: Path, folder: Path) -> list[Path]:
+    return list(takewhile(lambda f: f != home, (folder, *folder.parents)))
+
+
+def _common_dir(git_dir: Path) -> Path:
+    pointer = git_dir / "commondir"
+    return _follow(pointer) if os.path.isfile(pointer) else git_dir
+
+
+def _follow(pointer: Path, prefix: str = "") -> Path:
+    """Git links its folders with one-line files; a real folder stands for itself."""
+    if not os.path.isfile(pointer):
+        return pointer
+    target = os.fsdecode(pointer.read_bytes()).removeprefix(prefix).strip()
+    return Path(os.path.realpath(pointer.parent / target))

@@ -1,0 +1,58 @@
+"""A change: file edits that are applied together or not at all."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from garden_tui.store import files
+from garden_tui.text import diffs
+
+
+@dataclass(frozen=True)
+class Edit:
+    path: Path
+    before: str | None
+    """The text that the edit was planned on; None if the file did not exist."""
+    after: str | None
+    """None deletes the file."""
+    mode: int | None = None
+    """Permissions, for a file that the edit creates."""
+
+
+@dataclass(frozen=True)
+class Change:
+    title: str
+    edits: tuple[Edit, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What else the user should know about the result."""
+    reason: str = ""
+    """Why knowledge was removed or revised. `guard` accepts it in place of a commit trailer."""
+
+    def diff(self, name: Callable[[Path], str]) -> str:
+        return "".join(diffs.unified(e.before, e.after, name(e.path)) for e in self.edits)
+
+
+class Draft:
+    """The files as they would be. Planning reads and writes here, and never touches the disk."""
+
+    def __init__(self) -> None:
+        self._before: dict[Path, str | None] = {}
+        self._after: dict[Path, str | None] = {}
+        self._modes: dict[Path, int | None] = {}
+        self.notes: list[str] = []
+
+    def read(self, path: Path) -> str | None:
+        if path not in self._before:
+            self._before[path] = self._after[path] = files.read(path)
+        return self._after[path]
+
+    def write(self, path: Path, text: str | None, mode: int | None = None) -> None:
+        self.read(path)
+        self._after[path], self._modes[path] = text, mode
+
+    def written(self) -> Iterator[Path]:
+        return (path for path, text in self._after.items() if text != self._before[path])
+
+    def change(self, title: str, reason: str = "") -> Change:
+        edits = (Edit(p, self._before[p], self._after[p], self._modes[p]) for p in self.written())
+        return Change(title, tuple(edits), tuple(dict.fromkeys(self.notes)), reason)

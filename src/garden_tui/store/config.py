@@ -1,0 +1,66 @@
+"""The user's configuration file. A project has none, so a clone can configure nothing."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from garden_tui.errors import BadFile, BadText
+from garden_tui.store import files
+from garden_tui.text import yaml
+
+FILE_NAME = "config.yaml"
+
+
+@dataclass(frozen=True)
+class AgentOverride:
+    """Priority and commands for a plugin's agent, whose file is not ours to edit."""
+
+    priority: int | None = None
+    commands: list[str] | None = None
+
+
+@dataclass(frozen=True)
+class Config:
+    theme: str = "garden-dark"
+    themes: dict[str, dict[str, str | bool]] = field(default_factory=dict)
+    keys: dict[str, str] = field(default_factory=dict)
+    agents: dict[str, AgentOverride] = field(default_factory=dict)
+    budget: int = 600
+    """The lines that a YAML expert may have."""
+    model: str = ""
+    """Which model joins the reflector. None does unless it is named here or by `--model`."""
+    model_url: str = ""
+    model_tokens: int = 12_000
+    """The most that one request may carry."""
+    model_timeout: int = 120
+
+
+def load(folder: Path) -> Config:
+    path = folder / FILE_NAME
+    return parse(path, files.read(path) or "")
+
+
+def parse(path: Path, text: str) -> Config:
+    try:
+        data = yaml.load(text)
+    except BadText as error:
+        raise BadFile(path, f"invalid YAML: {error.cause}", error.line) from error
+    if data is None:
+        return Config()
+    import msgspec  # most people have no configuration, and listing agents must be quick
+
+    if isinstance(data, dict):
+        data = {key: value for key, value in data.items() if value is not None}
+        for key in sorted(data.keys() - Config.__dataclass_fields__.keys()):
+            known = ", ".join(Config.__dataclass_fields__)
+            raise BadFile(path, f"unknown setting `{key}`; there are: {known}", _line(text, key))
+    try:
+        return msgspec.convert(data, Config, strict=False)
+    except msgspec.ValidationError as error:
+        key = re.search(r"`\$\.(\w+)", str(error))
+        raise BadFile(path, str(error).replace("$.", ""), key and _line(text, key[1])) from error
+
+
+def _line(text: str, key: str) -> int | None:
+    found = re.search(rf"^\ufeff?{re.escape(key)}\s*:", text, re.M)
+    return text.count("\n", 0, found.start()) + 1 if found else None

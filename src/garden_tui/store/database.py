@@ -1,0 +1,123 @@
+"""The state database: one SQLite file for the queue, decisions and journal of every project."""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from garden_tui.errors import BadFile
+
+# One tuple of statements per schema version. Released versions never change: add the next.
+_MIGRATIONS = [
+    (
+        """CREATE TABLE items (
+            project TEXT, id TEXT, status TEXT NOT NULL, body TEXT NOT NULL,
+            queued TEXT NOT NULL, decided TEXT, reason TEXT NOT NULL DEFAULT '',
+            PRIMARY KEY (project, id))""",
+        """CREATE TABLE changes (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, project TEXT NOT NULL, title TEXT NOT NULL,
+            reason TEXT NOT NULL, time TEXT NOT NULL, state TEXT NOT NULL,
+            decisions TEXT NOT NULL)""",
+        """CREATE TABLE edits (
+            change INTEGER NOT NULL, path BLOB NOT NULL, before BLOB, after BLOB,
+            mode INTEGER, link BLOB, new_folders INTEGER NOT NULL)""",
+        "CREATE INDEX edits_by_change ON edits (change)",
+        "CREATE INDEX edits_by_path ON edits (path)",
+        "CREATE TABLE facts (project TEXT, name TEXT, value TEXT, PRIMARY KEY (project, name))",
+    ),
+]
+SCHEMA_VERSION = len(_MIGRATIONS)
+_DAMAGED = "the state database is damaged ({}). Move it aside to start anew: it holds the queue, \
+decisions and undo history, and none of your files"
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+class Database:
+    """Reading never creates the file. With `readonly`, writes go to a copy in memory."""
+
+    def __init__(self, folder: Path, project: Path, readonly: bool = False) -> None:
+        self.path = folder / "state.db"
+        self.project = project.as_uri()
+        self._readonly = readonly
+        self._copy: tuple[int | None, sqlite3.Connection] | None = None
+        self._copy_in_use = threading.RLock()
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        with self._connection(in_memory=self._readonly or not self.path.exists()) as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """One transaction."""
+        with self._connection(in_memory=self._readonly) as connection, connection:
+            connection.execute("BEGIN IMMEDIATE")
+            yield connection
+
+    def fact(self, name: str, everywhere: bool = False) -> Any:
+        """A small JSON value that belongs to this project, or to all of them."""
+        with self.reading() as db:
+            query = "SELECT value FROM facts WHERE project = ? AND name = ?"
+            row = db.execute(query, ("" if everywhere else self.project, name)).fetchone()
+        return json.loads(row[0]) if row else None
+
+    def remember(self, name: str, value: Any, everywhere: bool = False) -> None:
+        with self.writing() as db:
+            row = "" if everywhere else self.project, name, json.dumps(value)
+            db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?, ?)", row)
+
+    @contextmanager
+    def _connection(self, in_memory: bool) -> Iterator[sqlite3.Connection]:
+        try:
+            if in_memory:
+                with self._copy_in_use:
+                    yield self._migrated(self._memory_copy())
+            else:
+                self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+                with closing(sqlite3.connect(self.path, 30, isolation_level=None)) as connection:
+                    yield self._migrated(connection)
+        except sqlite3.DatabaseError as error:
+            unavailable = isinstance(error, sqlite3.OperationalError) and "no such" not in str(
+                error
+            )
+            cause = f"cannot use the state database: {error}"
+            raise BadFile(self.path, cause if unavailable else _DAMAGED.format(error)) from error
+        except OSError as error:
+            raise BadFile(self.path, f"cannot use the state database: {error.strerror}") from error
+
+    def _memory_copy(self) -> sqlite3.Connection:
+        stamp = self.path.stat().st_mtime_ns if self.path.exists() else None
+        if self._copy is None or self._copy[0] != stamp:
+            copy = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+            if stamp is not None:
+                with closing(sqlite3.connect(f"{self.path.as_uri()}?mode=ro", uri=True)) as file:
+                    file.backup(copy)
+            self._copy = stamp, copy
+        return self._copy[1]
+
+    def _migrated(self, connection: sqlite3.Connection) -> sqlite3.Connection:
+        if self._version(connection) < SCHEMA_VERSION:
+            with connection:
+                connection.execute("BEGIN IMMEDIATE")  # another process may be migrating too
+                for statements in _MIGRATIONS[self._version(connection) :]:
+                    for statement in statements:
+                        connection.execute(statement)
+                connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+        return connection
+
+    def _version(self, connection: sqlite3.Connection) -> int:
+        query = "SELECT user_version, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version"
+        version, tables = connection.execute(query).fetchone()
+        if version > SCHEMA_VERSION:
+            cause = f"written by a newer garden-tui (format {version}). Upgrade to open it"
+            raise BadFile(self.path, cause)
+        if tables and not version:
+            raise BadFile(self.path, _DAMAGED.format("it has no format version"))
+        return int(version)

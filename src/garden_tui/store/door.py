@@ -1,0 +1,161 @@
+"""The one door for writes: journalled first, applied whole or not at all, and undone exactly."""
+
+import os
+import stat
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from garden_tui.errors import BadFile, BadText, Refusal
+from garden_tui.store import files
+from garden_tui.store.change import Change, Edit
+from garden_tui.store.journal import Journal, Record, Step
+from garden_tui.store.queue import Decision
+from garden_tui.text import diffs, json_edit, yaml
+from garden_tui.text.wording import one_line, printable
+
+_PARSERS = {".json": json_edit.load, ".yaml": yaml.load, ".yml": yaml.load}
+
+
+class Door:
+    def __init__(self, journal: Journal, permit: Callable[[Edit], None]) -> None:
+        """`permit` raises for an edit that must not be made."""
+        self._journal, self._permit = journal, permit
+
+    def apply(self, change: Change, decisions: Sequence[Decision] = ()) -> None:
+        with self._alone():
+            steps = [self._prepare(edit) for edit in change.edits]
+            title, reason = one_line(change.title), printable(change.reason)
+            number = self._journal.start(title, reason, steps, decisions)
+            try:
+                self._take(steps)
+                self._journal.finish(number, "applied", decisions)
+            except BaseException:
+                with suppress(Refusal):  # then it stays "started", for the next write to finish
+                    self._roll_back(number)
+                raise
+
+    def plan_undo(self, number: int | None = None) -> Change:
+        record = self._undoable(number)
+        edits = (Edit(s.path, s.before, s.after) for s in self._reversed(record))
+        return Change(f"Undo: {record.title}", tuple(edits))
+
+    def undo(self, number: int | None = None) -> Change:
+        """Take back the last change, or the one numbered, keeping edits made since."""
+        with self._alone():
+            change, record = self.plan_undo(number), self._undoable(number)
+            self._take(self._reversed(record))
+            reopened = [Decision(item, "pending") for item in record.items]
+            self._journal.finish(record.id, "undone", reopened)
+            return change
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        lock = self._journal.database.path.with_name("write.lock")
+        try:
+            lock.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            with FileLock(lock, timeout=30):
+                for record in self._journal.records():
+                    if record.state == "started":  # its process died halfway
+                        self._roll_back(record.id)
+                yield
+        except Timeout as error:
+            raise Refusal("another garden-tui is writing; try again when it is done") from error
+        except OSError as error:
+            raise BadFile(Path(error.filename or lock), error.strerror or str(error)) from error
+
+    def _prepare(self, edit: Edit) -> Step:
+        self._permit(edit)
+        path, mode, link = edit.path, edit.mode, None
+        if edit.before is not None and os.path.exists(path):
+            mode = stat.S_IMODE(path.stat().st_mode)
+            if not mode & 0o222 or not os.access(path, os.W_OK):
+                raise BadFile(path, "the file is read-only")
+        if edit.after is None and path.is_symlink():
+            link = os.readlink(path)
+        new_folders = sum(not os.path.lexists(folder) for folder in path.parents)
+        return Step(path, edit.before, edit.after, mode, link, new_folders)
+
+    def _undoable(self, number: int | None) -> Record:
+        for record in self._journal.records():
+            if record.state == "applied" and number in (None, record.id):
+                return record
+        raise Refusal("nothing to undo" if number is None else f"no change {number} to undo")
+
+    def _reversed(self, record: Record) -> list[Step]:
+        steps = [_backwards(step) for step in reversed(self._journal.steps(record.id))]
+        for step in steps:
+            self._permit(Edit(step.path, step.before, step.after))
+        return [step for step in steps if step.before != step.after]
+
+    def _roll_back(self, number: int) -> None:
+        """Put back what an unfinished change wrote, except where someone has built on it."""
+        for step in reversed(self._journal.steps(number)):
+            files.scratch_for(step.path).unlink(missing_ok=True)
+            if files.read(step.path) == step.after:
+                self._write(replace(step, before=step.after, after=step.before))
+            _prune(step.path, step.new_folders)
+        self._journal.finish(number, "undone")
+
+    def _take(self, steps: Sequence[Step]) -> None:
+        for step in steps:
+            _ensure_unchanged(step)
+        for done, step in enumerate(steps):
+            try:
+                self._write(step)
+            except BadFile:
+                for made in reversed(steps[:done]):
+                    self._write(replace(made, before=made.after, after=made.before))
+                raise
+
+    def _write(self, step: Step) -> None:
+        try:
+            if step.after is None:
+                _ensure_unchanged(step)
+                step.path.unlink()
+                made_with_it = (past.new_folders for past in self._journal.past(step.path))
+                _prune(step.path, max([step.new_folders, *made_with_it]))
+            elif step.link and step.before is None:
+                step.path.parent.mkdir(parents=True, exist_ok=True)
+                step.path.symlink_to(step.link)
+            else:
+                files.replace(step.path, step.after, step.mode, lambda: _ensure_unchanged(step))
+        except OSError as error:
+            raise BadFile(step.path, f"cannot write: {error.strerror}") from error
+
+
+def _ensure_unchanged(step: Step) -> None:
+    if files.read(step.path) != step.before:
+        raise BadFile(step.path, "changed since it was read, so nothing was written. Try again")
+
+
+def _backwards(step: Step) -> Step:
+    """The step that takes `step` back, starting from the file as it is now."""
+    current = files.read(step.path)
+    if current in (step.after, step.before):
+        return replace(step, before=current, after=step.before)
+    if current is None or step.before is None or step.after is None:
+        raise BadFile(step.path, "cannot undo: the file was edited, made or deleted since")
+    merged = diffs.merge(step.after, step.before, current)
+    if merged is None or (_parses(step.path, step.before, current) > _parses(step.path, merged)):
+        raise BadFile(step.path, "cannot undo: the same lines were edited since")
+    return replace(step, before=current, after=merged)
+
+
+def _parses(path: Path, *texts: str) -> bool:
+    try:
+        for text in texts:
+            _PARSERS.get(path.suffix, str)(text)
+    except BadText:
+        return False
+    return True
+
+
+def _prune(path: Path, folders: int) -> None:
+    """Remove the folders that were made for a file, as far as they are empty."""
+    with suppress(OSError):
+        for folder in path.parents[:folders]:
+            folder.rmdir()

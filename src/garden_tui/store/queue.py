@@ -1,0 +1,72 @@
+"""The queue's rows and the decisions about them. What an item means is known further up."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from garden_tui.errors import Refusal
+from garden_tui.store.database import Database, now
+
+Status = Literal["pending", "accepted", "declined", "never"]
+_COLUMNS = "id, status, body, queued, decided, reason"
+
+
+@dataclass(frozen=True)
+class Row:
+    id: str
+    status: Status
+    body: dict[str, Any]
+    queued: str
+    decided: str | None
+    reason: str
+
+
+@dataclass(frozen=True)
+class Decision:
+    item: str
+    status: Status
+    reason: str = ""
+    body: dict[str, Any] | None = None
+    """The item as it was accepted, which may be reworded or sent to another target."""
+
+
+def rows(database: Database, everywhere: bool = False) -> list[Row]:
+    """This project's rows, or those of all projects, oldest first."""
+    query = f"SELECT {_COLUMNS} FROM items WHERE ? OR project = ? ORDER BY rowid"
+    with database.reading() as db:
+        found = db.execute(query, (everywhere, database.project)).fetchall()
+    return [Row(id, status, json.loads(body), *rest) for id, status, body, *rest in found]
+
+
+def put(
+    database: Database, bodies: Mapping[str, dict[str, Any]], withdraw: Iterable[str] = ()
+) -> None:
+    """Make these items pending, and take those in `withdraw` off the queue."""
+    with database.writing() as db:
+        db.executemany(
+            "DELETE FROM items WHERE project = ? AND id = ? AND status = 'pending'",
+            [(database.project, id) for id in withdraw],
+        )
+        db.executemany(
+            """INSERT INTO items (project, id, status, body, queued) VALUES (?, ?, 'pending', ?, ?)
+               ON CONFLICT DO UPDATE SET status = 'pending', body = excluded.body""",
+            [(database.project, id, json.dumps(body), now()) for id, body in bodies.items()],
+        )
+
+
+def ensure_pending(db: sqlite3.Connection, project: str, decision: Decision) -> None:
+    query = "SELECT status FROM items WHERE project = ? AND id = ?"
+    if db.execute(query, (project, decision.item)).fetchone() != ("pending",):
+        raise Refusal(f"item {decision.item} is no longer pending")
+
+
+def record(db: sqlite3.Connection, project: str, decision: Decision) -> None:
+    decided = None if decision.status == "pending" else now()
+    body = None if decision.body is None else json.dumps(decision.body)
+    db.execute(
+        """UPDATE items SET status = ?, decided = ?, reason = ?, body = coalesce(?, body)
+           WHERE project = ? AND id = ?""",
+        (decision.status, decided, decision.reason, body, project, decision.item),
+    )

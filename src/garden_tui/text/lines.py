@@ -1,0 +1,50 @@
+"""A text as numbered lines that can be spliced without disturbing the others."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+BOM = "\ufeff"
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+
+
+def split_keeping_ends(text: str) -> list[str]:
+    """Unlike `str.splitlines`, this breaks only where git and editors count a line."""
+    return _LINE.findall(text)
+
+
+def lines_of(text: str) -> list[str]:
+    """The lines without their ends, and without a byte order mark."""
+    return [line.rstrip("\r\n") for line in split_keeping_ends(text.removeprefix(BOM))]
+
+
+def line_end(text: str) -> str:
+    return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
+
+
+def indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip(" \t"))
+
+
+def indented(lines: Iterable[str], columns: int) -> list[str]:
+    return [" " * columns + line if line else "" for line in lines]
+
+
+@dataclass(frozen=True)
+class Splice:
+    """Replace lines `start` up to `stop`, counted from 0. Equal bounds insert."""
+
+    start: int
+    stop: int
+    lines: Sequence[str] = ()
+
+
+def splice(text: str, *splices: Splice) -> str:
+    """Apply splices that do not overlap. The BOM, line ends and a missing final newline stay."""
+    body, end = text.removeprefix(BOM), line_end(text)
+    unfinished = bool(body) and not body.endswith("\n")
+    lines = split_keeping_ends(body + end if unfinished else body)
+    for change in reversed(sorted(splices, key=lambda s: (s.start, s.stop))):
+        lines[change.start : change.stop] = [line + end for line in change.lines]
+    result = "".join(lines)
+    return text[: len(text) - len(body)] + (result.removesuffix(end) if unfinished else result)
