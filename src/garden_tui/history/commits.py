@@ -67,6 +67,13 @@ class History:
     def find(self, prefix: str) -> Commit | None:
         return self.by_sha.get(prefix) or self._by_short.get(prefix[:7])
 
+    def has(self, prefix: str) -> bool:
+        return (commit := self.find(prefix)) is not None and commit.sha.startswith(prefix)
+
+    def tracks(self, path: str) -> bool:
+        """Whether a file or folder of this name is there at `head`."""
+        return path in self.files or any(f.startswith(path.rstrip("/") + "/") for f in self.files)
+
     @cached_property
     def _by_short(self) -> dict[str, Commit]:
         return {commit.short: commit for commit in self.commits}
@@ -118,7 +125,7 @@ def _log(git: Git, revisions: str, boundary: frozenset[str]) -> Iterator[Commit]
 
 def _changes(fields: Iterator[str]) -> tuple[tuple[FileChange, ...], str | None]:
     """One commit's changes, and the header of the next."""
-    changes = []
+    changes: list[FileChange] = []
     for field in fields:
         if field.startswith("\x01"):
             return tuple(changes), field

@@ -3,6 +3,8 @@
 import os
 import subprocess
 from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,7 @@ _SETTINGS = {
     "color.grep": "never",
     "diff.algorithm": "myers",
     "diff.ignoreSubmodules": "all",
+    "diff.interHunkContext": "0",
     "diff.mnemonicPrefix": "false",
     "diff.noprefix": "false",
     "diff.orderFile": os.devnull,
@@ -61,18 +64,14 @@ class Git:
 
     def stream(self, *arguments: str, separator: bytes = b"\0") -> Iterator[str]:
         """The output field by field. Closing the iterator stops git."""
-        command = self._start(self._hardened(arguments), _ENVIRONMENT)
         rest = b""
-        try:
+        with self._running(arguments) as command:
             while chunk := command.proc.stdout.read1(1 << 16):
                 *fields, rest = (rest + chunk).split(separator)
                 yield from map(decode, fields)
             self._finish(command, (0,), b"")
             if rest:
                 yield decode(rest)
-        finally:
-            command.proc.kill()
-            command.proc.wait()
 
     def head(self) -> str:
         if not os.path.exists(self.root / ".git"):
@@ -101,11 +100,32 @@ class Git:
         except Refusal:
             return None
 
+    def blobs(self, ids: list[str], limit: int) -> dict[str, str]:
+        """The text of those that are fetched, not binary, and at most `limit` bytes long."""
+        texts: dict[str, str] = {}
+        waiting = iter(ids)
+        while first := next(waiting, None):  # git ends at a blob that it may not fetch
+            with self._running(("cat-file", "--batch")) as command:
+                for blob in chain([first], waiting):
+                    if (data := _ask_for(blob, command.proc, limit)) is None:
+                        break
+                    texts[blob] = "" if b"\0" in data else decode(data)
+        return texts
+
     def ignored(self, paths: list[str]) -> set[str]:
         """Those of `paths` that git is told to ignore."""
         names = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
         found = self.run("check-ignore", "-z", "--no-index", "--stdin", ok=(0, 1, 128), stdin=names)
         return {path.removeprefix("./") for path in found.split("\0") if path}
+
+    @contextmanager
+    def _running(self, arguments: tuple[str, ...]) -> Iterator[Any]:
+        command = self._start(self._hardened(arguments), _ENVIRONMENT)
+        try:
+            yield command
+        finally:
+            command.proc.kill()
+            command.proc.wait()
 
     @staticmethod
     def _hardened(arguments: tuple[str, ...]) -> list[str]:
@@ -127,3 +147,15 @@ class Git:
         if command.proc.returncode not in ok:
             raise Refusal(f"git: {decode(errors or output).strip().removeprefix('fatal: ')}")
         return decode(output)
+
+
+def _ask_for(blob: str, process: Any, limit: int) -> bytes | None:
+    """One answer of `cat-file --batch`; None if the process is of no further use."""
+    process.stdin.write(f"{blob}\n".encode())
+    process.stdin.flush()
+    header = process.stdout.readline().split()
+    if header[1:] == [b"missing"]:
+        return b""
+    if not header or int(header[2]) > limit:
+        return None
+    return bytes(process.stdout.read(int(header[2]) + 1)[:-1])

@@ -1,0 +1,89 @@
+"""What files and commits contain. Git's objects never change, so each is read only once."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from garden_tui.errors import Refusal
+from garden_tui.history.git import PLAIN_DIFF, Git
+
+MAX_FILE_BYTES = 512 * 1024
+"""A larger file is data, and is read as empty."""
+
+
+class Hunk(NamedTuple):
+    path: str
+    removed: tuple[str, ...]
+    added: tuple[str, ...]
+
+
+class Contents:
+    """Keep one for as long as the repository is open."""
+
+    def __init__(self, git: Git) -> None:
+        self._git = git
+        self._texts: dict[str, str] = {}
+        self._patches: dict[str, tuple[Hunk, ...]] = {}
+
+    def at(self, commit: str) -> "Snapshot":
+        rows = (row.split("\t", 1) for row in self._git.stream("ls-tree", "-r", "-z", commit))
+        return Snapshot(self, {path: about.rsplit(" ", 1)[1] for about, path in rows})
+
+    def texts(self, blobs: Sequence[str]) -> list[str]:
+        """Binary, huge and unfetched blobs are empty."""
+        wanted = [blob for blob in dict.fromkeys(blobs) if blob not in self._texts]
+        self._texts |= self._git.blobs(wanted, MAX_FILE_BYTES) if wanted else {}
+        return [self._texts.setdefault(blob, "") for blob in blobs]
+
+    def patches(self, commits: Sequence[str]) -> list[tuple[Hunk, ...]]:
+        """Name the newest first: in a partial clone, reading ends at the first missing blob."""
+        if wanted := [commit for commit in dict.fromkeys(commits) if commit not in self._patches]:
+            options = ("-p", "-U0", "-M", "--no-prefix", "--no-notes", *PLAIN_DIFF)
+            log = ("log", "--no-walk=unsorted", "--format=%x01%H", *options, *wanted, "--")
+            with suppress(Refusal):
+                for commit, hunks in _patches(self._git.stream(*log, separator=b"\n")):
+                    self._patches[commit] = hunks
+        return [self._patches.setdefault(commit, ()) for commit in commits]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The files at one commit."""
+
+    contents: Contents
+    blobs: dict[str, str]
+
+    def read(self, paths: Iterable[str]) -> dict[str, str]:
+        """Those that exist. One call for many files costs as little as a call for one."""
+        found = [path for path in paths if path in self.blobs]
+        return dict(zip(found, self.contents.texts([self.blobs[p] for p in found]), strict=True))
+
+    def text(self, path: str) -> str:
+        return self.read([path]).get(path, "")
+
+
+def _patches(lines: Iterable[str]) -> Iterator[tuple[str, tuple[Hunk, ...]]]:
+    commit, path, in_header = "", "", False
+    hunks: list[tuple[str, list[str], list[str]]] = []
+    for line in lines:
+        if line.startswith("\x01"):
+            if commit:
+                yield commit, _frozen(hunks)
+            commit, hunks = line[1:], []
+        elif line.startswith("diff "):
+            in_header = True
+        elif line.startswith("@@"):
+            in_header = False
+            hunks.append((path, [], []))
+        elif in_header:
+            if line.startswith(("--- ", "+++ ")) and line[4:] != "/dev/null":
+                path = line[4:].removesuffix("\t")
+        elif line.startswith(("-", "+")):
+            (hunks[-1][1] if line[0] == "-" else hunks[-1][2]).append(line[1:].rstrip())
+    if commit:
+        yield commit, _frozen(hunks)
+
+
+def _frozen(hunks: list[tuple[str, list[str], list[str]]]) -> tuple[Hunk, ...]:
+    return tuple(Hunk(path, tuple(removed), tuple(added)) for path, removed, added in hunks)

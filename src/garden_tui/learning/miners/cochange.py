@@ -1,0 +1,124 @@
+"""Co-change: a change to one file needs a change to another."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+
+from garden_tui.learning import roles
+from garden_tui.learning.insight import Insight, Revision
+from garden_tui.learning.material import Material
+from garden_tui.learning.miners import linking
+from garden_tui.learning.miners.miner import Miner
+from garden_tui.learning.miners.reasons import give_reasons
+from garden_tui.learning.phrases import code, listing
+from garden_tui.learning.rules import Rule, Tally
+from garden_tui.learning.traces import Traces
+
+NAME = "co-change"
+SUPPORT = 3
+BOUND = 0.5
+RECENT_SHARE = 0.75
+SIBLINGS = 3
+"""So many rules of one shape suggest a general one."""
+
+
+def frequent_pairs(traces: Traces) -> Iterator[Rule]:
+    """Every pair with support 3 and confidence 0.5."""
+    for path, commits in sorted(traces.changed.items()):
+        if (changes := commits.bit_count()) >= SUPPORT:
+            together = Counter(chain.from_iterable(t.paths for t in traces.newest_first(commits)))
+            often = (other for other, n in together.items() if n >= max(SUPPORT, changes / 2))
+            yield from (Rule(path, other) for other in sorted(often) if other != path)
+
+
+def _mine(material: Material) -> Iterator[Insight]:
+    traces = material.traces
+    for rule in frequent_pairs(traces):
+        if rule.when in traces.files and rule.then in traces.files:
+            yield _draft([rule], traces)
+
+
+def _draft(rules: Sequence[Rule], traces: Traces) -> Insight:
+    insight = linking.linked(NAME, rules, _advice(rules), traces)
+    return replace(insight, obvious=_obvious(rules[0])) if len(rules) == 1 else insight
+
+
+def _advice(rules: Sequence[Rule]) -> str:
+    whens, thens = linking.triggers(rules), linking.targets(rules)
+    if set(whens) & set(thens):
+        names = sorted({*whens, *thens})
+        others = "the other" if len(names) == 2 else "the others"
+        if whens == names:
+            return f"When you change {listing(names, 'or')}, also update {others}."
+        rest = [name for name in thens if name not in whens]
+        return f"When you change {listing(whens, 'or')}, keep them and {listing(rest)} in step."
+    if "*" in thens[0]:
+        when, then = (code(re.sub(r"\*+", "<name>", name)) for name in (whens[0], thens[0]))
+        return f"When you change {when}, also update {then}."
+    return f"When you change {listing(whens, 'or')}, also update {listing(thens)}."
+
+
+def _obvious(rule: Rule) -> str:
+    ours, theirs = roles.role(rule.when), roles.role(rule.then)
+    if "lock" in (ours, theirs):
+        return "tools keep lock files and vendored code in step"
+    if "notes" in (ours, theirs):
+        return "it is about the experts' own notes"
+    if "test" in (ours, theirs) and (
+        "*" in rule.then or roles.stem(rule.when) == roles.stem(rule.then)
+    ):
+        return "a file and its own test"
+    if ours in ("test", "docs", "changelog", "asset") and theirs != ours:
+        return "it runs backwards: tests, docs and pictures follow the code"
+    return ""
+
+
+def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
+    for insight in insights:
+        record: Tally = insight.facts
+        if record.bound < BOUND:
+            yield linking.refute(insight, f"too many counter-examples, or too few cases: {record}")
+        elif (lately := record.latest(linking.RECENT)).share < RECENT_SHARE:
+            yield linking.refute(insight, f"the habit has faded: lately it {lately}")
+        else:
+            yield linking.confirm(insight, _worth(insight.rules), material.traces)
+
+
+def _worth(rules: Sequence[Rule]) -> float:
+    """A link between two languages is one that no compiler points out."""
+    return 1.1 if any(roles.extension(r.when) != roles.extension(r.then) for r in rules) else 0.8
+
+
+def _generalise(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
+    traces, left = material.traces, list(insights)
+    for wider_rule in (_mirror, _whole_folder):
+        pairs = (i for i in left if not i.is_final and "*" not in i.rules[0].when)
+        shapes = linking.grouped(pairs, lambda i: wider_rule(i.rules[0]))  # noqa: B023
+        for rule, parts in shapes.items():
+            if len(parts) >= SIBLINGS:
+                yield linking.widen(parts, _draft([rule], traces))
+                claims = {part.claim for part in parts}
+                left = [insight for insight in left if insight.claim not in claims]
+    yield from linking.bundle((i for i in left if "*" not in i.rules[0].then), _draft, traces)
+
+
+def _mirror(rule: Rule) -> Rule | None:
+    """`en/guide/a.md` and `ja/guide/a.md` are a case of `en/**.md` and `ja/**.md`."""
+    ours, theirs = (re.search(r"([._-](test|spec))?(\.[^/]*)?$", p) for p in (rule.when, rule.then))
+    assert ours and theirs
+    bodies = rule.when[: ours.start()], rule.then[: theirs.start()]
+    if not (stem := posixpath.commonpath([body[::-1] for body in bodies])[::-1]):
+        return None
+    when, then = (body.removesuffix(stem) for body in bodies)
+    return Rule(f"{when}**{ours[0]}", f"{then}**{theirs[0]}")
+
+
+def _whole_folder(rule: Rule) -> Rule | None:
+    folder, extension = roles.folder(rule.when), roles.extension(rule.when)
+    return Rule(f"{folder}*{extension}", rule.then) if folder and extension else None
+
+
+MINER = Miner(NAME, _mine, _check, _generalise, give_reasons)

@@ -1,0 +1,61 @@
+"""What a file is for, as far as its name tells."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Literal
+
+Role = Literal["lock", "notes", "changelog", "test", "docs", "config", "asset", "code"]
+
+_ROLES: dict[Role, str] = {
+    "lock": r"[.-]lock(\.json|\.ya?ml|b|file)?$|(^|/)(go\.sum|npm-shrinkwrap\.json)$"
+    r"|(^|/)(vendor|node_modules|third_party)/",
+    "notes": r"(^|/)expertise\.yaml$|(^|/)\.claude/(commands/experts|rules)/",
+    "changelog": r"(^|/)(change(s|log)|history|news|rel(ease[-_]?)?notes)(\.(md|rst|txt|adoc))?$"
+    r"|(^|/)(changelog(\.d)?|\.changeset|newsfragments)/",
+    "test": r"(^|/)(_*tests?_*|spec|testdata|fixtures|e2e|__snapshots__)/|(^|/)(test_|conftest)"
+    r"|[._-](tests?|spec)\.\w+$|(?-i:[a-z]Tests?\.\w+$)|\.snap$",
+    "docs": r"\.(mdx?|rst|adoc)$|(^|/)(docs?/.*\.txt|readme|license(\.txt)?|authors)$",
+    "asset": r"\.(png|jpe?g|gif|svg|ico|pdf|woff2?|ttf|mp4|webp|zip|gz|map)$",
+    "config": r"\.(json[c5]?|ya?ml|toml|ini|cfg|conf|xml|txt|in|mod|gemspec|properties)$"
+    r"|(^|/)(\.[^/]+|[^/.]+)$",
+}
+_PATTERNS = {role: re.compile(pattern, re.I) for role, pattern in _ROLES.items()}
+_TEST_AFFIX = re.compile(r"^tests?_|[._-]?(tests?|spec)$")
+
+
+@lru_cache(maxsize=100_000)
+def role(path: str) -> Role:
+    return next((role for role, pattern in _PATTERNS.items() if pattern.search(path)), "code")
+
+
+def is_test(path: str) -> bool:
+    return role(path) == "test"
+
+
+def folder(path: str) -> str:
+    """With its closing slash; empty at the root."""
+    return path[: path.rfind("/") + 1]
+
+
+def common_folder(folders: Iterable[str]) -> str:
+    shared = posixpath.commonpath(list(folders))
+    return f"{shared}/" if shared else ""
+
+
+def name(path: str) -> str:
+    return path[path.rfind("/") + 1 :]
+
+
+def extension(path: str) -> str:
+    """With its dot."""
+    stem, dot, last = name(path).rpartition(".")
+    return dot + last if stem else ""
+
+
+def stem(path: str) -> str:
+    """What the file is about: `shop/cart/index.test.ts` is about `cart`."""
+    own = _TEST_AFFIX.sub("", name(path).lstrip(".").partition(".")[0].lower())
+    is_entry_point = own in ("index", "__init__", "mod", "lib", "main", "") and "/" in path
+    return stem(folder(path)[:-1]) if is_entry_point else own

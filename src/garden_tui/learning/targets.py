@@ -1,0 +1,70 @@
+"""Which expert takes a delta: the one that cites its files, or else a new one for their area."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+
+from garden_tui.learning.areas import WHOLE, Areas
+from garden_tui.learning.insight import Insight, Revision, drop
+from garden_tui.learning.material import Material
+from garden_tui.text.wording import slug
+
+_PATH = re.compile(r"[\w.@-]+(?:/[\w.@-]*)+|[\w-]+\.[A-Za-z]\w*")
+_NAMESAKE = 6.0
+"""What it counts for that a folder on the path is called as the expert is."""
+
+
+class Targets:
+    def __init__(self, material: Material) -> None:
+        self._material = material
+        self._cited = {
+            expert.domain: _cited(
+                (*(d.text for d in expert.documents), material.teams.get(expert.domain, ""))
+            )
+            for expert in material.experts
+            if expert.kind != "instructions"
+        }
+
+    @cached_property
+    def areas(self) -> Areas:
+        return Areas(self._material.traces)
+
+    def owner(self, paths: Sequence[str]) -> str | None:
+        """The expert that these paths concern. The first path counts most."""
+        scores = {
+            domain: sum(self._claim(domain, path) / n for n, path in enumerate(paths, 1))
+            for domain in self._cited
+        }
+        best = max(scores, key=lambda domain: scores[domain], default=None)
+        return best if best and scores[best] >= 1 else None
+
+    def aim(self, insight: Insight) -> Insight:
+        if insight.domain:
+            return insight
+        area = self.areas.of(insight.paths[0]) if insight.paths else WHOLE
+        return replace(insight, domain=self.owner(insight.paths) or area)
+
+    def narrow(self, insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
+        """Keep to the domain that was asked for."""
+        for insight in insights if material.domain else ():
+            if insight.checked and (domain := self.aim(insight).domain) != material.domain:
+                yield drop(insight, f"it belongs to {domain}")
+
+    def _claim(self, domain: str, path: str) -> float:
+        """A file counts for more than its folder, and a full path for more than its end."""
+        parts, cited, claim = path.rstrip("/").split("/"), self._cited[domain], 0.0
+        for end in range(1, len(parts) + 1):
+            nearness = 0.4 ** (len(parts) - end)
+            for start in range(end):
+                name = "/".join(parts[start:end])
+                is_specific = start == 0 or end - start > 1
+                claim += nearness * cited[name] ** 0.5 * (2 if is_specific else 0.3)
+        return claim + _NAMESAKE * (slug(domain) in map(slug, parts))
+
+
+@lru_cache(maxsize=256)
+def _cited(texts: tuple[str, ...]) -> Counter[str]:
+    found = (name for text in texts for name in _PATH.findall(text))
+    return Counter(name.removeprefix("./").rstrip("/.") for name in found)

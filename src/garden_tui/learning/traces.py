@@ -1,0 +1,138 @@
+"""The commits that show how people work here, indexed by the files that they touch.
+
+A set of commits is an integer with one bit for each, so that rules are counted with `&` and `|`.
+"""
+
+import math
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from garden_tui.history.commits import Commit
+
+BULK = 30
+"""A commit that touches more files than this is a sweep, and says nothing about any pair."""
+
+_BOT = re.compile(r"(?i)\[bot\]|\bbot$|^(dependabot|renovate|github.actions|pre-commit.ci)")
+_RELEASE = re.compile(
+    r"(?i)^(?:(?:chore|build|ci)(?:\(\w*\))?: )?(?:(?:release|prepare|preparing|cut|start|bump)"
+    r"(?: (?:for|to|the|version|release))*[: ]+|version )?v?\d+\.\d+"
+    r"|^(?:chore\(release\)|release:|(?:chore: )?(?:bump (?:the )?version|version bump))"
+)
+
+
+class Trace(NamedTuple):
+    commit: Commit
+    paths: tuple[str, ...]
+    """What it added or changed, under the names that the reader knows."""
+    added: tuple[str, ...]
+
+
+def is_bot(commit: Commit) -> bool:
+    return _matches(_BOT, commit.author)
+
+
+def is_release(commit: Commit) -> bool:
+    return _matches(_RELEASE, commit.subject)
+
+
+def is_ordinary(commit: Commit) -> bool:
+    is_sized = 0 < len(commit.changes) <= BULK
+    return is_sized and not (commit.is_merge or is_bot(commit) or is_release(commit))
+
+
+@lru_cache(maxsize=20_000)
+def _matches(pattern: re.Pattern[str], text: str) -> bool:
+    return bool(pattern.search(text))
+
+
+def in_last_names(commits: Sequence[Commit]) -> list[Trace]:
+    """Traces whose files are called what they are called after all these commits."""
+    names: dict[str, str] = {}
+    traces = []
+    for commit in reversed(commits):
+        traces.append(_trace(commit, names))
+        names |= {old: names.get(new, new) for _, new, old in commit.changes if old}
+    return traces[::-1]
+
+
+def in_first_names(commits: Sequence[Commit]) -> list[Trace]:
+    """Traces whose files keep the names that they had before all these commits."""
+    names: dict[str, str] = {}
+    traces = []
+    for commit in commits:
+        names |= {new: names.get(old, old) for _, new, old in commit.changes if old}
+        traces.append(_trace(commit, names))
+    return traces
+
+
+def _trace(commit: Commit, names: dict[str, str]) -> Trace:
+    paths, added = [], []
+    for status, path, _ in commit.changes:
+        if status != "D" and "*" not in path:  # a rule would take that for a pattern
+            paths.append(names.get(path, path))
+            if status == "A":
+                added.append(paths[-1])
+    return Trace(commit, tuple(paths), tuple(added))
+
+
+class Traces:
+    """`every` commit as a trace, and an index of the `ordinary` ones. Both are oldest first."""
+
+    def __init__(self, every: Iterable[Trace], files: frozenset[str]) -> None:
+        self.every, self.files = tuple(every), files
+        self.ordinary: list[Trace] = []
+        self.changed: dict[str, int] = defaultdict(int)
+        self.added: dict[str, int] = defaultdict(int)
+        self._born: dict[str, int] = {}
+        for trace in self.every:
+            for path in trace.added:
+                self._born.setdefault(path, len(self.ordinary))
+            if is_ordinary(trace.commit):
+                self._index(trace)
+
+    def _index(self, trace: Trace) -> None:
+        bit = 1 << len(self.ordinary)
+        self.ordinary.append(trace)
+        for path in trace.paths:
+            self.changed[path] |= bit
+        for path in trace.added:
+            self.added[path] |= bit
+
+    def lifetime(self, path: str) -> int:
+        """The commits that could have changed this file."""
+        if path not in self.files and path not in self.changed:
+            return 0
+        return -1 << self._born.get(path, 0)
+
+    def under(self, prefix: str) -> list[str]:
+        """The changed files whose names start with this."""
+        return _starting_with(prefix, self._names)
+
+    def tracked_under(self, prefix: str) -> list[str]:
+        return _starting_with(prefix, self._tracked)
+
+    def freshness(self, position: int) -> float:
+        """1 for what the latest commit showed, falling to a half for what is long past."""
+        return 0.5 + 0.5 * math.exp((position - len(self.ordinary)) / 700)
+
+    def newest_first(self, commits: int) -> Iterator[Trace]:
+        while commits:
+            last = commits.bit_length() - 1
+            yield self.ordinary[last]
+            commits ^= 1 << last
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return sorted(self.changed)
+
+    @cached_property
+    def _tracked(self) -> list[str]:
+        return sorted(self.files)
+
+
+def _starting_with(prefix: str, names: list[str]) -> list[str]:
+    return names[bisect_left(names, prefix) : bisect_left(names, prefix + "\U0010ffff")]
