@@ -1,0 +1,75 @@
+"""Hides what looks like a credential, before text is queued or sent to a model."""
+
+import re
+
+MASK = "[secret]"
+
+_NAME = (
+    r"(?:pass(?:word|wd|phrase)|(?<=_)pass|pwd|secret|token|credentials?|(?<=_)auth"
+    r"|(?:api|access|private|secret|signing|encryption|master|account|license)[ _-]?key"
+    r"|(?-i:_KEY)|secret_key_base)"
+)
+_TOKENS = (
+    r"sk-[\w-]{16,}",
+    r"[sr]k_(?:live|test)_\w{10,}",
+    r"(?:gh[pousr]|github_pat|whsec|sbp|dop_v1|shpat)_\w{20,}",
+    r"(?:npm|hf)_[A-Za-z0-9]{30,}",
+    r"(?:glpat|pypi|xox[a-z]|xapp)-(?=[\w-]*\d)[\w-]{16,}",
+    r"(?:AKIA|ASIA)[A-Z0-9]{16}",
+    r"AIza[\w-]{30,}",
+    r"SG\.[\w-]{16,}\.[\w-]{16,}",
+    r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",
+)
+# A variable or placeholder in the value's place gives nothing away.
+_VALUE = r"""(?![$<{\[])(?:"(?![$<{])[^"\n]+"|'(?![$<{])[^'\n]+'|[^\s"'`]+)"""
+# In code and prose most words after `token:` are harmless, so there it must look like a secret.
+_LIKELY_VALUE = (
+    r"""(?![$<{\[])(?:"(?![$<{])[^"\n]{4,}"|'(?![$<{])[^'\n]{4,}'"""
+    r"""|(?=[^\s"'`(\[]*[\d!@#%])[^\s"'`(\[]{6,}+(?![(\[]))"""
+)
+# Each pattern keeps its first group, and hides the rest of its match.
+_PATTERNS = [
+    re.compile(pattern)
+    for pattern in (
+        r"(?s)()-----BEGIN [A-Z ]*PRIVATE KEY.*?(?:-----END [A-Z ]*PRIVATE KEY[A-Z ]*-----|\Z)",
+        rf"()(?<![\w-])(?:{'|'.join(_TOKENS)})",
+        r"(://[^\s/:@]*:)(?![$<{])[^\s/]{1,200}(?=@)",
+        r"(hooks\.slack\.com/services/|discord\.com/api/webhooks/)[\w/-]+",
+        r"(?i)(authorization[\"']?: *[\"']?(?:bearer|basic|token) +)[\w.~+/=-]{4,}",
+        r"(?i)(\bbearer +)(?=[\w.~+/=-]*\d)[\w.~+/=-]{12,}",
+        r"(?i)(\bcookie: *)[\w.-]+=[^\n\"']+",
+        r"((?<!\S)(?:-u|--user)[ =][\"']?[\w.@-]+:)(?![$\d]+\b)[^\s\"']+",
+        rf"(\b(?:mysql\w*|mariadb)\b[^\n]{{0,200}}? -p|\b(?:sshpass|login [^\n]{{0,200}}?) ?-p )"
+        rf"{_VALUE}",
+        rf"(?i)({_NAME}=)(?!=){_VALUE}",
+        rf"(?i)(--[a-z-]{{0,30}}{_NAME} +)(?!-){_VALUE}",
+        r"(?im)((?:password|passwd|secret): +)(?!(?:str|string|bytes)$)(?![$<{\[])[\w-]+$",
+        rf"(?i)({_NAME}[\"']?(?: *(?::=|=>|[:=]) *| is | )(?<![\"'] ))(?!=){_LIKELY_VALUE}",
+    )
+]
+# With no label or known prefix, only randomness shows: length, both cases, and digits.
+_LONG_WORD = re.compile(r"[A-Za-z0-9+/_-]{32,}=*")
+_SHIFT = re.compile(r"(?=[a-z][A-Z\d]|[A-Z]\d|\d[A-Za-z])")
+_SECRET_FILE = re.compile(
+    r"(?i)(?:^|/)(?:\.env[^/]*|\.(?:netrc|npmrc|pypirc|pgpass|htpasswd)|id_(?:rsa|ecdsa|ed25519)"
+    r"|(?:secrets?|credentials)(?:\.(?:json|ya?ml|toml|ini|txt))?)$"
+    r"|\.(?:env|pem|key|p12|pfx|tfvars|tfstate)$"
+)
+
+
+def holds_secrets(path: str) -> bool:
+    """Whether a file is for secrets, so that even what looks harmless in it stays unsent."""
+    return bool(_SECRET_FILE.search(path))
+
+
+def mask(text: str) -> str:
+    """Mask before cutting text short: half a secret no longer looks like one."""
+    for pattern in _PATTERNS:
+        text = pattern.sub(rf"\1{MASK}", text)
+    return _LONG_WORD.sub(lambda word: MASK if _is_random(word[0]) else word[0], text)
+
+
+def _is_random(word: str) -> bool:
+    """Names change between letters, capitals and digits seldom; hashes have no capitals."""
+    has_both_cases = word not in (word.lower(), word.upper())
+    return has_both_cases and len(_SHIFT.findall(word)) > len(word) / 4

@@ -1,0 +1,1 @@
+"""What the host recorded of its sessions in this project."""
