@@ -1,0 +1,146 @@
+"""What the model is shown in one iteration, cut to a budget of tokens."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, groupby
+
+from garden_tui.expertise.meaning import keywords
+from garden_tui.history.commits import Commit
+from garden_tui.history.contents import Hunk
+from garden_tui.learning import roles
+from garden_tui.learning.delta import Delta
+from garden_tui.learning.material import Material
+from garden_tui.learning.targets import Targets
+from garden_tui.text.secrets import holds_secrets, mask
+from garden_tui.text.wording import count, estimate_tokens, printable, shorten
+
+_INSIGHTS, _COMMITS, _RECENT = 15, 30, 300
+_FILES, _LINES, _WIDTH = 5, 14, 160
+"""Of one commit; of one file's diff, at least; of one line."""
+_TEACHES = re.compile(r"(?i)\b(fix|revert|bug|regress|workaround|avoid|prevent|instead)")
+
+
+@dataclass(frozen=True)
+class Shown:
+    """One commit, as the model saw it."""
+
+    commit: Commit
+    message: str
+    diffs: dict[str, str]
+
+    @property
+    def text(self) -> str:
+        files = (f"--- {printable(mask(path))}\n{diff}" for path, diff in self.diffs.items())
+        return "\n".join((f"## commit {self.commit.short}", self.message, *files))
+
+
+@dataclass(frozen=True)
+class Briefing:
+    insights: Sequence[Delta]
+    """The model knows them by their place here, from 1."""
+    commits: Sequence[Shown]
+    known: Sequence[str]
+
+    @property
+    def text(self) -> str:
+        parts = {
+            "Already known": self.known,
+            "Commits": [shown.text for shown in self.commits],
+            "Insights": list(_numbered(self.insights)),
+        }
+        return "\n\n".join("\n".join((f"# {title}", *lines)) for title, lines in parts.items())
+
+    @property
+    def contents(self) -> str:
+        return (
+            f"{count(len(self.commits), 'commit')} with messages and diffs, "
+            f"{count(len(self.known), 'entry', 'entries')} of expertise, "
+            f"and {count(len(self.insights), 'insight')}"
+        )
+
+
+def brief(material: Material, insights: Sequence[Delta], room: int, explore: bool) -> Briefing:
+    """The commits are those behind the insights and, to `explore`, recent ones that may teach."""
+    room -= estimate_tokens(Briefing((), (), ()).text)
+    insights = [insight for insight in insights if insight.kind == "add"][:_INSIGHTS]
+    lines = list(_numbered(insights))
+    insights = insights[: sum(total <= room // 4 for total in accumulate(map(_cost, lines)))]
+    room -= sum(map(_cost, lines[: len(insights)]))
+
+    commits = _choose_commits(material, insights, explore)
+    patches = material.snapshot.contents.patches([commit.sha for commit in commits])
+    every = {shown.text: shown for shown in map(_show, commits, patches)}
+    has_expertise = any(expert.entries for expert in material.experts)
+    texts = _fitting(every, room * 2 // 3 if has_expertise else room)
+    room -= sum(map(_cost, texts))
+
+    known = _fitting(_known(material, keywords("\n".join((*texts, *lines)))), room)
+    return Briefing(insights, [every[text] for text in texts], known)
+
+
+def _numbered(insights: Sequence[Delta]) -> Iterator[str]:
+    for number, insight in enumerate(insights, 1):
+        fields = {"because": insight.why, "commits": " ".join(insight.commits[:3])}
+        details = "".join(f" | {name}: {value}" for name, value in fields.items() if value)
+        yield printable(mask(f"{number}. {insight.text}{details}"))
+
+
+def _choose_commits(material: Material, insights: Sequence[Delta], explore: bool) -> list[Commit]:
+    cited = [material.history.find(insight.commits[0]) for insight in insights if insight.commits]
+    recent = material.traces.ordinary[-_RECENT:][::-1] if explore else []
+    targets = Targets(material) if material.domain else None
+    recent.sort(
+        key=lambda trace: (
+            targets is not None and targets.owner(trace.paths) != material.domain,
+            not _TEACHES.search(trace.commit.subject),
+            all(roles.role(path) not in ("code", "config") for path in trace.paths),
+        )
+    )
+    ordered = [*cited[:3], *(trace.commit for trace in recent), *cited[3:]]
+    return list({commit.sha: commit for commit in ordered if commit}.values())[:_COMMITS]
+
+
+def _show(commit: Commit, hunks: Sequence[Hunk]) -> Shown:
+    by_path = {path: list(group) for path, group in groupby(hunks, lambda hunk: hunk.path)}
+    paths = [p for p in by_path if roles.role(p) not in ("lock", "asset") and not holds_secrets(p)]
+    paths = sorted(paths, key=lambda path: roles.role(path) != "code")[:_FILES]
+    most = _LINES * (3 if len(paths) == 1 else 1)
+    diffs = {path: _excerpt(_diff(by_path[path]), most) for path in paths}
+    return Shown(commit, _excerpt(f"{commit.subject}\n{commit.body}", 12, 3 * _WIDTH), diffs)
+
+
+def _diff(hunks: Iterable[Hunk]) -> str:
+    sides = (side for hunk in hunks for side in (("-", hunk.removed), ("+", hunk.added)))
+    return "\n".join(sign + line for sign, lines in sides for line in lines if line)
+
+
+def _excerpt(text: str, most: int, width: int = _WIDTH) -> str:
+    lines = list(filter(None, printable(mask(text[:50_000])).split("\n")))
+    kept = [line if len(line) <= width else line[:width] + "…" for line in lines[:most]]
+    return mask("\n".join(kept + ["…"] * (len(lines) > most)))  # now the sender will change nothing
+
+
+def _known(material: Material, topic: set[str]) -> Iterator[str]:
+    """The entries, those nearest to the topic first."""
+
+    def nearness(text: str) -> float:
+        words = keywords(text)
+        return len(words & topic) / (len(words) + 5)
+
+    entries = [(expert.domain, e.text) for expert in material.experts for e in expert.entries]
+    entries.sort(key=lambda entry: (entry[0] != material.domain, -nearness(entry[1])))
+    return (mask(f"[{domain}] {shorten(mask(text), 240)}") for domain, text in entries[:400])
+
+
+def _fitting(texts: Iterable[str], room: int) -> list[str]:
+    kept = []
+    for text in texts:
+        if _cost(text) <= room:
+            kept.append(text)
+            room -= _cost(text)
+    return kept
+
+
+def _cost(text: str) -> int:
+    return estimate_tokens(text + "\n")

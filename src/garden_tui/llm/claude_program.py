@@ -1,0 +1,93 @@
+"""The user's own Claude Code, run with `-p` as a plain model: no tools, files, hooks or memory."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from garden_tui.llm.protocol import ModelFailure, Reply, Request, Settings, refused, timed_out
+
+_OPTIONS = (
+    "--print",
+    "--safe-mode",
+    "--tools=",
+    "--strict-mcp-config",
+    "--disable-slash-commands",
+    "--no-session-persistence",
+    "--output-format=json",
+)
+_ENVIRONMENT = {
+    "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",  # or an `@path` in a diff would send that file
+    "CLAUDE_CODE_MAX_RETRIES": "1",
+}
+_OPENING = "The material:\n\n"  # a prompt that starts with `/` would be taken as a command
+
+
+class _Usage(msgspec.Struct, frozen=True):
+    input_tokens: int = 0
+    cache_creation_input_tokens: int = 0
+    cache_read_input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class _Result(msgspec.Struct):
+    is_error: bool
+    result: str = ""
+    api_error_status: int | None = None
+    structured_output: Any = None
+    usage: _Usage = _Usage()
+
+
+@dataclass(frozen=True)
+class ClaudeProgram:
+    settings: Settings
+
+    @property
+    def destination(self) -> str:
+        return "your Claude Code's model provider"
+
+    def send(self, request: Request) -> Reply:
+        done = self._run(request)
+        if not done.stdout.startswith(b"{"):
+            words = (done.stderr or done.stdout).decode(errors="replace")
+            raise ModelFailure(f"Claude Code ended with status {done.returncode}: {words}")
+        result = msgspec.json.decode(done.stdout, type=_Result)
+        if result.is_error and result.result:
+            raise refused(result.api_error_status, result.result, "Claude Code's sign-in")
+        usage = result.usage
+        cached = usage.cache_creation_input_tokens + usage.cache_read_input_tokens
+        answer = json.dumps(result.structured_output)
+        return Reply(answer, usage.input_tokens + cached, usage.output_tokens)
+
+    def _run(self, request: Request) -> subprocess.CompletedProcess[bytes]:
+        program = shutil.which("claude")
+        if not (program and os.path.isabs(program)):  # on Windows it may be the project's own file
+            raise ModelFailure("Claude Code is not installed, or `claude` is not on the PATH")
+        model = [f"--model={self.settings.name}"] if self.settings.name else []
+        # Away from the project, whose settings could name a server or a program to run.
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            instructions = Path(folder, "instructions.txt")
+            instructions.write_text(request.instructions, "utf-8")
+            question = [
+                f"--system-prompt-file={instructions}",
+                f"--json-schema={json.dumps(request.schema)}",
+            ]
+            try:
+                return subprocess.run(
+                    [program, *_OPTIONS, *model, *question],
+                    input=(_OPENING + request.prompt).encode(),
+                    cwd=folder,
+                    env=os.environ | _ENVIRONMENT,
+                    capture_output=True,
+                    timeout=self.settings.timeout,
+                )
+            except subprocess.TimeoutExpired as error:
+                raise timed_out(self.settings) from error
+            except OSError as error:
+                raise ModelFailure(f"{program} does not start: {error.strerror}") from error
