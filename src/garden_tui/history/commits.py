@@ -67,6 +67,14 @@ class History:
     def find(self, prefix: str) -> Commit | None:
         return self.by_sha.get(prefix) or self._by_short.get(prefix[:7])
 
+    def main_line(self) -> list[Commit]:
+        """The first parents of `head`, oldest first."""
+        line, sha = [], self.head
+        while commit := self.by_sha.get(sha):
+            line.append(commit)
+            sha = commit.parents[0] if commit.parents else ""
+        return line[::-1]
+
     def has(self, prefix: str) -> bool:
         return (commit := self.find(prefix)) is not None and commit.sha.startswith(prefix)
 

@@ -12,6 +12,7 @@ from garden_tui.errors import Refusal
 from garden_tui.store.files import decode
 
 _SETTINGS = {
+    "core.bigFileThreshold": "256k",  # no patches for files of data
     "core.fsmonitor": "false",
     "core.quotepath": "false",
     "color.ui": "never",

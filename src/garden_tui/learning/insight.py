@@ -22,6 +22,8 @@ class Insight(Delta):
     """What it was generalised from, which comes back if it proves too general."""
     is_final: bool = False
     """Not to be generalised again."""
+    is_mined: bool = True
+    """False for what came ready-made or from the model."""
     is_bundled: bool = False
     """Not to be joined with related rules again."""
     is_reworded: bool = False
@@ -40,7 +42,7 @@ class Insight(Delta):
 
     @classmethod
     def of(cls, delta: Delta) -> "Insight":
-        return cls(**_delta_fields(delta), checked=True)
+        return cls(**_delta_fields(delta), checked=True, is_mined=False)
 
     def delta(self) -> Delta:
         delta = Delta(**_delta_fields(self))

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from garden_tui.expertise.model import Expert
-from garden_tui.history.commits import History
-from garden_tui.history.contents import Snapshot
+from garden_tui.history.commits import Commit, History
+from garden_tui.history.contents import Hunk, Snapshot
 from garden_tui.learning.delta import Delta
 from garden_tui.learning.traces import Traces, in_last_names
 
@@ -49,6 +49,12 @@ class Material:
     """Propose only for this expert."""
     only: frozenset[str] | None = None
     """Mine only these commits."""
+
+    def patches(self, commits: Sequence[Commit]) -> list[tuple[Hunk, ...]]:
+        """One call for many commits costs little more than a call for one."""
+        contents = self.snapshot.contents
+        contents.patches([c.sha for c in sorted(commits, key=lambda commit: -commit.time)])
+        return contents.patches([commit.sha for commit in commits])
 
     @cached_property
     def traces(self) -> Traces:

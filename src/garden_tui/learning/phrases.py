@@ -8,6 +8,17 @@ def code(name: str) -> str:
     return "`" + name.replace("/**", "/**/*").replace("`", "'") + "`"
 
 
+def template(pattern: str) -> str:
+    """A pattern as the name of a file that is yet to be written."""
+    return pattern.replace("**", "<path>").replace("*", "<name>")
+
+
+def lower_first(sentence: str) -> str:
+    """So that it can go on from a comma. A name such as `GitHub` keeps its capital."""
+    first = sentence.partition(" ")[0]
+    return sentence[:1].lower() + sentence[1:] if first[1:].islower() else sentence
+
+
 def listing(names: Iterable[str], last: str = "and") -> str:
     *most, final = map(code, names)
     return f"{', '.join(most)} {last} {final}" if most else final

@@ -1,26 +1,39 @@
 """Which insights a run offers, and in what order: the best first, varied in kind."""
 
+import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from garden_tui.expertise import meaning
 from garden_tui.learning.insight import Insight, Revision, drop
-from garden_tui.learning.material import Material
+from garden_tui.learning.material import Material, Verdict
 
 CAP = 15
-VARIETY = 0.9
+SHORTLIST = 25
+"""So many get a close reading, which may change their order."""
+FLOOR = 0.28
+"""The least rank for which a mined insight is worth a person's time."""
+VARIETY = 0.87
 """Each insight counts this much less than the one before it from the same origin."""
 
 
 def ranked(insights: Sequence[Insight], material: Material) -> list[Insight]:
     """Best first, each with its final `rank`."""
+    scores = {i.claim: _merit(i) * _taste(i, material.verdicts) for i in insights}
     seen: Counter[str] = Counter()
     result = []
-    for insight in sorted(insights, key=lambda i: (-_merit(i), i.claim)):
-        rank = _merit(insight) * VARIETY ** seen[insight.origin]
+    for insight in sorted(insights, key=lambda i: (-scores[i.claim], i.claim)):
+        rank = scores[insight.claim] * VARIETY ** seen[insight.origin]
         result.append(replace(insight, rank=round(rank, 4)))
         seen[insight.origin] += 1
     return sorted(result, key=lambda insight: -_merit(insight))
+
+
+def shortlist(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
+    for insight in ranked(insights, material)[SHORTLIST:]:
+        yield drop(insight, f"not among the best {CAP}")
 
 
 def cap(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
@@ -30,13 +43,43 @@ def cap(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
             yield drop(insight, f"overlaps a stronger one: {better.text}")
         else:
             distinct.append(insight)
-    for insight in ranked(distinct, material)[CAP:]:
-        yield drop(insight, f"not among the best {CAP}")
+    places = CAP
+    for insight in ranked(distinct, material):
+        if insight.is_mined and _merit(insight) < FLOOR:
+            yield drop(insight, "true, but too slight or too old to earn a line")
+        elif (places := places - 1) < 0:
+            yield drop(insight, f"not among the best {CAP}")
 
 
 def _merit(insight: Insight) -> float:
     return insight.confidence if insight.rank is None else insight.rank
 
 
+def _taste(insight: Insight, verdicts: Sequence[Verdict]) -> float:
+    """Between a third and 1.5: how the person has decided about insights like this one."""
+    own = _words(f"{insight.origin} {insight.text}") if verdicts else set()
+    pull = 0.0
+    for verdict in verdicts:
+        likeness = 0.08 * (verdict.delta.origin == insight.origin)
+        likeness += 0.1 * bool(set(verdict.delta.paths) & set(insight.paths))
+        likeness += 0.25 * bool(own & _words(verdict.reason))
+        pull += likeness * {"accepted": 0.5, "never": -1.5}.get(verdict.status, -1)
+    return min(max(math.exp(pull), 1 / 3), 1.5)
+
+
+def _words(text: str) -> set[str]:
+    """Paths fall into their parts, so that the reason "docs are generated" finds `docs/api.md`."""
+    words = meaning.keywords(re.sub(r"[\W_]+", " ", text))
+    return {word.rstrip("s") for word in words} - {"change", "update", "also", "add"}
+
+
 def _overlap(one: Insight, other: Insight) -> bool:
-    return one.key == other.key or len(set(one.subjects) & set(other.subjects)) > 1
+    if one.key == other.key or len(set(one.subjects) & set(other.subjects)) > 1:
+        return True
+    is_mined_twice = one.is_mined and other.is_mined and one.origin != other.origin
+    return (
+        is_mined_twice
+        and not (one.rules or other.rules)
+        and one.commits[:1] == other.commits[:1]
+        and len(one.commits) == 1
+    )

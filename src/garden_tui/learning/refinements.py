@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from garden_tui.expertise import meaning
-from garden_tui.learning import roles
 from garden_tui.learning.insight import Insight, Revision, drop, rules_of
+from garden_tui.learning.knowledge import drop_known
 from garden_tui.learning.material import Material
 
 
@@ -35,20 +34,6 @@ def drop_decided(insights: Sequence[Insight], material: Material) -> Iterator[Re
         is_regrouped = any(decided.get(rule, insight.key) != insight.key for rule in insight.rules)
         if is_regrouped or material.is_settled(insight.delta()):
             yield drop(insight, "decided before, and nothing new speaks for it")
-
-
-def drop_known(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
-    entries = [(expert, entry) for expert in material.experts for entry in expert.entries]
-    for insight in insights:
-        if insight.kind != "add" or not insight.checked:
-            continue
-        names = [roles.name(s) if "." in roles.name(s) else s for s in insight.subjects]
-        own = meaning.semantic_hash(insight.text)
-        for expert, entry in entries:
-            is_named = bool(names) and all(name in entry.text for name in names)
-            if is_named or own == meaning.semantic_hash(entry.statement):
-                yield drop(insight, f"{expert.domain} already says so, at line {entry.line}")
-                break
 
 
 SCREENS = (verify, drop_obvious, drop_decided, drop_known)

@@ -10,7 +10,7 @@ from garden_tui.learning.advice import Advice
 from garden_tui.learning.insight import Insight, Revision
 from garden_tui.learning.material import Material
 from garden_tui.learning.miners import MINERS
-from garden_tui.learning.miners.miner import Step
+from garden_tui.learning.miners.miner import Miner, Step
 from garden_tui.learning.reflection import Iteration, Note, Reflection
 from garden_tui.learning.targets import Targets
 from garden_tui.text.wording import count
@@ -26,9 +26,10 @@ def reflect(
 ) -> Reflection:
     targets, advice = Targets(material), Advice()
     plan = Plan(
+        MINERS,
         sources=(advice.hear,),
         screens=(*refinements.SCREENS, targets.narrow),
-        finish=(ranking.cap, *(miner.explain for miner in MINERS)),
+        finish=(ranking.shortlist, *(miner.explain for miner in MINERS), ranking.cap),
     )
     iterations, insights = [], list[Insight]()
     for iteration, left in iterate(material, plan, max_iterations, progress):
@@ -40,8 +41,10 @@ def reflect(
 
 
 class Plan(NamedTuple):
-    """What an iteration does besides the miners' work, which only asks what is true."""
+    """What an iteration is made of."""
 
+    miners: Sequence[Miner]
+    """They ask what is true."""
     sources: Sequence[Step] = ()
     """They take part in every iteration."""
     screens: Sequence[Step] = ()
@@ -57,8 +60,8 @@ def iterate(
     progress: Progress = silent,
 ) -> Iterator[tuple[Iteration, list[Insight]]]:
     """Each iteration, with the insights that it leaves."""
-    analysis = [*(miner.find for miner in MINERS), _ready_made, *plan.sources]
-    refinement = [*(m.test for m in MINERS), *(m.merge for m in MINERS), *plan.sources]
+    analysis = [*(miner.find for miner in plan.miners), _ready_made, *plan.sources]
+    refinement = [*(step for m in plan.miners for step in (m.test, m.merge)), *plan.sources]
     insights: dict[Hashable, Insight] = {}
     for number in range(1, max_iterations + 1):
         log, is_last = _Log(insights), number == max_iterations

@@ -7,7 +7,7 @@ import math
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -82,7 +82,12 @@ def _trace(commit: Commit, names: dict[str, str]) -> Trace:
 class Traces:
     """`every` commit as a trace, and an index of the `ordinary` ones. Both are oldest first."""
 
-    def __init__(self, every: Iterable[Trace], files: frozenset[str]) -> None:
+    def __init__(
+        self,
+        every: Iterable[Trace],
+        files: frozenset[str],
+        counts: Callable[[Commit], bool] = is_ordinary,
+    ) -> None:
         self.every, self.files = tuple(every), files
         self.ordinary: list[Trace] = []
         self.changed: dict[str, int] = defaultdict(int)
@@ -91,7 +96,7 @@ class Traces:
         for trace in self.every:
             for path in trace.added:
                 self._born.setdefault(path, len(self.ordinary))
-            if is_ordinary(trace.commit):
+            if counts(trace.commit):
                 self._index(trace)
 
     def _index(self, trace: Trace) -> None:

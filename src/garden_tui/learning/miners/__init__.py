@@ -1,5 +1,7 @@
 """The miners. A new one is a file in this folder, and a row here."""
 
-from garden_tui.learning.miners import cochange, recipes
+from garden_tui.learning.miners import cochange, conventions, fixes, migrations, recipes, reverts
 
-MINERS = (recipes.MINER, cochange.MINER)
+PREDICTORS = (recipes.MINER, cochange.MINER)
+"""Those whose rules a commit's list of files keeps or breaks, which the backtest scores."""
+MINERS = (*PREDICTORS, migrations.MINER, fixes.MINER, reverts.MINER, conventions.MINER)

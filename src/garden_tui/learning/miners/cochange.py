@@ -1,11 +1,11 @@
 """Co-change: a change to one file needs a change to another."""
 
-import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice, takewhile
+from statistics import median
 
 from garden_tui.learning import roles
 from garden_tui.learning.insight import Insight, Revision
@@ -13,22 +13,22 @@ from garden_tui.learning.material import Material
 from garden_tui.learning.miners import linking
 from garden_tui.learning.miners.miner import Miner
 from garden_tui.learning.miners.reasons import give_reasons
-from garden_tui.learning.phrases import code, listing
-from garden_tui.learning.rules import Rule, Tally
+from garden_tui.learning.phrases import code, listing, template
+from garden_tui.learning.rules import Rule, Tally, stem_in
 from garden_tui.learning.traces import Traces
 
 NAME = "co-change"
 SUPPORT = 3
-BOUND = 0.5
+BOUND = 0.54
 RECENT_SHARE = 0.75
 SIBLINGS = 3
 """So many rules of one shape suggest a general one."""
 
 
-def frequent_pairs(traces: Traces) -> Iterator[Rule]:
-    """Every pair with support 3 and confidence 0.5."""
+def frequent_pairs(traces: Traces, among: Container[str]) -> Iterator[Rule]:
+    """Every pair with support 3 and confidence 0.5, whose first file is `among` these."""
     for path, commits in sorted(traces.changed.items()):
-        if (changes := commits.bit_count()) >= SUPPORT:
+        if path in among and (changes := commits.bit_count()) >= SUPPORT:
             together = Counter(chain.from_iterable(t.paths for t in traces.newest_first(commits)))
             often = (other for other, n in together.items() if n >= max(SUPPORT, changes / 2))
             yield from (Rule(path, other) for other in sorted(often) if other != path)
@@ -36,8 +36,8 @@ def frequent_pairs(traces: Traces) -> Iterator[Rule]:
 
 def _mine(material: Material) -> Iterator[Insight]:
     traces = material.traces
-    for rule in frequent_pairs(traces):
-        if rule.when in traces.files and rule.then in traces.files:
+    for rule in frequent_pairs(traces, among=traces.files):
+        if rule.then in traces.files:
             yield _draft([rule], traces)
 
 
@@ -56,7 +56,7 @@ def _advice(rules: Sequence[Rule]) -> str:
         rest = [name for name in thens if name not in whens]
         return f"When you change {listing(whens, 'or')}, keep them and {listing(rest)} in step."
     if "*" in thens[0]:
-        when, then = (code(re.sub(r"\*+", "<name>", name)) for name in (whens[0], thens[0]))
+        when, then = (code(template(name)) for name in (whens[0], thens[0]))
         return f"When you change {when}, also update {then}."
     return f"When you change {listing(whens, 'or')}, also update {listing(thens)}."
 
@@ -71,6 +71,8 @@ def _obvious(rule: Rule) -> str:
         "*" in rule.then or roles.stem(rule.when) == roles.stem(rule.then)
     ):
         return "a file and its own test"
+    if "*" in rule.when and stem_in(rule.when, rule.then):
+        return "a folder whose files are all written at once"
     if ours in ("test", "docs", "changelog", "asset") and theirs != ours:
         return "it runs backwards: tests, docs and pictures follow the code"
     return ""
@@ -84,12 +86,25 @@ def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision
         elif (lately := record.latest(linking.RECENT)).share < RECENT_SHARE:
             yield linking.refute(insight, f"the habit has faded: lately it {lately}")
         else:
-            yield linking.confirm(insight, _worth(insight.rules), material.traces)
+            yield linking.confirm(insight, _worth(insight, material.traces), material.traces)
 
 
-def _worth(rules: Sequence[Rule]) -> float:
-    """A link between two languages is one that no compiler points out."""
-    return 1.1 if any(roles.extension(r.when) != roles.extension(r.then) for r in rules) else 0.8
+def _worth(insight: Insight, traces: Traces) -> float:
+    """Most for a link that no compiler points out, and that small commits bear out."""
+    joint = islice(traces.newest_first(insight.facts.held), linking.RECENT)
+    bystanders = median(len(trace.paths) for trace in joint) - len(insight.subjects)
+    return max(map(_surprise, insight.rules)) * 1.1 / (1 + max(bystanders, 0) / 15)
+
+
+def _surprise(rule: Rule) -> float:
+    ours, theirs = roles.role(rule.when), roles.role(rule.then)
+    if "*" in rule.then:
+        return 1.2
+    if theirs == "test":
+        return 0.45 if ours == "test" else 0.65
+    if roles.extension(rule.when) != roles.extension(rule.then):
+        return 1.1
+    return 0.8 if ours == "code" or roles.folder(rule.when) != roles.folder(rule.then) else 0.6
 
 
 def _generalise(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
@@ -110,7 +125,9 @@ def _mirror(rule: Rule) -> Rule | None:
     ours, theirs = (re.search(r"([._-](test|spec))?(\.[^/]*)?$", p) for p in (rule.when, rule.then))
     assert ours and theirs
     bodies = rule.when[: ours.start()], rule.then[: theirs.start()]
-    if not (stem := posixpath.commonpath([body[::-1] for body in bodies])[::-1]):
+    ends = zip(*(reversed(body.split("/")) for body in bodies), strict=False)
+    shared = [one for one, _ in takewhile(lambda pair: pair[0] == pair[1], ends)]
+    if not (stem := "/".join(reversed(shared))):
         return None
     when, then = (body.removesuffix(stem) for body in bodies)
     return Rule(f"{when}**{ours[0]}", f"{then}**{theirs[0]}")

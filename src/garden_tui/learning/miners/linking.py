@@ -38,7 +38,7 @@ def linked(origin: str, rules: Sequence[Rule], text: str, traces: Traces) -> Ins
         support=str(record),
         paths=tuple(dict.fromkeys(filter(None, places))),
         rules=tuple(sorted(rules)),
-        subjects=tuple(places),
+        subjects=tuple(dict.fromkeys(places)),
         facts=record,
     )
 

@@ -1,8 +1,10 @@
-"""What a miner is: up to four plain functions, which the reflector calls at the right time."""
+"""What a miner is: a few plain functions, which the reflector calls at the right time."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from garden_tui.history.commits import Commit
+from garden_tui.learning.delta import Delta
 from garden_tui.learning.insight import Insight, Revision
 from garden_tui.learning.material import Material
 
@@ -24,6 +26,8 @@ class Miner:
     """Gets its tested insights, and merges siblings into new claims."""
     give_reasons: Step = _nothing
     """Gets those of its insights that made the cut and have no `why`. For costly reading."""
+    judge: Callable[[Delta, Sequence[Commit], Material], Iterable[bool | None]] | None = None
+    """For each later commit, whether it kept an accepted delta. One with `rules` needs none."""
 
     def find(self, insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
         return (Revision((), (insight,), insight.support) for insight in self.mine(material))

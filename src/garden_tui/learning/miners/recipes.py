@@ -3,14 +3,15 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from garden_tui.learning import roles
-from garden_tui.learning.insight import Insight, Revision
+from garden_tui.learning.insight import Insight, Revision, drop
 from garden_tui.learning.material import Material
 from garden_tui.learning.miners import linking
 from garden_tui.learning.miners.miner import Miner
-from garden_tui.learning.phrases import code, listing
+from garden_tui.learning.phrases import listing, template
 from garden_tui.learning.rules import Rule, Tally, stem_in
 from garden_tui.learning.traces import Traces
 
@@ -30,12 +31,15 @@ def _mine(material: Material) -> Iterator[Insight]:
         for kind in _kinds(path):
             additions[kind] |= commits
     for kind, commits in sorted(additions.items()):
-        needed = max(SUPPORT, commits.bit_count() / 2)
+        if commits.bit_count() < SUPPORT:
+            continue
         edits = Counter(
             p for t in traces.newest_first(commits) for p in t.paths if p not in t.added
         )
         for target, times in sorted(edits.items()):
-            if times >= needed and target in traces.files:
+            if times < SUPPORT or target not in traces.files:
+                continue
+            if times >= (commits & traces.lifetime(target)).bit_count() / 2:
                 yield _draft([Rule(kind, target, "add")], traces)
 
 
@@ -54,9 +58,18 @@ def _kinds(path: str) -> Iterator[str]:
 
 def _draft(rules: Sequence[Rule], traces: Traces) -> Insight:
     kinds = linking.triggers(rules)
-    new = " or ".join(code(kind.replace("/**", "/…/*").replace("*", "<name>")) for kind in kinds)
+    new = listing(map(template, kinds), "or")
     text = f"When you add {new}, also update {listing(linking.targets(rules))}."
-    return linking.linked(NAME, rules, text, traces)
+    return replace(linking.linked(NAME, rules, text, traces), obvious=_obvious(rules[0]))
+
+
+def _obvious(rule: Rule) -> str:
+    ours, theirs = roles.role(rule.when), roles.role(rule.then)
+    if theirs in ("lock", "notes", "changelog"):
+        return f"nearly any change may touch {rule.then}"
+    if ours in ("test", "docs") and theirs != ours and (ours == "test" or theirs == "code"):
+        return "it runs backwards: tests and docs follow the code"
+    return ""
 
 
 def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
@@ -100,16 +113,19 @@ def _squashed(text: str) -> str:
 def _reason(registries: Sequence[str]) -> str:
     if not registries:
         return "New files of this kind have come with such an edit almost every time."
-    verb = "lists" if len(registries) == 1 else "list"
-    return (
-        f"{listing(registries)} {verb} these files by name, so a new one is left out until added."
-    )
+    verb = "names" if len(registries) == 1 else "name"
+    return f"{listing(registries)} {verb} them one by one, so a new one is not picked up."
 
 
 def _generalise(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
     """Folders that feed one registry become their common parent."""
     traces, merged = material.traces, set()
-    open_ones = (i for i in insights if not i.is_final and len(i.rules) == 1)
+    singles = (insight for insight in insights if len(insight.rules) == 1)
+    for rivals in linking.grouped(singles, lambda insight: insight.rules[0].then).values():
+        for narrow, wide in _covered(rivals):
+            merged.add(narrow.claim)
+            yield drop(narrow, f"a case of a wider rule: {wide.text}")
+    open_ones = (i for i in insights if not (i.is_final or i.obvious or i.claim in merged))
     families = linking.grouped(
         open_ones, lambda i: (i.rules[0].then, roles.extension(i.rules[0].when))
     )
@@ -121,6 +137,16 @@ def _generalise(insights: Sequence[Insight], material: Material) -> Iterator[Rev
             wider = Rule(f"{parent}**{extension}", target, "add")
             yield linking.widen(parts, _draft([wider], traces))
     yield from linking.bundle((i for i in insights if i.claim not in merged), _draft, traces)
+
+
+def _covered(rivals: Sequence[Insight]) -> Iterator[tuple[Insight, Insight]]:
+    """Of recipes with one target, those whose commits another one explains as well."""
+    kept: list[Insight] = []
+    for insight in sorted(rivals, key=lambda i: (bool(i.obvious), -i.facts.hits, len(i.text))):
+        if wide := next((k for k in kept if not insight.facts.held & ~k.facts.held), None):
+            yield insight, wide
+        else:
+            kept.append(insight)
 
 
 MINER = Miner(NAME, _mine, _check, _generalise)

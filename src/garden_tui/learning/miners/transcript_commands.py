@@ -21,6 +21,7 @@ _LOOKING = re.compile(
     r"|.* (?:--version|--help|-h|-c|-e|show|list)(?: |$)"
 )
 _PLUMBING = re.compile(r"^cd \"?\./?\"? *&& *| *(?:2>&1|2>/dev/null)| *\| *(?:head|tail|grep)\b.*")
+_CHANGE_FOLDER = re.compile(r"^cd \S+ *&& *")
 _PATH_OR_FLAG = re.compile(r"-.*|.*(?:/|::).*|\S*\.\w*")
 _TASKS = {
     "install dependencies": r"install|add|sync",
@@ -48,6 +49,8 @@ def cure_in(retry: Retry) -> Cure | None:
         return None
     if not (_is_plain(failed) and _is_plain(worked)) or _shape(failed) == _shape(worked):
         return None
+    if _CHANGE_FOLDER.match(worked) and not retry.is_at_root:  # the shell had only wandered off
+        return None
     task = _task(failed)
     if task != _task(worked) or not (task or _keeps_arguments(failed, worked)):
         return None
@@ -64,7 +67,7 @@ def bare(command: str) -> str:
 
 def program_of(command: str) -> str:
     """The program that a command runs, if that is one that a project chooses."""
-    command = bare(command)
+    command = _CHANGE_FOLDER.sub("", bare(command))
     return "" if not command or _LOOKING.match(command) else command.split()[0]
 
 
@@ -84,7 +87,7 @@ def _shape(command: str) -> list[str]:
 
 
 def _task(command: str) -> str:
-    words = re.findall(r"[a-z0-9]+", command.lower())
+    words = re.findall(r"[a-z0-9]+", _CHANGE_FOLDER.sub("", command).lower())
     named = (task for task, names in _TASKS.items() if any(re.fullmatch(names, w) for w in words))
     return next(named, "")
 

@@ -36,14 +36,14 @@ _ABSOLUTE = re.compile(
     r"|made|good|nice|true|false|null|empty|zero)\b|\w+(?:[^su\W]s|[^e\W]ed|ing)\b)[a-z]+ \S"
 )
 _ORDER = re.compile(
-    r"(?i)(?:do not|don['’]?t|never|always|only|stop|avoid|prefer|use|run|keep|put|write|name)\s"
+    r"(?i)(?:do not|don['’]?t|only|stop|avoid|prefer|use|run|keep|put|write|name)\s"
 )
 _CHOICE = re.compile(
     r"(?i)(?:use|prefer) (\S+)(?: \S+){0,2}? (?:and )?(?:not|never|instead of|rather than|over) "
     r"(\S+)|(?:do not|don['’]?t|never|stop) us(?:e|ing) (\S+)(?: \S+){0,2}? (?:we )?use (\S+)"
 )
 _FOR_NOW = re.compile(
-    r"(?i)\b(?:this|these|those|here|there|yet|now|today|again|above|below|line \d+)\b"
+    r"(?i)\b(?:this|these|those|there|yet|now|today|again|above|below|line \d+)\b"
     r"|^(?:do not|\S+) (?:\S+ )?(?:it|that|them)\b|\bthat(?: one\b|$)"
 )
 _BECAUSE = re.compile(r"(?i),? (?:because|since) ")
@@ -65,21 +65,29 @@ def rules_in(words: str, programs: Container[str]) -> Iterator[Said]:
         sentence, is_ours = _WE.subn("", _LEAD_IN.sub("", sentence.strip()))
         rule, *why = _BECAUSE.split(sentence.strip(" .!,"), maxsplit=1)
         rule = re.sub(r"(?i),? (?:please|thanks)$", "", rule)
-        is_absolute = bool(_ABSOLUTE.match(rule))
-        is_order = is_absolute or (_ORDER.match(rule) and not re.match(r"(?i)always|never", rule))
-        if is_order and not _FOR_NOW.search(rule) and 2 <= len(rule.split()) <= 30:
-            is_meant = is_absolute or markers or is_ours or _chooses_a_tool(rule, programs)
-            if is_meant or _is_corrective(rule):
-                yield Said(rule[0].upper() + rule[1:], "".join(why), bool(is_meant))
+        if not _is_order(rule):
+            continue
+        is_about_project = bool(markers or is_ours or _chooses_a_tool(rule, programs))
+        if "here" in tokens(rule) and not is_about_project:  # then it means this piece of code
+            continue
+        is_standing = is_about_project or bool(_ABSOLUTE.match(rule))
+        if is_standing or _is_corrective(rule):
+            yield Said(rule[0].upper() + rule[1:], "".join(why), is_standing)
+
+
+def _is_order(rule: str) -> bool:
+    """An instruction that makes sense without the conversation round it."""
+    commands = _ABSOLUTE.match(rule) or _ORDER.match(rule)
+    return bool(commands) and not _FOR_NOW.search(rule) and len(rule.split()) <= 30
 
 
 def _chooses_a_tool(rule: str, programs: Container[str]) -> bool:
-    """ "Use uv, not pip" outlasts its task, and "use blue, not red" does not."""
+    """A choice between tools outlasts its task, unlike one between colours."""
     choice = _CHOICE.match(rule)
     names = tokens(" ".join(filter(None, choice.groups()))) if choice else ()
     return any(name in _TOOLS or name in programs for name in names)
 
 
 def _is_corrective(rule: str) -> bool:
-    """ "Run the tests" is typed every day, and corrects nothing."""
+    """Repeating is not enough: "run the tests" is typed every day, and corrects nothing."""
     return len(tokens(rule)) > 2 and bool({"not", "instead", "rather"} & set(tokens(rule)))

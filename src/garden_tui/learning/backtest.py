@@ -1,0 +1,123 @@
+"""Would the rules have been right? Learn before a cut, predict after it, and move the cut on."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from garden_tui.history.commits import Commit, History, Progress, silent
+from garden_tui.history.contents import Snapshot
+from garden_tui.learning.insight import Insight
+from garden_tui.learning.material import WINDOW, Material
+from garden_tui.learning.miners import PREDICTORS
+from garden_tui.learning.miners.cochange import frequent_pairs
+from garden_tui.learning.reflector import Plan, iterate
+from garden_tui.learning.rules import tally, union
+from garden_tui.learning.traces import Trace, Traces, in_first_names
+
+CUTS = 10
+HORIZON = 3000
+"""The commits to predict are the later half of the history, and at most this many."""
+
+
+@dataclass(frozen=True)
+class Score:
+    predictions: int = 0
+    right: int = 0
+    covered: int = 0
+    commits: int = 0
+    """The later commits that touch several files; `covered` of them met a rule."""
+
+    @property
+    def precision(self) -> float:
+        return self.right / self.predictions if self.predictions else 0.0
+
+    @property
+    def coverage(self) -> float:
+        return self.covered / self.commits if self.commits else 0.0
+
+    def __add__(self, other: "Score") -> "Score":
+        return Score(
+            self.predictions + other.predictions,
+            self.right + other.right,
+            self.covered + other.covered,
+            self.commits + other.commits,
+        )
+
+
+@dataclass(frozen=True)
+class Backtest:
+    cuts: int
+    miners: dict[str, Score]
+    naive: Score
+    iterations: tuple[Score, ...]
+    """All miners together, as each iteration left them."""
+    unobvious: Score
+    """The last iteration without the rules that go without saying."""
+
+
+def backtest(
+    history: History, snapshot_at: Callable[[str], Snapshot], progress: Progress = silent
+) -> Backtest:
+    miners = {miner.name: Score() for miner in PREDICTORS}
+    naive, unobvious, by_cut = Score(), Score(), []
+    for number, (cut, past, future) in enumerate(_folds(history), 1):
+        progress(f"backtest: cut {number}")
+        snapshot = snapshot_at(cut)
+        then = History(cut, tuple(past), frozenset(snapshot.blobs), history.boundary)
+        later = Traces(in_first_names(future), then.files)
+        states = [left for _, left in iterate(Material(then, snapshot), Plan(PREDICTORS))]
+        by_cut.append([_score(insights, later) for insights in states])
+        for name in miners:
+            miners[name] += _score((i for i in states[-1] if i.origin == name), later)
+        unobvious += _score((i for i in states[-1] if not i.obvious), later)
+        naive += _naive(past, later)
+    rounds = range(max(map(len, by_cut), default=0))  # a cut that has converged stays as it is
+    iterations = (sum((cut[min(n, len(cut) - 1)] for cut in by_cut), Score()) for n in rounds)
+    return Backtest(len(by_cut), miners, naive, tuple(iterations), unobvious)
+
+
+def _folds(history: History) -> Iterator[tuple[str, list[Commit], list[Commit]]]:
+    """A cut, all that it had merged by then, and all that arrived before the next cut."""
+    line = history.main_line()
+    arrival: dict[str, int] = {}
+    sizes = []
+    for step, commit in enumerate(line):
+        waiting = [commit.sha]
+        while waiting:
+            if (sha := waiting.pop()) not in arrival and sha in history.by_sha:
+                arrival[sha] = step
+                waiting += history.by_sha[sha].parents
+        sizes.append(len(arrival))
+    horizon = min(HORIZON, len(arrival) // 2)
+    wanted = (len(arrival) - horizon * n // CUTS for n in range(CUTS + 1))
+    for cut, end in pairwise(sorted({bisect_left(sizes, size) for size in wanted})):
+        past = [commit for commit in history.commits if arrival[commit.sha] <= cut]
+        yield line[cut].sha, past, [c for c in history.commits if cut < arrival[c.sha] <= end]
+
+
+def _score(insights: Iterable[Insight], later: Traces) -> Score:
+    records = [tally(insight.rules, later) for insight in insights]
+    several = union(1 << n for n, trace in enumerate(later.ordinary) if len(trace.paths) > 1)
+    return Score(
+        sum(record.trials for record in records),
+        sum(record.hits for record in records),
+        (union(record.met for record in records) & several).bit_count(),
+        several.bit_count(),
+    )
+
+
+def _naive(past: Sequence[Commit], later: Traces) -> Score:
+    """Support and confidence alone: every commit counts, and no rename is followed."""
+    raw = (Trace(commit, tuple(c.path for c in commit.changes), ()) for commit in past[-WINDOW:])
+    traces = Traces(raw, later.files, counts=lambda commit: True)
+    companions = defaultdict(set)
+    for rule in frequent_pairs(traces, among=later.changed):
+        companions[rule.when].add(rule.then)
+    total = Score()
+    for _, paths, _ in later.ordinary:
+        predictions = sum(len(companions[path]) for path in paths)
+        right = sum(len(companions[path].intersection(paths)) for path in paths)
+        total += Score(predictions, right, predictions > 0 and len(paths) > 1, len(paths) > 1)
+    return total

@@ -1,0 +1,141 @@
+"""Fixes: a commit whose body gives the cause of a bug, quoted for the next person in that file."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from garden_tui.expertise import meaning
+from garden_tui.history.commits import Commit
+from garden_tui.learning import roles
+from garden_tui.learning.delta import Evidence
+from garden_tui.learning.insight import Insight, Revision, change, cite, drop
+from garden_tui.learning.material import Material
+from garden_tui.learning.miners import messages
+from garden_tui.learning.miners.linking import grouped
+from garden_tui.learning.miners.miner import Miner
+from garden_tui.learning.miners.survival import is_undone
+from garden_tui.learning.phrases import listing, lower_first
+from garden_tui.learning.rules import union
+from garden_tui.learning.traces import Trace, Traces
+from garden_tui.text.wording import count
+
+NAME = "fixes"
+MOST_CANDIDATES = 30
+"""Checking one means reading its patch."""
+MOST_FILES = 3
+SAME_MATTER = 0.25
+
+_FIX = re.compile(
+    r"(?i)^\W*(\w+: )?((hot|bug)?fix|bug|avoid|prevent|don't|do not|never|work ?around|guard)"
+)
+_TRIVIAL = re.compile(
+    r"(?i)\b(typos?|spelling|lint|format(ting)?|links?|comments?|wording|changelog)\b"
+)
+_LASTING_VERBS = """always avoid await call check clamp close compare compute convert copy decode
+    don't encode ensure escape exclude fetch filter flush guard handle hold ignore include install
+    keep limit load lock never normalise normalize parse pass prefer preserve prevent quote
+    read reject require reset retry round run sanitize set skip sort store strip treat use
+    validate verify wait wrap write"""
+_LASTING = re.compile(
+    rf"(?i)(do not|{'|'.join(_LASTING_VERBS.split())}) (?!(the )?(correct|right|proper))"
+)
+_NAMES_THE_BUG = re.compile(r"(?i)(fix(e[sd])?|resolves?|address(es)?|corrects?) ")
+
+
+def _mine(material: Material) -> Iterator[Insight]:
+    traces = material.traces
+    fixes = {n: t for n, t in enumerate(traces.ordinary) if _is_fix(t.commit.subject)}
+    all_fixes, candidates = union(1 << n for n in fixes), []
+    for position, trace in fixes.items():
+        paths = _mended(trace, traces)
+        if 0 < len(paths) <= MOST_FILES and (cause := messages.cause(trace.commit.body)):
+            heat = max((traces.changed[path] & all_fixes).bit_count() for path in paths)
+            merit = _merit(trace, cause, heat, traces) * traces.freshness(position)
+            candidates.append((merit, position, paths, cause.quote, heat))
+    for merit, position, paths, quote, heat in sorted(candidates, reverse=True)[:MOST_CANDIDATES]:
+        commit = fixes[position].commit
+        yield Insight(
+            "add",
+            NAME,
+            f"{NAME}:{commit.subject}",  # a rebase keeps the subject
+            f"When you change {listing(paths, 'or')}, {_cure(commit.subject, commit.body)}.",
+            quote,
+            section="known_issues",
+            confidence=round(min(merit, 0.9), 3),
+            evidence=(cite(commit), *(Evidence("was mended", path=path) for path in paths)),
+            support=f"one of {count(heat, 'fix', 'fixes')} there" if heat > 1 else "from one fix",
+            paths=paths,
+            rank=merit,
+            facts=commit,
+        )
+
+
+@lru_cache(maxsize=10_000)
+def _is_fix(subject: str) -> bool:
+    return bool(_FIX.match(subject)) and not _TRIVIAL.search(subject)
+
+
+def _mended(trace: Trace, traces: Traces) -> tuple[str, ...]:
+    """The files that held the bug: code, or else configuration, or else tests."""
+    by_role = grouped(trace.paths, roles.role)
+    paths = by_role.get("code") or by_role.get("config") or by_role.get("test") or ()
+    return tuple(paths) if traces.files.issuperset(paths) else ()
+
+
+def _merit(trace: Trace, cause: messages.Cause, heat: int, traces: Traces) -> float:
+    """A lesson is worth most where fixes gather, and least where a new test stands guard."""
+    commit, tests = trace.commit, [roles.is_test(path) for path in trace.paths]
+    merit = 0.62 * cause.weight * (1 + min(heat, 10) / 100)
+    merit *= 0.9 ** (len(_mended(trace, traces)) - 1)
+    merit *= 1.0 if _lasting_advice(commit.subject, commit.body) else 0.75
+    return merit * (0.75 if any(tests) and not all(tests) else 1.0)
+
+
+@lru_cache(maxsize=10_000)
+def _lasting_advice(subject: str, body: str) -> str | None:
+    """An instruction in the message that holds for later changes too, as "add X" does not."""
+    lines = (messages.gist(subject), *map(messages.unlabelled, messages.sentences(body)[:6]))
+    short = (line.rstrip(".") for line in lines if 3 <= len(line.split()) <= 24)
+    cause = messages.cause(body)
+    others = (line for line in short if not (cause and line in cause.quote))
+    return next((line for line in others if _LASTING.match(line) and line[-1] != ":"), None)
+
+
+def _cure(subject: str, body: str) -> str:
+    if advice := _lasting_advice(subject, body):
+        return lower_first(advice)
+    gist = messages.gist(subject)
+    if bug := _NAMES_THE_BUG.match(gist):
+        return f"do not bring back this bug: {gist[bug.end() :]}"
+    return f"keep this fix in place: {lower_first(gist)}"
+
+
+def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
+    patches = material.patches([insight.facts for insight in insights])
+    texts = material.snapshot.read(path for insight in insights for path in insight.paths)
+    for insight, hunks in zip(insights, patches, strict=True):
+        names = {roles.name(path) for path in insight.paths}
+        own = [hunk for hunk in hunks if roles.name(hunk.path) in names]
+        if later := _overruled(insight, material.traces):
+            yield drop(insight, f"{later.short} came back to the same matter: {later.subject}")
+        elif is_undone(own, (texts[path] for path in insight.paths)):
+            yield drop(insight, "what it changed has been rewritten since")
+        else:
+            yield change(insight, "nothing later has undone it", checked=True)
+
+
+def _overruled(insight: Insight, traces: Traces) -> Commit | None:
+    """A later commit to the same files, on the same subject."""
+    fix: Commit = insight.facts
+    for commit, _, _ in traces.newest_first(union(traces.changed[p] for p in insight.paths)):
+        if commit.sha == fix.sha:
+            break
+        if (
+            meaning.similarity(messages.gist(commit.subject), messages.gist(fix.subject))
+            >= SAME_MATTER
+        ):
+            return commit
+    return None
+
+
+MINER = Miner(NAME, _mine, _check)

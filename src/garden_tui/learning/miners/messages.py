@@ -1,0 +1,95 @@
+"""Reading commit messages: the bare subject, and the sentence of the body that says why."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from garden_tui.text.wording import one_line
+
+LONGEST_QUOTE = 320
+
+_DECORATION = re.compile(
+    r"^(\s*(\[[^\]]*\]:?|[\w./-]+(\([^)]*\))?!?:(?!:)|#?\d+ -))+\s*"
+    r"|(\s*\((\w+ )?#\d+[^)]*\)|\s*\[(ci skip|skip ci)\]|\.)+$"
+)
+_NOT_PROSE = re.compile(
+    r"(?is)```.*?(```|$)|<!--.*?(-->|$)"
+    r"|(?m:^(#+ |[\w-]+-by:|change-id:|\W*generated with|>|\||-{3}|\W*\[[ x]\])[^\n]*)"
+    r"|(?m:^\W*(fix(es)?|close[sd]?|resolves?|refs?|see|reverts):? \S*[#/]\d+\S*$)"
+    r"|this reverts commit \w+\.?"
+)
+_BREAK = re.compile(r"\n\s*\n|\n\s*(?:[-*•]|\d+[.)]) |\n(?=[A-Z][\w ]{2,12}: )")
+_SENTENCE_END = re.compile(r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<=[.!?]) (?=[A-Z`\"(])")
+_LABEL = re.compile(
+    r"(?i)^[-* ]*(\**(the )?(root cause|cause|problem|reason|why|solution|fix)\**:\**)? *"
+)
+_CAUSE = re.compile(
+    r"(?i)\b(because|otherwise|caused?|causes|causing|due to|which (broke|breaks|meant|made))\b"
+    r"|^\W*(the )?(root cause|cause|reason)\b|^since\b|[,;] (so|since|leading to|resulting in) "
+)
+_CONSTRAINT = re.compile(
+    r"(?i)\b(requires?|must|cannot|can't|(does|do|is|are)(n't| not)|only (works|supports|accepts)"
+    r"|never|always|expects|rejects|returns|treats)\b"
+)
+_STORY = re.compile(
+    r"(?i)\b(I|I'm|I've|my|this (PR|commit|patch|branch)|(previous|next) commits?)\b"
+    r"|://|#\d|\b(?=\w*\d)[0-9a-f]{7,}\b"
+)
+_LEANS_BACK = re.compile(
+    r"(?i)^(this|that|these|those|its?|they|but"
+    r"|however|so|also|and|as a result|there|then|otherwise|instead)\b"
+)
+_TELLS_THE_CURE = re.compile(r"(Fix|Resolve|Add|Remove|Update|Use|Route|Make|Move)(e?[sd])? ")
+_CODE_NAME = re.compile(r"`[^`]+`|\b\w+(?:_|\.|::)\w\w+|\b[A-Za-z][a-z]+[A-Z]\w+|\w\(\)")
+
+
+class Cause(NamedTuple):
+    quote: str
+    weight: float
+    """About 1 for a plain cause; more for a lasting constraint, less for a story."""
+
+
+def gist(subject: str) -> str:
+    """Without its type, scope, ticket or pull request."""
+    return _DECORATION.sub("", one_line(subject))
+
+
+@lru_cache(maxsize=10_000)
+def sentences(body: str) -> tuple[str, ...]:
+    blocks = _BREAK.split(_NOT_PROSE.sub("\n\n", body[:4000]))
+    return tuple(s for block in blocks for s in _SENTENCE_END.split(one_line(block)) if s)
+
+
+@lru_cache(maxsize=10_000)
+def cause(body: str) -> Cause | None:
+    """The body's best account of why, in words that stand alone."""
+    found, prose = [], sentences(body)
+    for number, sentence in enumerate(prose):
+        if _CAUSE.search(sentence) and (quote := _standing_alone(prose[: number + 1])):
+            found.append(Cause(quote, _weight(quote) * 0.95**number))
+    return max(found, key=lambda cause: cause.weight, default=None)
+
+
+def is_quotable(sentence: str) -> bool:
+    return _standing_alone((sentence,)) is not None and not _STORY.search(sentence)
+
+
+def unlabelled(sentence: str) -> str:
+    return _LABEL.sub("", sentence)
+
+
+def _standing_alone(prose: tuple[str, ...]) -> str | None:
+    """The last sentence, with the one before if it leans on that."""
+    parts = [unlabelled(s) for s in prose[-2 if _LEANS_BACK.match(prose[-1]) else -1 :]]
+    is_whole = all(len(part.split()) > 3 and not part.endswith((":", ",")) for part in parts)
+    if not is_whole or (len(parts) > 1 and _LEANS_BACK.match(parts[0])):
+        return None
+    quote = " ".join(part if part[-1] in ".!?" else f"{part}." for part in parts)
+    return quote if len(quote) <= LONGEST_QUOTE else None
+
+
+def _weight(quote: str) -> float:
+    weight = 1.15 if _CONSTRAINT.search(quote) else 1.0
+    weight *= 1.0 if _CODE_NAME.search(quote) else 0.9
+    weight *= 0.7 if _LEANS_BACK.match(quote) or _TELLS_THE_CURE.match(quote) else 1.0
+    return weight * (0.6 if _STORY.search(quote) else 1.0)

@@ -1,0 +1,153 @@
+"""Migrations: one call or import was replaced by another in many places, and is now rare."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from garden_tui.history.commits import Commit
+from garden_tui.learning import roles
+from garden_tui.learning.delta import Delta, Evidence
+from garden_tui.learning.insight import Insight, Revision, change, cite, drop
+from garden_tui.learning.material import Material
+from garden_tui.learning.miners import messages
+from garden_tui.learning.miners.linking import grouped
+from garden_tui.learning.miners.miner import Miner
+from garden_tui.learning.miners.swaps import Swap, defines, swaps, uses
+from garden_tui.learning.phrases import code
+from garden_tui.learning.traces import is_bot, is_release
+from garden_tui.text.wording import count
+
+NAME = "migrations"
+LATEST = 60
+HINTED = 60
+"""Patches are read for the latest commits, and for the latest whose subjects hint at a swap."""
+MOST_FILES = 60
+PLACES = 3
+RARE = 0.25
+"""The old name's uses today, at most, for each use of the new one."""
+
+_HINT = re.compile(
+    r"(?i)\b(replace|migrate|instead of|rather than|in favou?r|prefer|switch (to|from))\b"
+)
+
+
+def _mine(material: Material) -> Iterator[Insight]:
+    traces = material.traces
+    commits = [t.commit for t in traces.every[::-1] if 0 < len(t.commit.changes) <= MOST_FILES]
+    hinted = [commit for commit in commits if _hints(commit.subject)][:HINTED]
+    chosen = [
+        c
+        for c in {c.sha: c for c in commits[:LATEST] + hinted}.values()
+        if not (is_bot(c) or is_release(c))
+    ]
+    found = (
+        (commit, swap)
+        for commit, hunks in zip(chosen, material.patches(chosen), strict=True)
+        for swap in swaps(commit.subject, hunks)
+    )
+    for cases in grouped(found, lambda case: case[1][:2]).values():
+        places = sum(swap.places for _, swap in cases)
+        paths = sorted({path for _, swap in cases for path in swap.paths})
+        is_wide = len(paths) > 1 or cases[0][1].is_announced
+        if places >= PLACES and is_wide and (confidence := _confidence(cases, len(paths))):
+            yield _draft(cases, confidence, paths, material)
+
+
+def _confidence(cases: Sequence[tuple[Commit, Swap]], files: int) -> float:
+    """How surely the swap was the point, and no side effect of other work."""
+    if any(swap.is_announced for _, swap in cases):
+        return 0.8
+    said = "\n".join(f"{commit.subject} {commit.body}" for commit, _ in cases)
+    if any(uses(name, said) for name in cases[0][1][:2]):
+        return 0.7 if files >= PLACES else 0.5
+    return 0.55 if len(cases) >= PLACES or files >= 2 * PLACES else 0
+
+
+def _reason(commit: Commit, old: str, new: str) -> str:
+    if (cause := messages.cause(commit.body)) and cause.weight > 0.7:
+        return cause.quote
+    plain = filter(messages.is_quotable, messages.sentences(commit.body))
+    told = (sentence for sentence in plain if uses(old, sentence) or uses(new, sentence))
+    return next(told, f"The project has moved off {code(old)}, and a new use would undo that.")
+
+
+@lru_cache(maxsize=10_000)
+def _hints(subject: str) -> bool:
+    return bool(_HINT.search(subject))
+
+
+def _draft(
+    cases: Sequence[tuple[Commit, Swap]], confidence: float, paths: list[str], material: Material
+) -> Insight:
+    commit, swap = max(cases, key=lambda case: case[1].places)
+    old, new = swap.old, swap.new
+    places = sum(swap.places for _, swap in cases)
+    position = sum(trace.commit.time <= commit.time for trace in material.traces.ordinary)
+    live = [path for path in paths if path in material.history.files]
+    kinds = {roles.role(path) for path in paths}
+    work = {"test": "write tests", "docs": "write docs"}.get(kinds.pop()) if len(kinds) == 1 else ""
+    return Insight(
+        "add",
+        NAME,
+        f"{NAME}:{old} {new}",
+        f"When you {work}, use {code(new)}, not {code(old)}."
+        if work
+        else f"When you would reach for {code(old)}, use {code(new)} instead.",
+        _reason(commit, old, new),
+        section="best_practices",
+        confidence=confidence,
+        evidence=(
+            *(cite(c) for c, _ in cases),
+            *(Evidence("was moved over", path=p) for p in live[:3]),
+        ),
+        support=f"replaced in {count(places, 'place')}",
+        paths=tuple(live[:5]),
+        rank=confidence * material.traces.freshness(position),
+        details={"old": old, "new": new, "extensions": sorted(set(map(roles.extension, paths)))},
+        subjects=(old, new),
+    )
+
+
+def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
+    in_use = (p for p in sorted(material.history.files) if roles.role(p) not in _PAST)
+    by_extension = grouped(in_use, roles.extension)
+    for insight in insights:
+        paths = (p for e in insight.details["extensions"] for p in by_extension.get(e, ()))
+        texts = material.snapshot.read(paths)
+        left = {path: n for path, text in texts.items() if (n := _uses(insight.subjects[0], text))}
+        old, new = sum(left.values()), sum(_uses(insight.subjects[1], t) for t in texts.values())
+        today = f"today the new name is used {count(new, 'time')} and the old one {old:,}"
+        if new < PLACES or old > RARE * new:
+            yield drop(insight, f"it did not take hold: {today}")
+        elif not old and _is_own(insight, texts):
+            yield drop(insight, "the old name was the project's own, and is no longer there to use")
+        else:
+            counter = tuple(Evidence("still uses the old name", path=path) for path in left)[:4]
+            support = f"{insight.support}; {today}"
+            yield change(insight, today, checked=True, counter=counter, support=support)
+
+
+def _is_own(insight: Insight, texts: dict[str, str]) -> bool:
+    """A bare name that gave way to one defined here. A library's name is rarely bare."""
+    old, new = insight.subjects
+    users = (text for text in texts.values() if _uses(new, text))
+    return old.isidentifier() and any(defines(new, text) for text in users)
+
+
+_PAST = ("lock", "notes", "changelog")
+_uses = lru_cache(maxsize=300_000)(uses)
+
+
+def _judge(delta: Delta, commits: Sequence[Commit], material: Material) -> Iterator[bool | None]:
+    old, new, extensions = (delta.details[name] for name in ("old", "new", "extensions"))
+    for hunks in material.patches(commits):
+        own = [hunk for hunk in hunks if roles.extension(hunk.path) in extensions]
+        before = "\n".join(line for hunk in own for line in hunk.removed)
+        after = "\n".join(line for hunk in own for line in hunk.added)
+        if uses(old, after) > uses(old, before):
+            yield False
+        else:
+            yield True if uses(new, after) > uses(new, before) else None
+
+
+MINER = Miner(NAME, _mine, _check, judge=_judge)

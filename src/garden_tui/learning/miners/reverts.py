@@ -1,0 +1,99 @@
+"""Reverts: what was tried and taken back, and why. Not if it landed again."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from garden_tui.history.commits import Commit
+from garden_tui.learning import roles
+from garden_tui.learning.delta import Evidence
+from garden_tui.learning.insight import Insight, Revision, change, cite, drop
+from garden_tui.learning.material import Material
+from garden_tui.learning.miners import messages
+from garden_tui.learning.miners.miner import Miner
+from garden_tui.learning.miners.survival import is_back
+from garden_tui.learning.phrases import listing
+
+NAME = "reverts"
+MOST_CANDIDATES = 15
+
+_REVERT = re.compile(r'(?i)revert(?: "(?!revert)(.+)"|(?:\(.*?\))?: "?([^"]+))')
+_REVERTED = re.compile(r"This reverts commit (\w{7,})")
+_NO_LESSON = re.compile(
+    r"(?i)no longer (need|necess|requir)|not needed|any ?more|now that"
+    r"|(has|have) been (releas|fix|resolv)|work ?around|temporar|for now"
+    r"|accident|by mistake|re-?(land|apply)|\b(later|until|yet)\b"
+)
+_HARM = re.compile(
+    r"(?i)\b(br(oke|eak)\w*|regress\w*|fail\w*|crash\w*|slow\w*|leak\w*|hang\w*|flak\w*"
+    r"|deadlock\w*|incompatible|confus\w*|wrong\w*|stale"
+    r"|because|caus\w+|cannot|can't|(does|did|is)(n't| not))\b"
+)
+
+
+def _mine(material: Material) -> Iterator[Insight]:
+    traces = material.traces
+    reverts = [(n, t) for n, t in enumerate(traces.ordinary) if t.commit.subject[1:6] == "evert"]
+    for position, (commit, touched, _) in reverts[::-1][:MOST_CANDIDATES]:
+        live = [path for path in touched if path in traces.files]
+        paths = tuple([p for p in live if roles.role(p) in ("code", "config")] or live)[:2]
+        if not (paths and (title := _title(commit)) and (reason := _reason(commit))):
+            continue
+        named = _REVERTED.search(commit.body)
+        tried = material.history.find(named[1]) if named else None
+        yield Insight(
+            "add",
+            NAME,
+            f"{NAME}:{title}",
+            f'When you change {listing(paths, "or")}, do not retry "{title}", which was reverted.',
+            reason,
+            section="known_issues",
+            confidence=0.7,
+            evidence=(
+                *map(cite, filter(None, (commit, tried))),
+                *(Evidence("was put back", path=path) for path in paths),
+            ),
+            support="tried once, and reverted",
+            paths=paths,
+            rank=0.7 * traces.freshness(position),
+            facts=commit,
+        )
+
+
+def _title(commit: Commit) -> str | None:
+    found = _REVERT.match(commit.subject)
+    return messages.gist(found[1] or found[2]) if found else None
+
+
+def _reason(commit: Commit) -> str | None:
+    if cause := messages.cause(commit.body):
+        return cause.quote if cause.weight > 0.7 else None
+    plain = (s for s in messages.sentences(commit.body) if messages.is_quotable(s))
+    return next(filter(_HARM.search, plain), None)
+
+
+def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
+    patches = material.patches([insight.facts for insight in insights])
+    for insight, hunks in zip(insights, patches, strict=True):
+        revert: Commit = insight.facts
+        texts = list(material.snapshot.read(hunk.path for hunk in hunks).values())
+        if _NO_LESSON.search(f"{revert.subject} {revert.body}"):
+            yield drop(insight, "it was taken back only for a while, or had served its purpose")
+        elif again := _landed_again(revert, material):
+            yield drop(insight, f"it landed again in {again.short}")
+        elif is_back(hunks, texts):
+            yield drop(insight, "the lines that it took out are back")
+        else:
+            yield change(insight, "it has not landed again", checked=True)
+
+
+def _landed_again(revert: Commit, material: Material) -> Commit | None:
+    title = _title(revert) or revert.subject
+    for commit in reversed(material.history.commits):
+        if commit.sha == revert.sha:
+            break
+        if not commit.is_merge and (title in commit.subject or revert.sha in commit.body):
+            return commit
+    return None
+
+
+MINER = Miner(NAME, _mine, _check)
