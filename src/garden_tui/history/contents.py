@@ -28,7 +28,7 @@ class Contents:
 
     def at(self, commit: str) -> "Snapshot":
         rows = (row.split("\t", 1) for row in self._git.stream("ls-tree", "-r", "-z", commit))
-        return Snapshot(self, {path: about.rsplit(" ", 1)[1] for about, path in rows})
+        return Snapshot(self, commit, {path: about.rsplit(" ", 1)[1] for about, path in rows})
 
     def texts(self, blobs: Sequence[str]) -> list[str]:
         """Binary, huge and unfetched blobs are empty."""
@@ -52,6 +52,7 @@ class Snapshot:
     """The files at one commit."""
 
     contents: Contents
+    commit: str
     blobs: dict[str, str]
 
     def read(self, paths: Iterable[str]) -> dict[str, str]:

@@ -24,6 +24,8 @@ class Insight(Delta):
     """Not to be generalised again."""
     is_mined: bool = True
     """False for what came ready-made or from the model."""
+    is_routine: bool = False
+    """Nearly every commit bears it out, so one more is no new evidence."""
     is_bundled: bool = False
     """Not to be joined with related rules again."""
     is_reworded: bool = False

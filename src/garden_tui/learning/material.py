@@ -28,6 +28,7 @@ class Verdict(NamedTuple):
     delta: Delta
     status: str
     reason: str = ""
+    time: str | None = None
 
 
 @dataclass(frozen=True)

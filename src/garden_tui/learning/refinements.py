@@ -27,12 +27,17 @@ def drop_obvious(insights: Sequence[Insight], material: Material) -> Iterator[Re
 
 def drop_decided(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
     """So that they do not use up the cap. A regrouped rule is still the one that was decided."""
-    decided = {rule: v.delta.key for v in material.verdicts for rule in rules_of(v.delta)}
-    for insight in insights:
-        if not (material.verdicts and insight.checked):
-            continue
-        is_regrouped = any(decided.get(rule, insight.key) != insight.key for rule in insight.rules)
-        if is_regrouped or material.is_settled(insight.delta()):
+    by_key = {verdict.delta.key: verdict.delta for verdict in material.verdicts}
+    by_rule = {rule: key for key, delta in by_key.items() for rule in rules_of(delta)}
+    for insight in (i for i in insights if by_key and i.checked):
+        earlier = by_key.get(insight.key)
+        is_regrouped = any(by_rule.get(rule, insight.key) != insight.key for rule in insight.rules)
+        is_no_stronger = earlier is not None and insight.confidence < earlier.confidence + 0.1
+        if (
+            (is_regrouped and insight.kind == "add")
+            or (insight.is_routine and is_no_stronger)
+            or material.is_settled(insight.delta())
+        ):
             yield drop(insight, "decided before, and nothing new speaks for it")
 
 

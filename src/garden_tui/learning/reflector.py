@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from garden_tui.history.commits import Progress, silent
-from garden_tui.learning import ranking, refinements
+from garden_tui.learning import ranking, records, refinements
 from garden_tui.learning.advice import Advice
 from garden_tui.learning.insight import Insight, Revision
 from garden_tui.learning.material import Material
@@ -27,6 +27,7 @@ def reflect(
     targets, advice = Targets(material), Advice()
     plan = Plan(
         MINERS,
+        seeds=(_ready_made, records.reconsider),
         sources=(advice.hear,),
         screens=(*refinements.SCREENS, targets.narrow),
         finish=(ranking.shortlist, *(miner.explain for miner in MINERS), ranking.cap),
@@ -45,6 +46,8 @@ class Plan(NamedTuple):
 
     miners: Sequence[Miner]
     """They ask what is true."""
+    seeds: Sequence[Step] = ()
+    """They add to the first analysis."""
     sources: Sequence[Step] = ()
     """They take part in every iteration."""
     screens: Sequence[Step] = ()
@@ -60,7 +63,7 @@ def iterate(
     progress: Progress = silent,
 ) -> Iterator[tuple[Iteration, list[Insight]]]:
     """Each iteration, with the insights that it leaves."""
-    analysis = [*(miner.find for miner in plan.miners), _ready_made, *plan.sources]
+    analysis = [*(miner.find for miner in plan.miners), *plan.seeds, *plan.sources]
     refinement = [*(step for m in plan.miners for step in (m.test, m.merge)), *plan.sources]
     insights: dict[Hashable, Insight] = {}
     for number in range(1, max_iterations + 1):

@@ -138,4 +138,4 @@ def _whole_folder(rule: Rule) -> Rule | None:
     return Rule(f"{folder}*{extension}", rule.then) if folder and extension else None
 
 
-MINER = Miner(NAME, _mine, _check, _generalise, give_reasons)
+MINER = Miner(NAME, _mine, _check, _generalise, give_reasons, word=_advice)

@@ -10,6 +10,7 @@ from garden_tui.learning import roles
 from garden_tui.learning.delta import Delta
 from garden_tui.learning.insight import Insight, Revision, change, cite, drop
 from garden_tui.learning.material import Material
+from garden_tui.learning.miners import usage
 from garden_tui.learning.miners.miner import Miner
 from garden_tui.learning.phrases import code, listing
 from garden_tui.learning.traces import Trace, Traces, is_release
@@ -17,6 +18,7 @@ from garden_tui.learning.traces import Trace, Traces, is_release
 NAME = "conventions"
 SAMPLE = 100
 STRONG = 0.8
+LEAST_TYPED = 20
 
 _TYPED = re.compile(r"(feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert)(\(.+?\))?!?: ")
 _BRANCH = re.compile(r"Merge (?:pull request #\d+ from [^/\s]+/|branch ')([^\s']+)")
@@ -51,7 +53,7 @@ def _typed_subjects(traces: Traces) -> Iterator[Habit]:
         kinds = listing(types, "or")
         text = f"When you commit, write the subject as `{form}`, with a type such as {kinds}."
         why = "The history follows Conventional Commits."
-        yield Habit("typed", text, why, cases, 20, 0.55, ("commit", "feat", "fix"))
+        yield Habit("typed", text, why, cases, LEAST_TYPED, 0.55, ("commit", "feat", "fix"))
 
 
 def _plain_subjects(traces: Traces) -> Iterator[Habit]:
@@ -116,6 +118,10 @@ _HABITS = (_typed_subjects, _plain_subjects, _branch_names, _changelog, _release
 
 
 def _mine(material: Material) -> Iterator[Insight]:
+    latest = (commit for commit, _ in _subject_cases("typed", material.traces))
+    typed = [(commit, found[1]) for commit in latest if (found := _TYPED.match(commit.subject))]
+    if len(typed) >= LEAST_TYPED:
+        yield from usage.refreshed(NAME, typed, material)
     for habit in (habit for find in _HABITS for habit in find(material.traces)):
         kept = [commit for commit, is_kept in habit.cases if is_kept]
         if len(habit.cases) >= habit.least_cases and len(kept) >= len(habit.cases) / 2:
@@ -136,6 +142,7 @@ def _mine(material: Material) -> Iterator[Insight]:
                 details={"habit": habit.name},
                 subjects=habit.subjects,
                 facts=habit,
+                is_routine=True,
             )
 
 

@@ -44,7 +44,7 @@ _NAMES_THE_BUG = re.compile(r"(?i)(fix(e[sd])?|resolves?|address(es)?|corrects?)
 
 def _mine(material: Material) -> Iterator[Insight]:
     traces = material.traces
-    fixes = {n: t for n, t in enumerate(traces.ordinary) if _is_fix(t.commit.subject)}
+    fixes = {n: t for n, t in enumerate(traces.ordinary) if is_fix(t.commit.subject)}
     all_fixes, candidates = union(1 << n for n in fixes), []
     for position, trace in fixes.items():
         paths = _mended(trace, traces)
@@ -71,7 +71,7 @@ def _mine(material: Material) -> Iterator[Insight]:
 
 
 @lru_cache(maxsize=10_000)
-def _is_fix(subject: str) -> bool:
+def is_fix(subject: str) -> bool:
     return bool(_FIX.match(subject)) and not _TRIVIAL.search(subject)
 
 

@@ -7,6 +7,7 @@ from garden_tui.history.commits import Commit
 from garden_tui.learning.delta import Delta
 from garden_tui.learning.insight import Insight, Revision
 from garden_tui.learning.material import Material
+from garden_tui.learning.rules import Rule
 
 Step = Callable[[Sequence[Insight], Material], Iterable[Revision]]
 
@@ -28,6 +29,8 @@ class Miner:
     """Gets those of its insights that made the cut and have no `why`. For costly reading."""
     judge: Callable[[Delta, Sequence[Commit], Material], Iterable[bool | None]] | None = None
     """For each later commit, whether it kept an accepted delta. One with `rules` needs none."""
+    word: Callable[[Sequence[Rule]], str] | None = None
+    """The text for some of its rules, for when the others have stopped holding."""
 
     def find(self, insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
         return (Revision((), (insight,), insight.support) for insight in self.mine(material))

@@ -57,10 +57,12 @@ def _kinds(path: str) -> Iterator[str]:
 
 
 def _draft(rules: Sequence[Rule], traces: Traces) -> Insight:
-    kinds = linking.triggers(rules)
-    new = listing(map(template, kinds), "or")
-    text = f"When you add {new}, also update {listing(linking.targets(rules))}."
-    return replace(linking.linked(NAME, rules, text, traces), obvious=_obvious(rules[0]))
+    return replace(linking.linked(NAME, rules, _advice(rules), traces), obvious=_obvious(rules[0]))
+
+
+def _advice(rules: Sequence[Rule]) -> str:
+    new = listing(map(template, linking.triggers(rules)), "or")
+    return f"When you add {new}, also update {listing(linking.targets(rules))}."
 
 
 def _obvious(rule: Rule) -> str:
@@ -149,4 +151,4 @@ def _covered(rivals: Sequence[Insight]) -> Iterator[tuple[Insight, Insight]]:
             kept.append(insight)
 
 
-MINER = Miner(NAME, _mine, _check, _generalise)
+MINER = Miner(NAME, _mine, _check, _generalise, word=_advice)
