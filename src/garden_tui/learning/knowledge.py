@@ -1,9 +1,11 @@
 """Whether the experts or the instructions already say what an insight says."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
 from garden_tui.expertise import meaning
+from garden_tui.expertise.model import Entry
 from garden_tui.learning import roles
 from garden_tui.learning.insight import Insight, Revision, drop
 from garden_tui.learning.material import Material
@@ -11,23 +13,44 @@ from garden_tui.learning.material import Material
 RETOLD = 0.7
 """An entry with this share of a lesson's keywords tells the same lesson."""
 
+_TICKET = re.compile(r"#\d+")
+# To list two files is not yet to say that they belong together.
+_INVENTORIES = ("overview", "core_implementation")
+_ADVISES = re.compile(
+    r"\b(add|updat|regist|sync|keep|chang|edit|touch|us(e|ing)|prefer|must|should|need|always|never"
+    r"|also|too|together|follow|format|regenerat|generat|bump|list|requir|writ|nam(e|ing)|convention)"
+)
+
 
 def drop_known(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
     entries = [(expert, entry) for expert in material.experts for entry in expert.entries]
     for insight in (i for i in insights if i.kind == "add" and i.checked and entries):
-        own = meaning.semantic_hash(insight.text)
-        names = [_short(subject) for subject in insight.subjects]
-        is_quoted = insight.is_mined and not names
-        lesson = meaning.keywords(f"{insight.text} {insight.why}") if is_quoted else None
+        says = _recogniser(insight)
         for expert, entry in entries:
-            text, words, keywords = _reading(entry.text)
-            if (
-                own in words
-                or (names and all(name in text for name in names))
-                or (lesson and len(lesson & keywords) >= RETOLD * len(lesson))
-            ) and not meaning.contradicts(insight.text, entry.statement):
+            if says(entry) and not meaning.contradicts(insight.text, entry.statement):
                 yield drop(insight, f"{expert.domain} already says so, at line {entry.line}")
                 break
+
+
+def _recogniser(insight: Insight) -> Callable[[Entry], bool]:
+    own = meaning.semantic_hash(insight.text)
+    names = [_short(subject) for subject in insight.subjects]
+    is_one_story = insight.is_mined and not names
+    lesson = meaning.keywords(f"{insight.text} {insight.why}")
+    files = [_short(path) for path in insight.paths]
+    sources = {*insight.commits, *_TICKET.findall(" ".join(e.note for e in insight.evidence))}
+
+    def says(entry: Entry) -> bool:
+        text, words, keywords, cited = _reading(entry.text)
+        if own in words:
+            return True
+        if is_one_story:
+            is_from_there = bool(sources & cited) and any(file in text for file in files)
+            return is_from_there or len(lesson & keywords) >= RETOLD * len(lesson)
+        is_named = bool(names) and all(name in text for name in names)
+        return is_named and entry.section not in _INVENTORIES and bool(_ADVISES.search(text))
+
+    return says
 
 
 def _short(subject: str) -> str:
@@ -39,5 +62,6 @@ def _short(subject: str) -> str:
 
 
 @lru_cache(maxsize=20_000)
-def _reading(text: str) -> tuple[str, str, set[str]]:
-    return text.lower(), meaning.semantic_hash(text), meaning.keywords(text)
+def _reading(text: str) -> tuple[str, str, set[str], set[str]]:
+    cited = {*_TICKET.findall(text), *re.findall(r"\b[0-9a-f]{7}", text)}
+    return text.lower(), meaning.semantic_hash(text), meaning.keywords(text), cited

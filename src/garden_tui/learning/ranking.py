@@ -74,7 +74,8 @@ def _words(text: str) -> set[str]:
 
 
 def _overlap(one: Insight, other: Insight) -> bool:
-    if one.key == other.key or len(set(one.subjects) & set(other.subjects)) > 1:
+    shared, commits = set(one.subjects) & set(other.subjects), set(one.commits)
+    if one.key == other.key or len(shared) > 1 or (shared and commits <= set(other.commits)):
         return True
     is_mined_twice = one.is_mined and other.is_mined and one.origin != other.origin
     return (

@@ -11,7 +11,7 @@ from garden_tui.learning.insight import Insight, Revision, drop
 from garden_tui.learning.material import Material
 from garden_tui.text.wording import slug
 
-_PATH = re.compile(r"[\w.@-]+(?:/[\w.@-]*)+|[\w-]+\.[A-Za-z]\w*")
+_PATH_OR_WORD = re.compile(r"[\w.@/-]{3,}")
 _NAMESAKE = 6.0
 """What it counts for that a folder on the path is called as the expert is."""
 
@@ -20,7 +20,7 @@ class Targets:
     def __init__(self, material: Material) -> None:
         self._material = material
         self._cited = {
-            expert.domain: _cited(
+            expert.domain: _mentions(
                 (*(d.text for d in expert.documents), material.teams.get(expert.domain, ""))
             )
             for expert in material.experts
@@ -31,26 +31,38 @@ class Targets:
     def areas(self) -> Areas:
         return Areas(self._material.traces)
 
-    def owner(self, paths: Sequence[str]) -> str | None:
-        """The expert that these paths concern. The first path counts most."""
+    def owner(self, paths: Sequence[str], words: str = "") -> str | None:
+        """The expert that these paths concern: the first path most. `words` settle a close call."""
         scores = {
             domain: sum(self._claim(domain, path) / n for n, path in enumerate(paths, 1))
             for domain in self._cited
         }
-        best = max(scores, key=lambda domain: scores[domain], default=None)
-        return best if best and scores[best] >= 1 else None
+        best = max(scores.values(), default=0)
+        claimants = [
+            domain for domain, score in scores.items() if best >= 1 and score >= 0.6 * best
+        ]
+        return max(
+            claimants, key=lambda d: scores[d] ** 0.5 * self._affinity(d, words), default=None
+        )
 
     def aim(self, insight: Insight) -> Insight:
         if insight.domain:
             return insight
         area = self.areas.of(insight.paths[0]) if insight.paths else WHOLE
-        return replace(insight, domain=self.owner(insight.paths) or area)
+        return replace(
+            insight, domain=self.owner(insight.paths, f"{insight.text} {insight.why}") or area
+        )
 
     def narrow(self, insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
         """Keep to the domain that was asked for."""
         for insight in insights if material.domain else ():
             if insight.checked and (domain := self.aim(insight).domain) != material.domain:
                 yield drop(insight, f"it belongs to {domain}")
+
+    def _affinity(self, domain: str, words: str) -> float:
+        """How much of the talk about these words is this expert's."""
+        totals = {w: sum(c[w] for c in self._cited.values()) for w in _mentions((words,))}
+        return 1 + sum(self._cited[domain][w] / (total + 3) for w, total in totals.items())
 
     def _claim(self, domain: str, path: str) -> float:
         """A file counts for more than its folder, and a full path for more than its end."""
@@ -60,11 +72,12 @@ class Targets:
             for start in range(end):
                 name = "/".join(parts[start:end])
                 is_specific = start == 0 or end - start > 1
-                claim += nearness * cited[name] ** 0.5 * (2 if is_specific else 0.3)
+                times = cited[f"{name}/"] + (cited[name] if re.search("[./]", name) else 0)
+                claim += nearness * times**0.5 * (2 if is_specific else 0.3)
         return claim + _NAMESAKE * (slug(domain) in map(slug, parts))
 
 
 @lru_cache(maxsize=256)
-def _cited(texts: tuple[str, ...]) -> Counter[str]:
-    found = (name for text in texts for name in _PATH.findall(text))
-    return Counter(name.removeprefix("./").rstrip("/.") for name in found)
+def _mentions(texts: tuple[str, ...]) -> Counter[str]:
+    found = (name for text in texts for name in _PATH_OR_WORD.findall(text))
+    return Counter(name.removeprefix("./").rstrip(".") for name in found)

@@ -20,6 +20,9 @@ from garden_tui.learning.traces import Traces
 NAME = "co-change"
 SUPPORT = 3
 BOUND = 0.54
+BOUND_IN_A_CROWD = 0.62
+"""For files that meet in large commits, where chance brings many together."""
+FEW = 2
 RECENT_SHARE = 0.75
 SIBLINGS = 3
 """So many rules of one shape suggest a general one."""
@@ -81,30 +84,32 @@ def _obvious(rule: Rule) -> str:
 def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
     for insight in insights:
         record: Tally = insight.facts
-        if record.bound < BOUND:
+        bystanders = _bystanders(insight, material.traces)
+        if record.bound < (BOUND if bystanders <= FEW else BOUND_IN_A_CROWD):
             yield linking.refute(insight, f"too many counter-examples, or too few cases: {record}")
         elif (lately := record.latest(linking.RECENT)).share < RECENT_SHARE:
             yield linking.refute(insight, f"the habit has faded: lately it {lately}")
         else:
-            yield linking.confirm(insight, _worth(insight, material.traces), material.traces)
+            worth = max(map(_surprise, insight.rules)) / (1 + bystanders / 15)
+            yield linking.confirm(insight, worth, material.traces)
 
 
-def _worth(insight: Insight, traces: Traces) -> float:
-    """Most for a link that no compiler points out, and that small commits bear out."""
-    joint = islice(traces.newest_first(insight.facts.held), linking.RECENT)
-    bystanders = median(len(trace.paths) for trace in joint) - len(insight.subjects)
-    return max(map(_surprise, insight.rules)) * 1.1 / (1 + max(bystanders, 0) / 15)
+def _bystanders(insight: Insight, traces: Traces) -> float:
+    """How many other files a joint commit usually has."""
+    sizes = [len(t.paths) for t in islice(traces.newest_first(insight.facts.held), linking.RECENT)]
+    return max(median(sizes or [0]) - len(insight.subjects), 0)
 
 
 def _surprise(rule: Rule) -> float:
+    """Most for a link that no compiler points out."""
     ours, theirs = roles.role(rule.when), roles.role(rule.then)
     if "*" in rule.then:
-        return 1.2
+        return 1.3
     if theirs == "test":
-        return 0.45 if ours == "test" else 0.65
+        return 0.5 if ours == "test" else 0.7
     if roles.extension(rule.when) != roles.extension(rule.then):
-        return 1.1
-    return 0.8 if ours == "code" or roles.folder(rule.when) != roles.folder(rule.then) else 0.6
+        return 1.2
+    return 0.8 if ours == "code" or roles.folder(rule.when) != roles.folder(rule.then) else 0.65
 
 
 def _generalise(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:

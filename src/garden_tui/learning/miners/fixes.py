@@ -33,13 +33,14 @@ _TRIVIAL = re.compile(
 )
 _LASTING_VERBS = """always avoid await call check clamp close compare compute convert copy decode
     don't encode ensure escape exclude fetch filter flush guard handle hold ignore include install
-    keep limit load lock never normalise normalize parse pass prefer preserve prevent quote
-    read reject require reset retry round run sanitize set skip sort store strip treat use
-    validate verify wait wrap write"""
+    keep limit load lock never normalise normalize parse pass pin prefer preserve prevent quote
+    read redirect reject require reset retry round route run send sanitize set skip
+    sort store strip treat use validate verify wait wrap write"""
 _LASTING = re.compile(
-    rf"(?i)(do not|{'|'.join(_LASTING_VERBS.split())}) (?!(the )?(correct|right|proper))"
+    rf"(?i)(do not|resolve(?= \S+ to )|{'|'.join(_LASTING_VERBS.split())}) "
+    r"(?!(the )?(correct|right|proper))"
 )
-_NAMES_THE_BUG = re.compile(r"(?i)(fix(e[sd])?|resolves?|address(es)?|corrects?) ")
+_NAMES_THE_BUG = re.compile(r"(?i)fix(e[sd])? ")
 
 
 def _mine(material: Material) -> Iterator[Insight]:
@@ -76,9 +77,10 @@ def is_fix(subject: str) -> bool:
 
 
 def _mended(trace: Trace, traces: Traces) -> tuple[str, ...]:
-    """The files that held the bug: code, or else configuration, or else tests."""
+    """The files that held the bug: its code; else its configuration or its tests, if not both."""
     by_role = grouped(trace.paths, roles.role)
-    paths = by_role.get("code") or by_role.get("config") or by_role.get("test") or ()
+    others = [by_role[role] for role in by_role if role in ("config", "test")]
+    paths = by_role.get("code") or (others[0] if len(others) == 1 else [])
     return tuple(paths) if traces.files.issuperset(paths) else ()
 
 
@@ -86,9 +88,9 @@ def _merit(trace: Trace, cause: messages.Cause, heat: int, traces: Traces) -> fl
     """A lesson is worth most where fixes gather, and least where a new test stands guard."""
     commit, tests = trace.commit, [roles.is_test(path) for path in trace.paths]
     merit = 0.62 * cause.weight * (1 + min(heat, 10) / 100)
-    merit *= 0.9 ** (len(_mended(trace, traces)) - 1)
-    merit *= 1.0 if _lasting_advice(commit.subject, commit.body) else 0.75
-    return merit * (0.75 if any(tests) and not all(tests) else 1.0)
+    merit *= 0.95 ** (len(_mended(trace, traces)) - 1)
+    merit *= 1.0 if _lasting_advice(commit.subject, commit.body) else 0.68
+    return merit * (0.88 if any(tests) and not all(tests) else 1.0)
 
 
 @lru_cache(maxsize=10_000)
@@ -107,7 +109,7 @@ def _cure(subject: str, body: str) -> str:
     gist = messages.gist(subject)
     if bug := _NAMES_THE_BUG.match(gist):
         return f"do not bring back this bug: {gist[bug.end() :]}"
-    return f"keep this fix in place: {lower_first(gist)}"
+    return f'take care not to undo the fix "{gist}"'
 
 
 def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
@@ -115,10 +117,10 @@ def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision
     texts = material.snapshot.read(path for insight in insights for path in insight.paths)
     for insight, hunks in zip(insights, patches, strict=True):
         names = {roles.name(path) for path in insight.paths}
-        own = [hunk for hunk in hunks if roles.name(hunk.path) in names]
+        own = tuple(hunk for hunk in hunks if roles.name(hunk.path) in names)
         if later := _overruled(insight, material.traces):
             yield drop(insight, f"{later.short} came back to the same matter: {later.subject}")
-        elif is_undone(own, (texts[path] for path in insight.paths)):
+        elif is_undone(own, tuple(texts[path] for path in insight.paths)):
             yield drop(insight, "what it changed has been rewritten since")
         else:
             yield change(insight, "nothing later has undone it", checked=True)

@@ -10,7 +10,7 @@ LONGEST_QUOTE = 320
 
 _DECORATION = re.compile(
     r"^(\s*(\[[^\]]*\]:?|[\w./-]+(\([^)]*\))?!?:(?!:)|#?\d+ -))+\s*"
-    r"|(\s*\((\w+ )?#\d+[^)]*\)|\s*\[(ci skip|skip ci)\]|\.)+$"
+    r"|(\s*\((\w+ )?#\d+[^)]*\)|\s*\[(ci skip|skip ci)\]| #\d+|\.)+$"
 )
 _NOT_PROSE = re.compile(
     r"(?is)```.*?(```|$)|<!--.*?(-->|$)"
@@ -21,7 +21,8 @@ _NOT_PROSE = re.compile(
 _BREAK = re.compile(r"\n\s*\n|\n\s*(?:[-*•]|\d+[.)]) |\n(?=[A-Z][\w ]{2,12}: )")
 _SENTENCE_END = re.compile(r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<=[.!?]) (?=[A-Z`\"(])")
 _LABEL = re.compile(
-    r"(?i)^[-* ]*(\**(the )?(root cause|cause|problem|reason|why|solution|fix)\**:\**)? *"
+    r"(?i)^[-* ]*((fixes|closes) #\d+ ?[-:] )?"
+    r"(\**(the )?(root cause|cause|problem|reason|why|solution|fix)\**:\**)? *"
 )
 _CAUSE = re.compile(
     r"(?i)\b(because|otherwise|caused?|causes|causing|due to|which (broke|breaks|meant|made))\b"
@@ -31,6 +32,10 @@ _CONSTRAINT = re.compile(
     r"(?i)\b(requires?|must|cannot|can't|(does|do|is|are)(n't| not)|only (works|supports|accepts)"
     r"|never|always|expects|rejects|returns|treats)\b"
 )
+_HARM = re.compile(
+    r"(?i)\b(br(oke|eak)\w*|regress\w*|fail(s|ed|ing)|crash\w*|slow\w*|leak\w*|hangs|flak\w*"
+    r"|deadlock\w*|incompatible|corrupt\w*|confus\w*|wrong\w*|stale|silently)\b"
+)
 _STORY = re.compile(
     r"(?i)\b(I|I'm|I've|my|this (PR|commit|patch|branch)|(previous|next) commits?)\b"
     r"|://|#\d|\b(?=\w*\d)[0-9a-f]{7,}\b"
@@ -39,7 +44,10 @@ _LEANS_BACK = re.compile(
     r"(?i)^(this|that|these|those|its?|they|but"
     r"|however|so|also|and|as a result|there|then|otherwise|instead)\b"
 )
-_TELLS_THE_CURE = re.compile(r"(Fix|Resolve|Add|Remove|Update|Use|Route|Make|Move)(e?[sd])? ")
+_TELLS_THE_CURE = re.compile(
+    r"(?i)(fix|resolve|add|remove|update|use|route|make|move|replace|improve)(e?[sd])?\b"
+    r"|.*\bnow\b"
+)
 _CODE_NAME = re.compile(r"`[^`]+`|\b\w+(?:_|\.|::)\w\w+|\b[A-Za-z][a-z]+[A-Z]\w+|\w\(\)")
 
 
@@ -62,25 +70,32 @@ def sentences(body: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=10_000)
 def cause(body: str) -> Cause | None:
-    """The body's best account of why, in words that stand alone."""
-    found, prose = [], sentences(body)
+    """The body's best account of why, in words that stand alone. The opening is the likeliest."""
+    found, prose = [], sentences(body)[:8]
     for number, sentence in enumerate(prose):
-        if _CAUSE.search(sentence) and (quote := _standing_alone(prose[: number + 1])):
-            found.append(Cause(quote, _weight(quote) * 0.95**number))
+        is_causal = _CAUSE.search(sentence)
+        if not (is_causal or _CONSTRAINT.search(sentence) or _HARM.search(sentence)):
+            continue
+        before = prose[number - 1 : number]
+        explains = (
+            before and not is_causal and _HARM.search(before[0]) and not _HARM.search(sentence)
+        )
+        parts = (*before, sentence) if explains or _LEANS_BACK.match(sentence) else (sentence,)
+        if quote := _joined(parts):
+            found.append(Cause(quote, _weight(quote) * (1 if is_causal else 0.88) * 0.96**number))
     return max(found, key=lambda cause: cause.weight, default=None)
 
 
 def is_quotable(sentence: str) -> bool:
-    return _standing_alone((sentence,)) is not None and not _STORY.search(sentence)
+    return _joined((sentence,)) is not None and not _STORY.search(sentence)
 
 
 def unlabelled(sentence: str) -> str:
     return _LABEL.sub("", sentence)
 
 
-def _standing_alone(prose: tuple[str, ...]) -> str | None:
-    """The last sentence, with the one before if it leans on that."""
-    parts = [unlabelled(s) for s in prose[-2 if _LEANS_BACK.match(prose[-1]) else -1 :]]
+def _joined(prose: tuple[str, ...]) -> str | None:
+    parts = [unlabelled(sentence) for sentence in prose]
     is_whole = all(len(part.split()) > 3 and not part.endswith((":", ",")) for part in parts)
     if not is_whole or (len(parts) > 1 and _LEANS_BACK.match(parts[0])):
         return None
@@ -90,6 +105,6 @@ def _standing_alone(prose: tuple[str, ...]) -> str | None:
 
 def _weight(quote: str) -> float:
     weight = 1.15 if _CONSTRAINT.search(quote) else 1.0
-    weight *= 1.0 if _CODE_NAME.search(quote) else 0.9
+    weight *= 1.0 if _CODE_NAME.search(quote) else 0.95
     weight *= 0.7 if _LEANS_BACK.match(quote) or _TELLS_THE_CURE.match(quote) else 1.0
     return weight * (0.6 if _STORY.search(quote) else 1.0)

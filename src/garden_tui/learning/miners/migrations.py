@@ -64,7 +64,7 @@ def _confidence(cases: Sequence[tuple[Commit, Swap]], files: int) -> float:
 
 
 def _reason(commit: Commit, old: str, new: str) -> str:
-    if (cause := messages.cause(commit.body)) and cause.weight > 0.7:
+    if (cause := messages.cause(commit.body)) and cause.weight > 0.85:
         return cause.quote
     plain = filter(messages.is_quotable, messages.sentences(commit.body))
     told = (sentence for sentence in plain if uses(old, sentence) or uses(new, sentence))

@@ -84,6 +84,10 @@ def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision
         bound = BOUND if registries else BOUND_WITHOUT_REGISTRY
         if not all(members.values()):
             yield linking.refute(insight, "no such file is left")
+        elif unrelated := [
+            r.then for r in insight.rules if r not in registries and roles.role(r.then) == "code"
+        ]:
+            yield linking.refute(insight, f"{unrelated[0]} does not name these files today")
         elif record.bound < bound:
             yield linking.refute(insight, f"too many counter-examples: {record}")
         elif (lately := record.latest(linking.RECENT)).share < RECENT_SHARE:
@@ -116,7 +120,7 @@ def _reason(registries: Sequence[str]) -> str:
     if not registries:
         return "New files of this kind have come with such an edit almost every time."
     verb = "names" if len(registries) == 1 else "name"
-    return f"{listing(registries)} {verb} them one by one, so a new one is not picked up."
+    return f"{listing(registries)} {verb} them one by one: one that is not added is missed."
 
 
 def _generalise(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:

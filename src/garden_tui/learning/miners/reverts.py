@@ -23,11 +23,6 @@ _NO_LESSON = re.compile(
     r"|(has|have) been (releas|fix|resolv)|work ?around|temporar|for now"
     r"|accident|by mistake|re-?(land|apply)|\b(later|until|yet)\b"
 )
-_HARM = re.compile(
-    r"(?i)\b(br(oke|eak)\w*|regress\w*|fail\w*|crash\w*|slow\w*|leak\w*|hang\w*|flak\w*"
-    r"|deadlock\w*|incompatible|confus\w*|wrong\w*|stale"
-    r"|because|caus\w+|cannot|can't|(does|did|is)(n't| not))\b"
-)
 
 
 def _mine(material: Material) -> Iterator[Insight]:
@@ -65,17 +60,15 @@ def _title(commit: Commit) -> str | None:
 
 
 def _reason(commit: Commit) -> str | None:
-    if cause := messages.cause(commit.body):
-        return cause.quote if cause.weight > 0.7 else None
-    plain = (s for s in messages.sentences(commit.body) if messages.is_quotable(s))
-    return next(filter(_HARM.search, plain), None)
+    cause = messages.cause(commit.body)
+    return cause.quote if cause and cause.weight > 0.6 else None
 
 
 def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
     patches = material.patches([insight.facts for insight in insights])
     for insight, hunks in zip(insights, patches, strict=True):
         revert: Commit = insight.facts
-        texts = list(material.snapshot.read(hunk.path for hunk in hunks).values())
+        texts = tuple(material.snapshot.read(hunk.path for hunk in hunks).values())
         if _NO_LESSON.search(f"{revert.subject} {revert.body}"):
             yield drop(insight, "it was taken back only for a while, or had served its purpose")
         elif again := _landed_again(revert, material):
