@@ -9,7 +9,9 @@ MARKER = re.compile(r"([ \t]*)([-*+]|\d{1,9}[.)])[ \t]+(?=\S)")
 STAMP = re.compile(r" \((\d{4}-\d\d-\d\d(?:; [^()\n]*)?)\)\Z")
 
 # A backslash keeps these from becoming Markdown structure, a file import or a shell command.
-_STRUCTURE = r"(?P<line>^[ \t]*)(?P<slashes>\\*)(?=[#=>|]|[-*+](?:[ \t*-]|$)|```|~~~|___)"
+_STRUCTURE = (
+    r"(?P<line>^[ \t]*)(?P<slashes>\\*)(?=[#=>|]|[-*+](?:[ \t*-]|$)|(?:\d+[.)]\s+)?(?:```|~~~)|___)"
+)
 _ACTIVE = r"(?<![^\s(])(?P<at>\\*)(?=@\S)|(?<=!)(?P<run>\\*)(?=`)|(?<=[<`]!)(?P<tag>\\*)(?=--|\s|$)"
 _DANGER = re.compile(f"{_STRUCTURE}|{_ACTIVE}", re.M)
 

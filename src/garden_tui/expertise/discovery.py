@@ -9,17 +9,16 @@ from functools import partial
 from pathlib import Path
 
 from garden_tui.errors import BadFile, Finding
-from garden_tui.expertise import markdown, markdown_reading, yaml_reading
+from garden_tui.expertise import markdown_reading, yaml_reading
+from garden_tui.expertise.markdown_reading import holds_expertise
 from garden_tui.expertise.model import Document, Expert, Kind
 from garden_tui.places import Places
 from garden_tui.store import files
-from garden_tui.text.lines import lines_of
 
 EXPERTISE_FILE = "expertise.yaml"
 INSTRUCTION_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md")
 MAX_FOLDERS = 5000  # links are followed, but not over the whole disk
 _NOT_OURS = {"node_modules", "worktrees", ".git", ".cache"}
-_HAS_EXPERTISE = re.compile(r"^##[ \t]+Expertise\s*$", re.M | re.I)
 _ROLE_ORDER = ("build", "plan")
 
 READERS: dict[Kind, Callable[[Path, str], Document]] = {
@@ -73,7 +72,7 @@ def _load(path: Path, kind: Kind) -> Document:
 
 def _candidates(folder: Path, places: Places) -> Iterator[Path]:
     yield from (folder / name for name in INSTRUCTION_FILES if os.path.lexists(folder / name))
-    seen = set()
+    seen: set[Path] = set()
     for here, folders, names in os.walk(folder / ".claude", followlinks=True):
         real = Path(os.path.realpath(here))
         is_host_data = real.parent == places.host and real.name not in ("agents", "commands")
@@ -102,8 +101,7 @@ def _experts(folder: Path, paths: list[Path], load: Load) -> Iterator[Expert]:
         yield Expert(folder.name, "yaml", (load(folder / EXPERTISE_FILE, "yaml"),), tuple(team))
     elif "commands" in folder.parts:
         documents = [load(path, "embedded") for path in others]
-        holders = sorted((d for d in documents if _HAS_EXPERTISE.search(d.text)), key=_role)
-        holders = [d for d in holders if _holds_expertise(d)]
+        holders = sorted((d for d in documents if holds_expertise(d.text)), key=_role)
         if folder.name in ("commands", "experts") or "experts" not in folder.parts:
             yield from (Expert(_domain(d.path.stem), "embedded", (d,)) for d in holders)
         elif holders:
@@ -112,11 +110,6 @@ def _experts(folder: Path, paths: list[Path], load: Load) -> Iterator[Expert]:
 
 def _has_frontmatter(path: Path, load: Load) -> bool:
     return load(path, "embedded").text.lstrip("\ufeff").startswith("---")
-
-
-def _holds_expertise(document: Document) -> bool:
-    headings = markdown.headings(lines_of(document.text))
-    return markdown_reading.expertise_heading(headings) is not None
 
 
 def _role(document: Document) -> int:

@@ -8,7 +8,7 @@ from garden_tui.errors import Finding
 from garden_tui.expertise import bullets, markdown, sections
 from garden_tui.expertise.markdown import Heading
 from garden_tui.expertise.model import Document, Entry, Mutability, Section, with_ids
-from garden_tui.text.lines import lines_of
+from garden_tui.text.lines import BOM, lines_of
 from garden_tui.text.wording import slug
 
 DATED = re.compile(r"\A\*\*[^\n]*\n+\*\[\d{4}-\d\d-\d\d\]\*: ")
@@ -41,6 +41,11 @@ def read_embedded(path: Path, text: str) -> Document:
 
 def expertise_heading(headings: list[Heading]) -> Heading | None:
     return next((h for h in headings if h.level == 2 and slug(h.title) == "expertise"), None)
+
+
+def holds_expertise(text: str) -> bool:
+    mentions_it = re.search(r"^ {0,3}##[ \t]+\W*expertise", text.removeprefix(BOM), re.M | re.I)
+    return bool(mentions_it and expertise_heading(markdown.headings(lines_of(text))))
 
 
 def _is_fixed(title: str) -> bool:

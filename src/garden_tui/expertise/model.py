@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -60,8 +60,8 @@ class Document:
 
     path: Path
     text: str
-    sections: tuple[Section, ...] = ()
-    problems: tuple[Finding, ...] = ()
+    sections: tuple[Section, ...] = field(default=(), hash=False)
+    problems: tuple[Finding, ...] = field(default=(), hash=False)
 
     @cached_property
     def entries(self) -> tuple[Entry, ...]:

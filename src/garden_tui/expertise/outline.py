@@ -20,7 +20,7 @@ _FIELD_NAME = re.compile(r"[\w./<>@$*-]+")
 
 @dataclass
 class Node:
-    """A `key:` or a `-`, with all that belongs to it. Lines count from 0; `stop` is past the end."""
+    """A `key:` or a `-`, and all that belongs to it. Lines count from 0, up to `stop`."""
 
     key: str | None
     column: int

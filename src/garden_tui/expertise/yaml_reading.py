@@ -48,6 +48,8 @@ def slots(section: Node, lines: list[str]) -> Iterator[Slot]:
         yield from inside or ([] if empty else [_slot(section, section, "")])
     for node in section.children:
         group = group_of(node, lines)
+        if node.is_empty:
+            continue
         if group is None:
             yield _slot(section, node, "")
         else:

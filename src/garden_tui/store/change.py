@@ -1,6 +1,7 @@
 """A change: file edits that are applied together or not at all."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -49,6 +50,16 @@ class Draft:
     def write(self, path: Path, text: str | None, mode: int | None = None) -> None:
         self.read(path)
         self._after[path], self._modes[path] = text, mode
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Whatever is written inside is dropped again if the block raises."""
+        texts, notes = dict(self._after), list(self.notes)
+        try:
+            yield
+        except Exception:
+            self._after, self.notes = {**self._before, **texts}, notes
+            raise
 
     def written(self) -> Iterator[Path]:
         return (path for path, text in self._after.items() if text != self._before[path])

@@ -44,7 +44,7 @@ def splice(text: str, *splices: Splice) -> str:
     body, end = text.removeprefix(BOM), line_end(text)
     unfinished = bool(body) and not body.endswith("\n")
     lines = split_keeping_ends(body + end if unfinished else body)
-    for change in reversed(sorted(splices, key=lambda s: (s.start, s.stop))):
+    for change in sorted(splices, key=lambda s: (s.start, s.stop))[::-1]:
         lines[change.start : change.stop] = [line + end for line in change.lines]
     result = "".join(lines)
     return text[: len(text) - len(body)] + (result.removesuffix(end) if unfinished else result)

@@ -1,0 +1,77 @@
+"""The command line. Each command's module is imported only when the command runs."""
+
+import importlib
+from pathlib import Path
+from typing import Any
+
+import click
+
+from garden_tui.errors import Refusal
+from garden_tui.text.wording import printable
+
+__all__ = ["main"]
+
+# A command is the function of that name in its module.
+_MODULES = {
+    "agents": ("agents",),
+    "experts": ("experts", "ask"),
+    "insights": ("insights",),
+    "learning": ("reflect", "backtest", "domains", "hook"),
+    "queue": ("queue",),
+    "journal": ("undo", "log"),
+    "checks": ("doctor", "guard", "report"),
+    "demo": ("demo",),
+}
+_COMMANDS = {command: module for module, commands in _MODULES.items() for command in commands}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module = importlib.import_module(f"{__name__}.{_COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Refusal as refusal:
+            raise click.ClickException(printable(str(refusal))) from refusal
+
+
+@click.group(
+    "garden-tui",
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.option(
+    "-C",
+    "folder",
+    metavar="DIR",
+    default=".",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Start in this folder.",
+)
+@click.option("--readonly", is_flag=True, help="Change nothing, whatever is pressed or typed.")
+@click.version_option(package_name="garden-tui")
+@click.pass_context
+def main(context: click.Context, folder: Path, readonly: bool) -> None:
+    """Tend your Claude Code agents, and keep what they know true.
+
+    With no command, this opens the workbench.
+
+    \b
+    Example: garden-tui -C ~/code/shop agents list --command review
+    """
+    from garden_tui.workbench.bench import Workbench
+
+    context.obj = Workbench.open(folder, readonly)
+    if context.invoked_subcommand is None:
+        from garden_tui.cli.screen import open_workbench
+
+        open_workbench(context.obj)

@@ -1,0 +1,183 @@
+"""`queue`: review what was proposed."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from garden_tui.cli import output, shapes
+from garden_tui.cli.output import dry_run_option, json_option
+from garden_tui.errors import BadText, Refusal
+from garden_tui.learning.delta import Delta
+from garden_tui.store import files
+from garden_tui.store.queue import Status
+from garden_tui.text import json_edit
+from garden_tui.workbench import queueing, reviewing
+from garden_tui.workbench.bench import Workbench
+
+_reason_option = click.option("--reason", default="", help="Why; it shapes later proposals.")
+
+
+@click.group()
+def queue() -> None:
+    """Review the deltas and suggestions that wait for you.
+
+    Example: garden-tui queue accept 3f2a --commit
+    """
+
+
+def print_items(bench: Workbench, deltas: Sequence[Delta], as_json: bool, empty: str) -> None:
+    if as_json:
+        output.print_json(shapes.items(bench, deltas))
+    else:
+        rows = ((delta.id, delta.kind, delta.domain, delta.text) for delta in deltas)
+        output.print_table(("id", "kind", "domain", "text"), rows, empty)
+
+
+@queue.command("list")
+@json_option
+@click.pass_obj
+def list_(bench: Workbench, as_json: bool) -> None:
+    """List the pending items, best first.
+
+    Example: garden-tui queue list --json
+    """
+    empty = "The queue is empty. `garden-tui reflect` fills it from the history."
+    print_items(bench, queueing.pending(bench), as_json, empty)
+
+
+@queue.command()
+@click.argument("id")
+@json_option
+@click.pass_obj
+def show(bench: Workbench, id: str, as_json: bool) -> None:
+    """Show one item with its evidence and its exact diff.
+
+    Example: garden-tui queue show 3f2a
+    """
+    found = queueing.find(bench, id)
+    (item,) = shapes.items(bench, [found.delta])
+    if as_json:
+        output.print_json({**item, "status": found.status})
+        return
+    output.say(f"{item['kind']} · {item['domain']} › {item['section']} · {found.status}\n")
+    output.say(item["text"] + (f"\nWhy: {item['why']}" if item["why"] else ""))
+    for title, key in (
+        (f"Evidence  {item['support']}", "evidence"),
+        ("Counter", "counter_evidence"),
+    ):
+        if item[key]:
+            output.say(f"\n{title}")
+        for cited in item[key]:
+            output.say(f"  {cited.get('commit', '')[:7] or cited.get('path', '')}  {cited['note']}")
+    output.say("".join(f"\n{note}" for note in item["notes"]) + "\n")
+    output.print_diff(item["diff"])
+
+
+@queue.command()
+@click.argument("ids", metavar="ID...", nargs=-1)
+@click.option("--all", "everything", is_flag=True, help="Accept every pending item that applies.")
+@click.option("--target", metavar="DOMAIN", help="Add to this expert or instructions file instead.")
+@click.option("--commit", is_flag=True, help="Commit just these files, with the report as message.")
+@_reason_option
+@dry_run_option
+@json_option
+@click.pass_obj
+def accept(
+    bench: Workbench,
+    ids: tuple[str, ...],
+    everything: bool,
+    target: str | None,
+    commit: bool,
+    reason: str,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
+    """Apply items as one change, which `undo` takes back.
+
+    Example: garden-tui queue accept --all --dry-run
+    """
+    from garden_tui.workbench import reporting
+
+    if bool(ids) == everything:
+        raise click.UsageError("give the ids of the items, or --all")
+    deltas = queueing.pending(bench) if everything else [_pending(bench, id) for id in ids]
+    deltas = list({d.id: reviewing.retargeted(d, target) if target else d for d in deltas}.values())
+    plan = reviewing.plan(bench, deltas) if everything else reviewing.plan(bench, deltas).insist()
+    apply = reporting.accept_and_commit if commit else reviewing.accept
+    output.carry_out(bench, plan.change, dry_run, as_json, lambda: apply(bench, plan, reason))
+    if plan.refused:
+        raise Refusal("\n".join(f"{delta.id} stays pending: {why}" for delta, why in plan.refused))
+
+
+def _refusing(name: str, status: Status, summary: str) -> None:
+    @queue.command(
+        name, help=f"{summary}\n\nExample: garden-tui queue {name} 3f2a --reason obvious"
+    )
+    @click.argument("id")
+    @_reason_option
+    @dry_run_option
+    @json_option
+    @click.pass_obj
+    def command(bench: Workbench, id: str, reason: str, dry_run: bool, as_json: bool) -> None:
+        delta = _pending(bench, id)
+        change = reviewing.plan_refusal(delta, status)
+        output.carry_out(
+            bench, change, dry_run, as_json, lambda: reviewing.refuse(bench, delta, status, reason)
+        )
+
+
+_refusing("decline", "declined", "Decline an item. A delta returns only with new evidence.")
+_refusing("never", "never", "Refuse an item for good.")
+
+
+@queue.command()
+@click.argument("file", type=click.Path(allow_dash=True, path_type=Path))
+@dry_run_option
+@json_option
+@click.pass_obj
+def add(bench: Workbench, file: Path, dry_run: bool, as_json: bool) -> None:
+    """Queue one proposal, or a list of them, from JSON. `-` reads standard input.
+
+    \b
+    Example: garden-tui queue add - <<< '{"kind": "add", "domain": "database",
+      "section": "best_practices", "text": "When you add a column, bump the schema version",
+      "why": "Old databases fail to open", "evidence": [{"commit": "5af086f", "note": "the fix"}]}'
+    """
+    if dry_run:
+        bench = Workbench(bench.places, readonly=True)
+    else:
+        bench.ensure_writable()
+    name = "standard input" if str(file) == "-" else str(file)
+    try:
+        queued, held_back = reviewing.submit(bench, json_edit.load(_read(file)))
+    except BadText as error:
+        raise Refusal(f"{name}:{error.line}: {error.cause}") from error
+    except Refusal as error:
+        raise Refusal(f"{name}: {error}") from error
+    for delta in held_back:
+        output.warn(f"{delta.id} is not queued: it was decided before, and has no new evidence")
+    if dry_run and not as_json:
+        output.print_diff(bench.diff(reviewing.plan(bench, queued).change))
+    else:
+        print_items(bench, queued, as_json, "Nothing was queued.")
+
+
+def _read(file: Path) -> str:
+    try:
+        with click.open_file(str(file), "rb") as stream:
+            data = stream.read(files.MAX_BYTES + 1)
+        if len(data) > files.MAX_BYTES:
+            raise Refusal(f"past the limit of {files.MAX_BYTES:,} bytes")
+        return str(data.decode("utf-8-sig"))
+    except OSError as error:
+        raise Refusal(error.strerror) from error
+    except UnicodeDecodeError as error:
+        raise Refusal("not UTF-8 text") from error
+
+
+def _pending(bench: Workbench, id: str) -> Delta:
+    item = queueing.find(bench, id)
+    if item.status != "pending":
+        raise Refusal(f"item {item.delta.id} was already decided: {item.status}")
+    return item.delta

@@ -1,0 +1,64 @@
+"""Searches code for words: where they stand today, and which commits took them out."""
+
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from garden_tui.errors import Refusal
+from garden_tui.history.git import PLAIN_DIFF, Git
+
+RECENT_COMMITS = 2000
+"""How far back patches are searched. They cost far more to read than lists of files."""
+
+_NOT_CODE = "md mdx rst txt yaml yml backup lock json jsonl svg html snap log".split()  # noqa: SIM905
+_CODE = (".", *(f":(exclude)*.{suffix}" for suffix in _NOT_CODE))
+
+
+@dataclass(frozen=True)
+class Hunk:
+    commit: str
+    path: str
+    removed: list[str] = field(default_factory=list)
+    added: list[str] = field(default_factory=list)
+
+
+def lines_with(git: Git, commit: str, words: Collection[str]) -> list[tuple[str, str]]:
+    """The path and text of each line of code that holds one of these plain words."""
+    if not words:
+        return []
+    options = ("-z", "-I", "-w", "-E", "--no-line-number", "--no-textconv", "-f", "-")
+    pattern = "|".join(sorted(words)).encode() + b"\n"
+    output = git.run("grep", *options, commit, "--", *_CODE, ok=(0, 1), stdin=pattern)
+    rows = (row.removeprefix(f"{commit}:").partition("\0") for row in output.split("\n") if row)
+    return [(path, line[:500]) for path, _, line in rows]
+
+
+def hunks_with(git: Git, revisions: str, words: Collection[str]) -> Iterator[Hunk]:
+    """The hunks of recent commits that touch one of these plain words, newest first."""
+    if not words:
+        return
+    commits = git.run("rev-list", "--no-merges", f"-{RECENT_COMMITS}", revisions, "--")
+    options = ("-p", "-U0", "-r", "--no-renames", *PLAIN_DIFF, "--stdin")
+    wanted = re.compile("|".join(sorted(words)))
+    with suppress(Refusal):  # a partial clone may lack the blobs
+        patch = git.run("diff-tree", *options, "--", *_CODE, stdin=commits.encode())
+        yield from (h for h in _hunks(patch) if wanted.search("\n".join(h.removed + h.added)))
+
+
+def _hunks(patch: str) -> Iterator[Hunk]:
+    commit, path, hunk = "", "", None
+    for line in patch.split("\n"):
+        if hunk and line[:1] in ("-", "+", "\\"):
+            if line[0] != "\\":
+                (hunk.removed if line[0] == "-" else hunk.added).append(line[1:].rstrip("\r"))
+            continue
+        if hunk:
+            yield hunk
+        hunk = Hunk(commit, path) if line.startswith("@@") else None
+        if line.startswith(("--- ", "+++ ")) and line[4:] != "/dev/null":
+            path = line[4:].strip('"\t')[2:]
+        elif re.fullmatch(r"[0-9a-f]{40,64}", line):
+            commit = line
+    if hunk:
+        yield hunk

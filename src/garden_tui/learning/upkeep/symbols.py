@@ -1,0 +1,106 @@
+"""Follows cited symbols, and tools of the project's own MCP server, through the history."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from garden_tui.history.commits import History
+from garden_tui.history.search import Hunk
+from garden_tui.learning.upkeep.fate import Fate
+from garden_tui.text.wording import slug
+
+_TOOL = re.compile(r"mcp__(.+?)__(\w[\w-]*)")
+_COMMENT = re.compile(r"\s*(//|#|\*|/\*|--|;|<!--)")
+_TEST = re.compile(r"(^|/)(tests?|specs?|__tests__|fixtures?)/|[._-](test|spec)\.|(^|/)test_")
+_DEFINERS = r"def|function\*?|class|const|let|var|func(?: \([^)]*\))?|fn|interface|type|struct|enum"
+_WORD = re.compile(r"[\w-]+")
+
+
+def search_word(name: str) -> str:
+    """What to look for in the code: a tool's name without its server."""
+    tool = _TOOL.fullmatch(name)
+    return tool[2] if tool else name
+
+
+def is_tool(name: str) -> bool:
+    return bool(_TOOL.fullmatch(name))
+
+
+def missing(names: Iterable[str], uses: Sequence[tuple[str, str]]) -> set[str]:
+    """The names that today's code, given as (path, line), no longer has. Comments do not count."""
+    by_word: dict[str, list[tuple[str, str]]] = {}
+    for path, line in uses:
+        if not _COMMENT.match(line):
+            for word in {*_WORD.findall(line), *re.findall(r"\w+", line)}:
+                by_word.setdefault(word, []).append((path, line))
+    return {
+        name
+        for name in names
+        if not any(
+            _defines(name, path, line) if is_tool(name) else True
+            for path, line in by_word.get(search_word(name), ())
+        )
+    }
+
+
+def fates(
+    gone: Collection[str], hunks: Iterable[Hunk], history: History, own_servers: Collection[str]
+) -> dict[str, Fate]:
+    """For each name, the commit that took its definition away. `hunks` come newest first.
+
+    A squashed release repeats a removal, so the search goes back to the last definition.
+    """
+    found: dict[str, Fate] = {}
+    wanted = [n for n in gone if not (tool := _TOOL.fullmatch(n)) or tool[1] in own_servers]
+    for sha, group in groupby(hunks, lambda hunk: hunk.commit):
+        commit, in_commit = history.by_sha[sha], list(group)
+        for name in list(wanted):
+            if any(_definition(name, hunk.path, hunk.added) for hunk in in_commit):
+                wanted.remove(name)
+                continue
+            for hunk in in_commit:
+                if line := _definition(name, hunk.path, hunk.removed):
+                    fate = Fate("symbol", commit, name, name, hunk.path, _renamed(name, line, hunk))
+                    found[name] = replace(fate, kind="tool", cause=sha) if is_tool(name) else fate
+    return found
+
+
+def own_servers(tools: Collection[str], gone: Collection[str], names: Iterable[str]) -> set[str]:
+    """A server is this project's if its code defines a tool of it, or it bears one of `names`."""
+    own = {slug(name) for name in names}
+    servers = {tool: match[1] for tool in tools if (match := _TOOL.fullmatch(tool))}
+    return {
+        server
+        for tool, server in servers.items()
+        if tool not in gone or any(f"-{name}-" in f"-{slug(server)}-" for name in own if name)
+    }
+
+
+def _definition(name: str, path: str, lines: Iterable[str]) -> str | None:
+    word = search_word(name)
+    return next((line for line in lines if word in line and _defines(name, path, line)), None)
+
+
+def _defines(name: str, path: str, line: str) -> bool:
+    if _TEST.search(path) or _COMMENT.match(line):
+        return False
+    word = re.escape(search_word(name))
+    if is_tool(name):
+        quoted = rf"""["'`]{word}["'`]"""
+        declares = r"""\bname["']?\s*[:=]|\b(register|add|new|define|create)?_?tool[( ]"""
+        pattern = rf"(?i:{declares})\s*{quoted}|^\s*{quoted},?$|\b(def|fn) {word}\("
+    else:
+        pattern = rf"\b({_DEFINERS})\s+(self\.)?{word}\b|^{word}\s*[:=]|^\s*(\w+ )*{word}\(.*\{{$"
+    return bool(re.search(pattern, line[:500]))
+
+
+def _renamed(name: str, line: str, hunk: Hunk) -> str:
+    """The new name, if the hunk changed nothing but that word."""
+    word = search_word(name)
+    if len(hunk.removed) != len(hunk.added) or len(hunk.removed) > 3:
+        return ""
+    before, _, after = line.partition(word)
+    pattern = rf"{re.escape(before)}([\w-]+){re.escape(after)}"
+    new = re.fullmatch(pattern, hunk.added[hunk.removed.index(line)])
+    return name.removesuffix(word) + new[1] if new and new[1] != word else ""
