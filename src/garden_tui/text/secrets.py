@@ -25,7 +25,7 @@ _VALUE = r"""(?![$<{\[])(?:"(?![$<{])[^"\n]+"|'(?![$<{])[^'\n]+'|[^\s"'`]+)"""
 # In code and prose most words after `token:` are harmless, so there it must look like a secret.
 _LIKELY_VALUE = (
     r"""(?![$<{\[])(?:"(?![$<{])[^"\n]{4,}"|'(?![$<{])[^'\n]{4,}'"""
-    r"""|(?=[^\s"'`(\[]*[\d!@#%])[^\s"'`(\[]{6,}+(?![(\[]))"""
+    r"""|(?=[^\s"'`(\[]{0,40}[\d!@#%])[^\s"'`(\[]{6,500}+(?![(\[]))"""
 )
 # Each pattern keeps its first group, and hides the rest of its match.
 _PATTERNS = [
@@ -42,8 +42,8 @@ _PATTERNS = [
         rf"(\b(?:mysql\w*|mariadb)\b[^\n]{{0,200}}? -p|\b(?:sshpass|login [^\n]{{0,200}}?) ?-p )"
         rf"{_VALUE}",
         rf"(?i)({_NAME}=)(?!=){_VALUE}",
-        rf"(?i)(--[a-z-]{{0,30}}{_NAME} +)(?!-){_VALUE}",
-        r"(?im)((?:password|passwd|secret): +)(?!(?:str|string|bytes)$)(?![$<{\[])[\w-]+$",
+        rf"(?i)((?<!\S)--[a-z-]{{0,30}}{_NAME} +)(?!-){_VALUE}",
+        r"(?im)((?:password|passwd|secret): +)(?!(?:str|string|bytes)\b)[\w-]+(?=\r?$)",
         rf"(?i)({_NAME}[\"']?(?: *(?::=|=>|[:=]) *| is | )(?<![\"'] ))(?!=){_LIKELY_VALUE}",
     )
 ]

@@ -1,4 +1,4 @@
-"""What a session holds that might teach something. Secrets are masked here; nothing is judged."""
+"""What a session holds that might teach something. Words and commands are masked here."""
 
 import re
 from dataclasses import dataclass, field
@@ -39,11 +39,16 @@ class Remark:
 
 @dataclass(frozen=True)
 class Retry:
-    """A command that failed, and one that soon after did not, with no edit or person between."""
+    """A command that failed, and one that soon after did not, with no edit or person between.
+
+    Output is too plentiful to mask: whoever quotes a line of `error` or `output` masks it.
+    """
 
     at: Moment
     failed: str
     error: str
+    is_at_root: bool
+    """Whether the shell was in the project's root folder when it failed."""
     worked: str
     output: str
 
@@ -66,10 +71,15 @@ def read_traces(path: Path, session: Session, home: Path) -> Traces:
 class _Reader:
     def __init__(self, session: Session, home: Path) -> None:
         self.traces = Traces()
-        self._session, self._home = session, home
+        self._session = session
+        self._folders = [
+            (re.compile(rf"{re.escape(str(folder))}(?![\w-]|\.\w)"), name)
+            for folder, name in ((session.root, "."), (home, "~"))
+            if folder != folder.parent
+        ]
         self._calls: dict[str, Block] = {}
         self._last_move = ""
-        self._failures: list[tuple[int, Moment, str, str]] = []
+        self._failures: list[tuple[int, Moment, str, str, bool]] = []
         self._commands = 0
 
     def read(self, row: Row) -> None:
@@ -77,7 +87,7 @@ class _Reader:
         if row.by_person:
             self._failures.clear()
             if self._last_move and 0 < len(row.text) <= MAX_WORDS:
-                words, answers = self._clean(row.text), self._excerpt(self._last_move)
+                words, answers = self._clean(row.text), self._opening(self._last_move)
                 self.traces.remarks.append(Remark(at, words, answers))
             return
         for block in row.blocks:
@@ -94,35 +104,43 @@ class _Reader:
         if row.user_feedback or row.tool_denial_by_person:
             words = row.user_feedback or ""
             if len(words) <= MAX_WORDS:
-                action = self._excerpt(_action(call))
+                action = self._opening(_action(call))
                 self.traces.remarks.append(Remark(at, self._clean(words), action, True, command))
         elif call.name in _EDITING_TOOLS:
             self._failures.clear()
         elif command and not call.input.get("run_in_background"):  # that one has not ended yet
-            self._command(command, result, at)
+            self._command(command, result, at, Path(row.cwd) == self._session.root)
 
-    def _command(self, command: str, result: Block, at: Moment) -> None:
+    def _command(self, command: str, result: Block, at: Moment, is_at_root: bool) -> None:
         self._commands += 1
         self._failures = [f for f in self._failures if self._commands - f[0] <= _TRIES]
         if not result.is_error:
             self.traces.successes.append((at.time, command))
-            output = self._excerpt(result.output) if self._failures else ""
+            output = self._ends(result.output) if self._failures else ""
             self.traces.retries += [Retry(*f[1:], command, output) for f in self._failures]
         elif status := _EXIT_CODE.match(result.output):
-            error = self._excerpt(result.output[status.end() :])
-            self._failures.append((self._commands, at, command, error))
+            error = self._ends(result.output[status.end() :])
+            self._failures.append((self._commands, at, command, error, is_at_root))
 
-    def _excerpt(self, text: str) -> str:
-        """Both ends, which is where programs say what went wrong."""
-        text = self._clean(text)
-        return text if len(text) <= 1200 else f"{text[:600]}\n…\n{text[-600:]}"
+    def _opening(self, text: str) -> str:
+        """Cut again after masking, to lose any secret that the first cut split."""
+        return self._clean(text[:MAX_WORDS])[: MAX_WORDS // 5]
+
+    def _ends(self, output: str) -> str:
+        """Whole lines from both ends, which is where programs say what went wrong."""
+        if len(output) > MAX_WORDS:
+            start, end = output[: MAX_WORDS // 2], output[-MAX_WORDS // 2 :]
+            output = "\n".join((start.rpartition("\n")[0], end.partition("\n")[2]))
+        return self._portable(output)
 
     def _clean(self, text: str) -> str:
-        """Without secrets, and without this machine's paths, which mean nothing to a teammate."""
-        for folder, name in ((self._session.root, "."), (self._home, "~")):
-            if folder != folder.parent:
-                text = re.sub(rf"{re.escape(str(folder))}(?![\w-]|\.\w)", name, text)
-        return mask(text)
+        return mask(self._portable(text))
+
+    def _portable(self, text: str) -> str:
+        """Without this machine's paths, which mean nothing to a teammate."""
+        for pattern, name in self._folders:
+            text = pattern.sub(name, text)
+        return text
 
 
 def _action(call: Block) -> str:

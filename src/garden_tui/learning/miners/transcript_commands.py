@@ -1,19 +1,21 @@
 """Tells a command that is wrong for this project from one that merely found a fault."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
+from garden_tui.text.secrets import mask
 from garden_tui.text.wording import shorten
 from garden_tui.transcripts.traces import Retry
 
 _WRONG_CALL = re.compile(
-    r"(?im)^.*(?:: (?:command )?not found|is not recognized as|can't open file|no module named"
+    r": (?:command )?not found|is not recognized as|can't open file|no module named"
     r"|missing script|script not found|command \"\S+\" not found|no rule to make target"
     r"|no (?:such|configuration file) (?:sub)?(?:command|option|provided)"
     r"|(?:unknown|unrecognized|invalid) (?:sub)?(?:command|option|flag|argument)"
     r"|externally-managed-environment|could not (?:find|locate|read) `?(?:cargo.toml|gemfile"
     r"|package.json)|go.mod file not found|already activated|don't know how to build task"
-    r"|sh: (?:line \d+: )?\S+: (?:permission denied|no such file)).*"
+    r"|sh: (?:line \d+: )?\S+: (?:permission denied|no such file)"
 )
 _LOOKING = re.compile(
     r"(?:ls|cat|head|tail|grep|rg|find|fd|sed|awk|echo|printf|pwd|which|type|command|test|tree"
@@ -43,10 +45,10 @@ class Cure(NamedTuple):
 
 def cure_in(retry: Retry) -> Cure | None:
     """The second command must do the first one's job, and differ by more than a path."""
-    failed, worked = bare(retry.failed), bare(retry.worked)
-    error = _WRONG_CALL.search(retry.error)
-    if not error or _WRONG_CALL.search(retry.output):  # a pipe hides the exit status
+    error = _complaint(retry.error)
+    if not error or _complaint(retry.output):  # a pipe hides the exit status
         return None
+    failed, worked = bare(retry.failed), bare(retry.worked)
     if not (_is_plain(failed) and _is_plain(worked)) or _shape(failed) == _shape(worked):
         return None
     if _CHANGE_FOLDER.match(worked) and not retry.is_at_root:  # the shell had only wandered off
@@ -57,7 +59,7 @@ def cure_in(retry: Retry) -> Cure | None:
     wrong, right = failed.split(), worked.split()
     while min(len(wrong), len(right)) > 1 and _is_detail(wrong, right, task):
         del wrong[-1], right[-1]
-    return Cure(" ".join(wrong), " ".join(right), task, shorten(error[0], 120))
+    return Cure(" ".join(wrong), " ".join(right), task, shorten(mask(error), 120))
 
 
 def bare(command: str) -> str:
@@ -75,6 +77,12 @@ def kind_of(command: str) -> str:
     """Its program and subcommand, such as `git push`; empty if it has none."""
     found = re.match(r"[\w./-]+(?: run)? [a-z][\w:-]*(?= |$)", bare(command))
     return found[0] if found and not re.search(r"[;|&\n]", bare(command)) else ""
+
+
+@lru_cache(maxsize=16)  # one failure comes with each command that followed it
+def _complaint(output: str) -> str:
+    """The line that says that the command itself was wrong."""
+    return next((line for line in output.split("\n") if _WRONG_CALL.search(line.lower())), "")
 
 
 def _is_plain(command: str) -> bool:

@@ -58,7 +58,7 @@ def _delta(key: str, seen: list[_Sighting], exists: Callable[[str], bool]) -> De
 
 
 def _corrections(every: Sequence[Traces]) -> Iterator[_Sighting]:
-    programs = {program_of(command) for traces in every for _, command in traces.successes}
+    programs = set(map(program_of, _commands_run(every)))
     for remark in (remark for traces in every for remark in traces.remarks):
         for rule, why, is_standing in rules_in(remark.words, programs):
             confidence = (0.7 if is_standing else 0.5) + (0.05 if why else 0)
@@ -68,7 +68,7 @@ def _corrections(every: Sequence[Traces]) -> Iterator[_Sighting]:
 
 def _refusals(every: Sequence[Traces]) -> Iterator[_Sighting]:
     """Esc gives no reason, so it counts only for a command that was never once let through."""
-    allowed = {kind_of(command) for traces in every for _, command in traces.successes}
+    allowed = set(map(kind_of, _commands_run(every)))
     for remark in (remark for traces in every for remark in traces.remarks):
         if (kind := kind_of(remark.command)) and kind not in allowed and not remark.words:
             text, why = f"Ask before you run `{kind}`", "It was refused each time it was tried"
@@ -91,6 +91,10 @@ def _cures(every: Sequence[Traces]) -> Iterator[_Sighting]:
         why = f"`{cure.wrong}` fails with “{cure.error}”"
         quote = f"`{retry.failed}` failed with “{cure.error}”, and then `{retry.worked}` worked"
         yield _Sighting(retry.at, text, why, quote, 0.6)
+
+
+def _commands_run(every: Sequence[Traces]) -> set[str]:
+    return {command for traces in every for _, command in traces.successes}
 
 
 def _occasion(remark: Remark) -> str:
