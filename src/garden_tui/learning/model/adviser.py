@@ -24,7 +24,7 @@ class ModelAdviser:
 
     model: Model
     material: Material
-    _dropped: dict[str, str] = field(default_factory=dict)
+    _dropped: list[str] = field(default_factory=list)
     _unfounded: set[str] = field(default_factory=set)
     _last_shown: set[str] | None = None
 
@@ -49,8 +49,7 @@ class ModelAdviser:
     @property
     def notes(self) -> list[str]:
         """For the user, after the run: what was thrown away and why, and the tokens used."""
-        dropped = [f"dropped the model's “{rule}”: {why}" for rule, why in self._dropped.items()]
-        return [*dropped, self.model.used]
+        return [*dict.fromkeys(self._dropped), self.model.used]
 
     def _lesson(self, lesson: Lesson, briefing: Briefing) -> Delta:
         text, why = _tidy(lesson.rule), _tidy(lesson.because)
@@ -94,7 +93,7 @@ class ModelAdviser:
                 yield replace(insight, text=text, why=_tidy(rewording.because))
 
     def _note(self, text: str, flaw: Unfounded) -> None:
-        self._dropped[shorten(text, 80)] = mask(str(flaw))
+        self._dropped.append(f"dropped the model's “{shorten(text, 80)}”: {mask(str(flaw))}")
 
 
 def question(briefing: Briefing) -> Question[Answer]:

@@ -1,0 +1,53 @@
+"""A real OpenAI-compatible server, such as `llama-server`, that you have started on loopback."""
+
+import os
+from dataclasses import dataclass, replace
+from typing import Literal
+from urllib.parse import urlsplit
+
+import pytest
+from support.models import configure
+
+from garden_tui.history.contents import Contents
+from garden_tui.learning.material import Material
+from garden_tui.learning.reflector import reflect
+from garden_tui.workbench import models
+
+URL = os.environ.get("GARDEN_TEST_MODEL_URL", "")
+pytestmark = pytest.mark.skipif(
+    urlsplit(URL).hostname not in ("127.0.0.1", "localhost", "::1"),
+    reason="$GARDEN_TEST_MODEL_URL names no server on loopback",
+)
+
+
+@pytest.fixture
+def model(project, home):
+    name = os.environ.get("GARDEN_TEST_MODEL", "local")
+    configure(home, model=f"openai:{name}", model_url=URL, model_timeout=400)
+    return models.choose(project.bench())
+
+
+@dataclass
+class Sky:
+    colour: Literal["blue", "green"]
+    is_day: bool
+
+
+def test_the_server_holds_the_model_to_the_schema(model):
+    answer = model.ask(models.Question("Answer in JSON.", "Describe the sky.", Sky))
+    assert isinstance(answer, Sky)
+    assert model.tokens_in > 0 < model.tokens_out
+
+
+def test_whatever_the_model_says_only_true_evidence_is_proposed(project, model):
+    project.commit("feat: add a cart", {"cart.py": "total = sum(prices)\n"})
+    project.commit("fix: totals were a cent off", {"cart.py": "total = Decimal(cents)\n"})
+    bench = project.bench()
+    material = Material(bench.history(), Contents(bench.git).at("HEAD"))
+    adviser = models.adviser(model, material)
+    reflection = reflect(replace(material, adviser=adviser))
+    print(reflection, *adviser.notes, sep="\n")
+    assert reflection.notes == ()
+    assert model.tokens_out > 0
+    for evidence in (e for d in reflection.deltas if d.origin == "model" for e in d.evidence):
+        assert evidence.note.strip("“”") in " ".join(project.git("show", evidence.commit).split())
