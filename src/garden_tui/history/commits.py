@@ -1,18 +1,20 @@
 """The commits that lead to HEAD, read in one pass and then only as they are added."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from garden_tui.errors import Refusal
 from garden_tui.history.git import PLAIN_DIFF, Git
 
 Progress = Callable[[str], None]
 """Hears how long work is going. It may raise `Cancelled` to stop the work."""
 
+_Rank = tuple[int, int, str]
 _FORMAT = "--format=%x01%H %ct %P%x00%an%x00%s%x00%b"
 
 
@@ -59,6 +61,8 @@ class History:
     """What is tracked at `head`."""
     boundary: frozenset[str] = frozenset()
     """Where a shallow clone ends."""
+    ranks: dict[str, _Rank] = field(default_factory=dict, repr=False, compare=False)
+    """What `commits` is sorted by, kept so that new ones can be sorted in."""
 
     @cached_property
     def by_sha(self) -> dict[str, Commit]:
@@ -94,12 +98,14 @@ def read_history(git: Git, known: History | None = None, progress: Progress = si
         known = None
     if known and known.head == head:
         return known
-    commits = list(known.commits) if known else []
-    for commit in _log(git, f"{known.head}..{head}" if known else head, boundary):
-        commits.append(commit)
-        if len(commits) % 500 == 0:
-            progress(f"reading history: {len(commits):,} commits")
-    return History(head, _in_order(commits), frozenset(git.files(head)), boundary)
+    revisions = f"{known.head}..{head}" if known else head
+    try:
+        new = _read(git, revisions, boundary, not is_partial(git), progress)
+    except Refusal:  # some blobs are missing, though the clone does not say so
+        new = _read(git, revisions, boundary, False, progress)
+    ranks = _ranks(new, known.ranks if known else {})
+    commits = sorted([*(known.commits if known else ()), *new], key=lambda c: ranks[c.sha])
+    return History(head, tuple(commits), frozenset(git.files(head)), boundary, ranks)
 
 
 def is_partial(git: Git) -> bool:
@@ -117,8 +123,19 @@ def _boundary(git: Git) -> frozenset[str]:
     return frozenset(shallow.read_text().split() if shallow.is_file() else ())
 
 
-def _log(git: Git, revisions: str, boundary: frozenset[str]) -> Iterator[Commit]:
-    renames = "-M100%" if is_partial(git) else "-M"  # similar files need blobs to compare
+def _read(
+    git: Git, revisions: str, boundary: frozenset[str], has_blobs: bool, progress: Progress
+) -> list[Commit]:
+    commits = []
+    for commit in _log(git, revisions, boundary, has_blobs):
+        commits.append(commit)
+        if len(commits) % 500 == 0:
+            progress(f"reading history: {len(commits):,} commits")
+    return commits
+
+
+def _log(git: Git, revisions: str, boundary: frozenset[str], has_blobs: bool) -> Iterator[Commit]:
+    renames = "-M" if has_blobs else "-M100%"  # similar files need blobs to compare
     options = ("-z", "--name-status", "--no-notes", "--no-use-mailmap", renames, *PLAIN_DIFF)
     fields = git.stream("log", *options, _FORMAT, revisions, "--")
     header = next(fields, None)
@@ -134,10 +151,10 @@ def _log(git: Git, revisions: str, boundary: frozenset[str]) -> Iterator[Commit]
 def _changes(fields: Iterator[str]) -> tuple[tuple[FileChange, ...], str | None]:
     """One commit's changes, and the header of the next."""
     changes: list[FileChange] = []
-    for field in fields:
-        if field.startswith("\x01"):
-            return tuple(changes), field
-        status, path = field.lstrip("\n")[0], sys.intern(next(fields))
+    for start in fields:
+        if start.startswith("\x01"):
+            return tuple(changes), start
+        status, path = start.lstrip("\n")[0], sys.intern(next(fields))
         if status == "R":
             changes.append(FileChange("R", sys.intern(next(fields)), path))
         else:
@@ -145,17 +162,18 @@ def _changes(fields: Iterator[str]) -> tuple[tuple[FileChange, ...], str | None]
     return tuple(changes), None
 
 
-def _in_order(commits: Iterable[Commit]) -> tuple[Commit, ...]:
+def _ranks(commits: list[Commit], known: dict[str, _Rank]) -> dict[str, _Rank]:
     """An order that depends on the commits alone, and not on how they were read."""
-    by_sha = {commit.sha: commit for commit in commits}
-    ranks: dict[str, tuple[int, int]] = {}
-    for sha in by_sha:
+    by_sha, ranks = {commit.sha: commit for commit in commits}, dict(known)
+    for sha in reversed(by_sha):
         stack = [sha]
         while stack:
             commit = by_sha[stack[-1]]
             if waiting := [p for p in commit.parents if p in by_sha and p not in ranks]:
                 stack += waiting
                 continue
-            time, depth = max([ranks[p] for p in commit.parents if p in ranks], default=(0, 0))
-            ranks[stack.pop()] = max(time, commit.time), depth + 1
-    return tuple(by_sha[sha] for sha in sorted(ranks, key=lambda sha: (ranks[sha], sha)))
+            time, depth, _ = max(
+                [ranks[p] for p in commit.parents if p in ranks], default=(0, 0, "")
+            )
+            ranks[stack.pop()] = max(time, commit.time), depth + 1, commit.sha
+    return ranks

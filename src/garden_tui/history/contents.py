@@ -10,6 +10,7 @@ from garden_tui.history.git import PLAIN_DIFF, Git
 
 MAX_FILE_BYTES = 512 * 1024
 """A larger file is data, and is read as empty."""
+MOST_GAPS = 6
 
 
 class Hunk(NamedTuple):
@@ -37,14 +38,21 @@ class Contents:
         return [self._texts.setdefault(blob, "") for blob in blobs]
 
     def patches(self, commits: Sequence[str]) -> list[tuple[Hunk, ...]]:
-        """Name the newest first: in a partial clone, reading ends at the first missing blob."""
-        if wanted := [commit for commit in dict.fromkeys(commits) if commit not in self._patches]:
+        """Name the newest first: reading passes over a few missing blobs, and then gives up."""
+        wanted = list(dict.fromkeys(commits))
+        for _ in range(MOST_GAPS):
+            if wanted := self._read_patches(wanted):
+                self._read_patches([wanted.pop(0)])  # the gap is in this one or the next
+        return [self._patches.setdefault(commit, ()) for commit in commits]
+
+    def _read_patches(self, commits: list[str]) -> list[str]:
+        """Returns those that git did not get through."""
+        if wanted := [commit for commit in commits if commit not in self._patches]:
             options = ("-p", "-U0", "-M", "--no-prefix", "--no-notes", *PLAIN_DIFF)
             log = ("log", "--no-walk=unsorted", "--format=%x01%H", *options, *wanted, "--")
             with suppress(Refusal):
-                for commit, hunks in _patches(self._git.stream(*log, separator=b"\n")):
-                    self._patches[commit] = hunks
-        return [self._patches.setdefault(commit, ()) for commit in commits]
+                self._patches.update(_patches(self._git.stream(*log, separator=b"\n")))
+        return [commit for commit in wanted if commit not in self._patches]
 
 
 @dataclass(frozen=True)

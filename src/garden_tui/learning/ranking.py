@@ -13,8 +13,10 @@ from garden_tui.learning.material import Material, Verdict
 CAP = 15
 SHORTLIST = 25
 """So many get a close reading, which may change their order."""
-FLOOR = 0.28
+FLOOR = 0.3
 """The least rank for which a mined insight is worth a person's time."""
+LOW_FLOOR, FEW = 0.22, 4
+"""The first few need less: where little is known, a modest lesson is welcome."""
 VARIETY = 0.87
 """Each insight counts this much less than the one before it from the same origin."""
 
@@ -43,12 +45,15 @@ def cap(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
             yield drop(insight, f"overlaps a stronger one: {better.text}")
         else:
             distinct.append(insight)
-    places = CAP
+    kept: list[Insight] = []
     for insight in ranked(distinct, material):
-        if insight.is_mined and _merit(insight) < FLOOR:
+        is_scarce = sum(other.is_mined for other in kept) < FEW
+        if insight.is_mined and _merit(insight) < (LOW_FLOOR if is_scarce else FLOOR):
             yield drop(insight, "true, but too slight or too old to earn a line")
-        elif (places := places - 1) < 0:
+        elif len(kept) == CAP:
             yield drop(insight, f"not among the best {CAP}")
+        else:
+            kept.append(insight)
 
 
 def _merit(insight: Insight) -> float:

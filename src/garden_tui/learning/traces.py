@@ -121,8 +121,8 @@ class Traces:
         return _starting_with(prefix, self._tracked)
 
     def freshness(self, position: int) -> float:
-        """1 for what the latest commit showed, falling to a half for what is long past."""
-        return 0.5 + 0.5 * math.exp((position - len(self.ordinary)) / 700)
+        """1 for what the latest commit showed, falling to 0.4 for what is long past."""
+        return 0.4 + 0.6 * math.exp((position - len(self.ordinary)) / 900)
 
     def newest_first(self, commits: int) -> Iterator[Trace]:
         while commits:

@@ -4,8 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice, takewhile
-from statistics import median
+from itertools import chain, takewhile
 
 from garden_tui.learning import roles
 from garden_tui.learning.insight import Insight, Revision
@@ -84,20 +83,15 @@ def _obvious(rule: Rule) -> str:
 def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
     for insight in insights:
         record: Tally = insight.facts
-        bystanders = _bystanders(insight, material.traces)
+        bystanders = linking.bystanders(insight, material.traces)
         if record.bound < (BOUND if bystanders <= FEW else BOUND_IN_A_CROWD):
             yield linking.refute(insight, f"too many counter-examples, or too few cases: {record}")
         elif (lately := record.latest(linking.RECENT)).share < RECENT_SHARE:
             yield linking.refute(insight, f"the habit has faded: lately it {lately}")
         else:
             worth = max(map(_surprise, insight.rules)) / (1 + bystanders / 15)
+            worth *= material.traces.freshness(record.held.bit_length())
             yield linking.confirm(insight, worth, material.traces)
-
-
-def _bystanders(insight: Insight, traces: Traces) -> float:
-    """How many other files a joint commit usually has."""
-    sizes = [len(t.paths) for t in islice(traces.newest_first(insight.facts.held), linking.RECENT)]
-    return max(median(sizes or [0]) - len(insight.subjects), 0)
 
 
 def _surprise(rule: Rule) -> float:

@@ -51,7 +51,7 @@ def _mine(material: Material) -> Iterator[Insight]:
         paths = _mended(trace, traces)
         if 0 < len(paths) <= MOST_FILES and (cause := messages.cause(trace.commit.body)):
             heat = max((traces.changed[path] & all_fixes).bit_count() for path in paths)
-            merit = _merit(trace, cause, heat, traces) * traces.freshness(position)
+            merit = _merit(trace, paths, heat) * cause.weight * traces.freshness(position)
             candidates.append((merit, position, paths, cause.quote, heat))
     for merit, position, paths, quote, heat in sorted(candidates, reverse=True)[:MOST_CANDIDATES]:
         commit = fixes[position].commit
@@ -84,13 +84,13 @@ def _mended(trace: Trace, traces: Traces) -> tuple[str, ...]:
     return tuple(paths) if traces.files.issuperset(paths) else ()
 
 
-def _merit(trace: Trace, cause: messages.Cause, heat: int, traces: Traces) -> float:
-    """A lesson is worth most where fixes gather, and least where a new test stands guard."""
-    commit, tests = trace.commit, [roles.is_test(path) for path in trace.paths]
-    merit = 0.62 * cause.weight * (1 + min(heat, 10) / 100)
-    merit *= 0.95 ** (len(_mended(trace, traces)) - 1)
-    merit *= 1.0 if _lasting_advice(commit.subject, commit.body) else 0.68
-    return merit * (0.88 if any(tests) and not all(tests) else 1.0)
+def _merit(trace: Trace, paths: Sequence[str], heat: int) -> float:
+    """A lesson is worth most where fixes gather, and least where a test can stand guard."""
+    merit = 0.62 * (1 + min(heat, 10) / 100) * 0.95 ** (len(paths) - 1)
+    merit *= 1.0 if _lasting_advice(trace.commit.subject, trace.commit.body) else 0.68
+    if roles.role(paths[0]) == "code":
+        merit *= 0.75 if any(map(roles.is_test, trace.paths)) else 0.88
+    return merit
 
 
 @lru_cache(maxsize=10_000)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
+from statistics import median
 from typing import TypeVar
 
 from garden_tui.learning.delta import Evidence
@@ -45,10 +46,16 @@ def linked(origin: str, rules: Sequence[Rule], text: str, traces: Traces) -> Ins
 
 def confirm(insight: Insight, worth: float, traces: Traces, why: str = "") -> Revision:
     record: Tally = insight.facts
-    rank = record.bound * worth * traces.freshness(record.held.bit_length())
+    rank = record.bound * worth
     files = tuple(Evidence("is there today", path=p) for p in insight.paths if p in traces.files)
     tested = replace(insight, checked=True, rank=rank, why=why, evidence=insight.evidence + files)
     return Revision((insight,), (tested,), f"stands up to its counter-examples: {record}")
+
+
+def bystanders(insight: Insight, traces: Traces) -> float:
+    """How many other files a joint commit usually has."""
+    sizes = [len(t.paths) for t in islice(traces.newest_first(insight.facts.held), RECENT)]
+    return max(median(sizes or [0]) - len(insight.subjects), 0)
 
 
 def refute(insight: Insight, why: str) -> Revision:

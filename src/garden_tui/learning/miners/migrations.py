@@ -83,7 +83,9 @@ def _draft(
     old, new = swap.old, swap.new
     places = sum(swap.places for _, swap in cases)
     position = sum(trace.commit.time <= commit.time for trace in material.traces.ordinary)
-    live = [path for path in paths if path in material.history.files]
+    names, shas = set(map(roles.name, paths)), {commit.sha for commit, _ in cases}
+    touched = {path for t in material.traces.every if t.commit.sha in shas for path in t.paths}
+    live = sorted(p for p in touched & material.history.files if roles.name(p) in names)
     kinds = {roles.role(path) for path in paths}
     work = {"test": "write tests", "docs": "write docs"}.get(kinds.pop()) if len(kinds) == 1 else ""
     return Insight(
@@ -113,11 +115,11 @@ def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision
     by_extension = grouped(in_use, roles.extension)
     for insight in insights:
         paths = (p for e in insight.details["extensions"] for p in by_extension.get(e, ()))
-        texts = material.snapshot.read(paths)
-        left = {path: n for path, text in texts.items() if (n := _uses(insight.subjects[0], text))}
-        old, new = sum(left.values()), sum(_uses(insight.subjects[1], t) for t in texts.values())
+        texts, (was, now) = material.snapshot.read(paths), insight.subjects
+        left = {path: n for path, text in texts.items() if (n := _lingers(was, now, text))}
+        old, new = sum(left.values()), sum(_uses(now, t) for t in texts.values())
         today = f"today the new name is used {count(new, 'time')} and the old one {old:,}"
-        if new < PLACES or old > RARE * new:
+        if new < PLACES or not insight.paths or old > RARE * new:
             yield drop(insight, f"it did not take hold: {today}")
         elif not old and _is_own(insight, texts):
             yield drop(insight, "the old name was the project's own, and is no longer there to use")
@@ -125,6 +127,14 @@ def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision
             counter = tuple(Evidence("still uses the old name", path=path) for path in left)[:4]
             support = f"{insight.support}; {today}"
             yield change(insight, today, checked=True, counter=counter, support=support)
+
+
+@lru_cache(maxsize=300_000)
+def _lingers(old: str, new: str, text: str) -> int:
+    """Also as the start of a longer name, as a package's parts are often called."""
+    if old not in text:
+        return 0
+    return uses(old, text) + (0 if old in new else text.count(f"{old}_"))
 
 
 def _is_own(insight: Insight, texts: dict[str, str]) -> bool:

@@ -69,45 +69,54 @@ def _obvious(rule: Rule) -> str:
     ours, theirs = roles.role(rule.when), roles.role(rule.then)
     if theirs in ("lock", "notes", "changelog"):
         return f"nearly any change may touch {rule.then}"
+    if roles.name(rule.then) in ("mod.rs", "lib.rs", "main.rs") and rule.when.endswith(".rs"):
+        return "in Rust every module has to be declared"
     if ours in ("test", "docs") and theirs != ours and (ours == "test" or theirs == "code"):
         return "it runs backwards: tests and docs follow the code"
     return ""
 
 
 def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
-    traces = material.traces
     texts = material.snapshot.read(rule.then for insight in insights for rule in insight.rules)
-    for insight in insights:
-        record: Tally = insight.facts
-        members = {rule: _members(rule, traces) for rule in insight.rules}
-        registries = [r for r in insight.rules if _lists(texts.get(r.then, ""), members[r])]
-        bound = BOUND if registries else BOUND_WITHOUT_REGISTRY
-        if not all(members.values()):
-            yield linking.refute(insight, "no such file is left")
-        elif unrelated := [
-            r.then for r in insight.rules if r not in registries and roles.role(r.then) == "code"
-        ]:
-            yield linking.refute(insight, f"{unrelated[0]} does not name these files today")
-        elif record.bound < bound:
-            yield linking.refute(insight, f"too many counter-examples: {record}")
-        elif (lately := record.latest(linking.RECENT)).share < RECENT_SHARE:
-            yield linking.refute(insight, f"the habit has faded: lately it {lately}")
-        else:
-            why = _reason(linking.targets(registries))
-            yield linking.confirm(insight, 1.3 if registries else 0.8, traces, why)
+    return (_tested(insight, texts, material.traces) for insight in insights)
 
 
-def _members(rule: Rule, traces: Traces) -> list[str]:
-    """The names of today's files of this kind."""
-    inside = traces.tracked_under(linking.place(rule.when))
-    stems = (stem_in(rule.when, path) for path in inside if rule.target(path))
-    return [roles.stem(stem) for stem in stems if stem]
+def _tested(insight: Insight, texts: dict[str, str], traces: Traces) -> Revision:
+    record: Tally = insight.facts
+    if record.bound < BOUND:
+        return linking.refute(insight, f"too many counter-examples: {record}")
+    if (lately := record.latest(linking.RECENT)).share < RECENT_SHARE:
+        return linking.refute(insight, f"the habit has faded: lately it {lately}")
+    registries = []
+    for rule in insight.rules:
+        if not (names := _sample(rule, traces)):
+            return linking.refute(insight, "no such file is left")
+        if _lists(texts[rule.then], names):
+            registries.append(rule)
+        elif roles.role(rule.then) == "code":
+            return linking.refute(insight, f"{rule.then} does not name these files today")
+    if not registries and record.bound < BOUND_WITHOUT_REGISTRY:
+        return linking.refute(insight, f"too few cases, and no file lists them: {record}")
+    by_chance = linking.bystanders(insight, traces) / record.hits / 3
+    freshness = traces.freshness(record.held.bit_length())
+    # A registry shows today that the recipe holds, so its age matters less.
+    worth = (1.5 * freshness**0.5 if registries else 0.9 * freshness) / (1 + by_chance)
+    return linking.confirm(insight, worth, traces, _reason(linking.targets(registries)))
+
+
+def _sample(rule: Rule, traces: Traces) -> list[str]:
+    """The names of some of today's files of this kind."""
+    ending = rule.when.rpartition("*")[2]
+    paths = [p for p in traces.tracked_under(linking.place(rule.when)) if p.endswith(ending)]
+    if "**" not in rule.when:
+        paths = [path for path in paths if path.count("/") == rule.when.count("/")]
+    spread = (path for path in paths[:: len(paths) // 60 + 1] if rule.target(path))
+    return [roles.stem(stem_in(rule.when, path) or "") for path in spread]
 
 
 def _lists(text: str, names: Sequence[str]) -> bool:
-    sample = [_squashed(name) for name in names[:: len(names) // 40 + 1]]
     text = _squashed(text)
-    return len(sample) >= SUPPORT and sum(name in text for name in sample) >= LISTED * len(sample)
+    return len(names) >= SUPPORT and sum(_squashed(n) in text for n in names) >= LISTED * len(names)
 
 
 @lru_cache(maxsize=4096)
