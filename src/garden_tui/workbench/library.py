@@ -1,0 +1,65 @@
+"""The agents that can be added, and adding one."""
+
+from functools import partial
+from pathlib import Path
+
+from garden_tui.errors import BadFile, Refusal
+from garden_tui.garden.agent import Scope
+from garden_tui.growth import library
+from garden_tui.growth.library import LibraryAgent
+from garden_tui.store.change import Change, Draft
+from garden_tui.store.files import FileCache
+from garden_tui.text.wording import slug
+from garden_tui.workbench import libraries
+from garden_tui.workbench.bench import Workbench
+
+
+def catalogue(bench: Workbench) -> list[LibraryAgent]:
+    """The added libraries first, so that a team's agent replaces a built-in one of its name."""
+    cache: FileCache[LibraryAgent | None] = bench.memory.setdefault("library", FileCache())
+    found: dict[tuple[str, str], LibraryAgent] = {}
+    for source in libraries.every(bench):
+        for path in library.agent_paths(source.folder):
+            if agent := cache.get(path, partial(library.read, source.name, path), source.name):
+                found.setdefault((agent.library, agent.name), agent)
+    return list(found.values())
+
+
+def plan_add(bench: Workbench, name: str, scope: Scope = "user") -> Change:
+    """`name` may be `library:name`."""
+    draft, agent = Draft(), library.find(catalogue(bench), name)
+    install(bench, draft, agent, scope)
+    return draft.change(f"Add {agent.name}")
+
+
+def install(bench: Workbench, draft: Draft, agent: LibraryAgent, scope: Scope) -> None:
+    place(bench, draft, agent.name, agent.text, scope)
+    keep_original(bench, agent)
+    draft.notes.append(f"{agent.name} may use: {', '.join(agent.tools) or 'all tools'}")
+
+
+def place(bench: Workbench, draft: Draft, name: str, text: str, scope: Scope) -> Path:
+    """Write a new agent, never over a file or a namesake."""
+    if scope == "plugin":
+        raise Refusal("a plugin's files are never edited; choose the user or the project scope")
+    base = bench.places.host if scope == "user" else bench.places.root / ".claude"
+    path = base / "agents" / f"{slug(name)[:80] or 'agent'}.md"
+    for twin in (agent for agent in bench.roster().agents if agent.name == name):
+        if twin.scope == scope:
+            raise Refusal(f"{name} is already in your garden, at {bench.places.short(twin.path)}")
+        draft.notes.append(f"There is also a {twin.scope} agent {name}; the project's one wins")
+    if draft.read(path) is not None or path.is_symlink():
+        raise BadFile(path, "is in the way; nothing was changed")
+    draft.write(path, text)
+    return path
+
+
+def originals(bench: Workbench, name: str) -> dict[str, str]:
+    """By version, oldest first: the texts that an update tells local edits apart from."""
+    return dict(bench.database.fact(f"library agent {name}", everywhere=True) or {})
+
+
+def keep_original(bench: Workbench, agent: LibraryAgent) -> None:
+    if agent.version not in (known := originals(bench, agent.name)):
+        known[agent.version] = agent.text
+        bench.database.remember(f"library agent {agent.name}", known, everywhere=True)
