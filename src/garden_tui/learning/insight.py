@@ -50,7 +50,9 @@ class Insight(Delta):
         delta = Delta(**_delta_fields(self))
         if not self.rules:
             return delta
-        return replace(delta, details={**self.details, "rules": msgspec.to_builtins(self.rules)})
+        return replace(
+            delta, details={**self.details, "rules": msgspec.to_builtins(list(self.rules))}
+        )
 
 
 class Revision(NamedTuple):

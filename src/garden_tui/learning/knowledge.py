@@ -54,10 +54,10 @@ def _recogniser(insight: Insight) -> Callable[[Entry], bool]:
 
 
 def _short(subject: str) -> str:
-    """People often leave out the start of a path."""
+    """People often leave out the start of a path, and speak of deep folders by a parent."""
     parts = subject.lower().rstrip("/").split("/")
     if subject.endswith("/"):
-        return "/".join(parts[-2:]) if len(parts) > 1 else subject.lower()
+        return "/".join(parts[1:3]) if len(parts) > 2 else subject.lower()
     return parts[-1] if parts[-1].startswith(roles.stem(subject)) else "/".join(parts[-2:])
 
 

@@ -17,7 +17,7 @@ FLOOR = 0.3
 """The least rank for which a mined insight is worth a person's time."""
 LOW_FLOOR, FEW = 0.22, 4
 """The first few need less: where little is known, a modest lesson is welcome."""
-VARIETY = 0.87
+VARIETY = 0.9
 """Each insight counts this much less than the one before it from the same origin."""
 
 

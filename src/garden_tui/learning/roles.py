@@ -1,4 +1,4 @@
-"""What a file is for, as far as its name tells."""
+"""What a file is for, as far as its name or its first lines tell."""
 
 import posixpath
 import re
@@ -8,20 +8,21 @@ from typing import Literal
 
 Role = Literal["lock", "notes", "changelog", "test", "docs", "config", "asset", "code"]
 
+_TEST_CASES = r"(^|/)test_\w+\.py$|[._-](tests?|spec)\.\w+$|(?-i:[a-z]Tests?\.\w+$)"
 _ROLES: dict[Role, str] = {
     "lock": r"[.-]lock(\.json|\.ya?ml|b|file)?$|(^|/)(go\.sum|npm-shrinkwrap\.json)$"
     r"|(^|/)(vendor|node_modules|third_party)/",
     "notes": r"(^|/)expertise\.yaml$|(^|/)\.claude/(commands/experts|rules)/",
     "changelog": r"(^|/)(change(s|log)|history|news|rel(ease[-_]?)?notes)(\.(md|rst|txt|adoc))?$"
     r"|(^|/)(changelog(\.d)?|\.changeset|newsfragments)/",
-    "test": r"(^|/)(_*tests?_*|spec|testdata|fixtures|e2e|__snapshots__)/|(^|/)(test_|conftest)"
-    r"|[._-](tests?|spec)\.\w+$|(?-i:[a-z]Tests?\.\w+$)|\.snap$",
+    "asset": r"\.(png|jpe?g|gif|svg|ico|pdf|woff2?|ttf|mp4|webp|zip|gz|map|snap)$",
+    "test": rf"(^|/)(_*tests?_*|spec|testdata|fixtures|e2e|__snapshots__)/|conftest|{_TEST_CASES}",
     "docs": r"\.(mdx?|rst|adoc)$|(^|/)(docs?/.*\.txt|readme|license(\.txt)?|authors)$",
-    "asset": r"\.(png|jpe?g|gif|svg|ico|pdf|woff2?|ttf|mp4|webp|zip|gz|map)$",
     "config": r"\.(json[c5]?|ya?ml|toml|ini|cfg|conf|xml|txt|in|mod|gemspec|properties)$"
     r"|(^|/)(\.[^/]+|[^/.]+)$",
 }
 _PATTERNS = {role: re.compile(pattern, re.I) for role, pattern in _ROLES.items()}
+_GENERATED = re.compile(r"(?i)do not (edit|modify)|@generated|(auto-?|is |was |code )generated")
 _TEST_AFFIX = re.compile(r"^tests?_|[._-]?(tests?|spec)$")
 
 
@@ -32,6 +33,15 @@ def role(path: str) -> Role:
 
 def is_test(path: str) -> bool:
     return role(path) == "test"
+
+
+def has_test_cases(path: str) -> bool:
+    """Unlike a fixture or a helper, which are among the tests too."""
+    return bool(re.search(_TEST_CASES, path, re.I))
+
+
+def is_generated(text: str) -> bool:
+    return bool(_GENERATED.search(text[:500]))
 
 
 def folder(path: str) -> str:

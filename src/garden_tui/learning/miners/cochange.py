@@ -69,29 +69,37 @@ def _obvious(rule: Rule) -> str:
         return "tools keep lock files and vendored code in step"
     if "notes" in (ours, theirs):
         return "it is about the experts' own notes"
+    if "asset" in (ours, theirs):
+        return "pictures and snapshots are made by tools"
     if "test" in (ours, theirs) and (
         "*" in rule.then or roles.stem(rule.when) == roles.stem(rule.then)
     ):
         return "a file and its own test"
     if "*" in rule.when and stem_in(rule.when, rule.then):
         return "a folder whose files are all written at once"
-    if ours in ("test", "docs", "changelog", "asset") and theirs != ours:
-        return "it runs backwards: tests, docs and pictures follow the code"
+    if ours in ("test", "docs", "changelog") and theirs != ours:
+        return "it runs backwards: tests and docs follow the code"
     return ""
 
 
 def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
+    likely = (insight.rules[0].when for insight in insights if insight.facts.bound >= BOUND)
+    texts = material.snapshot.read(likely)
     for insight in insights:
-        record: Tally = insight.facts
-        bystanders = linking.bystanders(insight, material.traces)
-        if record.bound < (BOUND if bystanders <= FEW else BOUND_IN_A_CROWD):
-            yield linking.refute(insight, f"too many counter-examples, or too few cases: {record}")
-        elif (lately := record.latest(linking.RECENT)).share < RECENT_SHARE:
-            yield linking.refute(insight, f"the habit has faded: lately it {lately}")
-        else:
-            worth = max(map(_surprise, insight.rules)) / (1 + bystanders / 15)
-            worth *= material.traces.freshness(record.held.bit_length())
-            yield linking.confirm(insight, worth, material.traces)
+        is_output = roles.is_generated(texts.get(insight.rules[0].when, ""))
+        why = "it runs backwards: a generated file follows its source"
+        yield _tested(replace(insight, obvious=why) if is_output else insight, material.traces)
+
+
+def _tested(insight: Insight, traces: Traces) -> Revision:
+    record: Tally = insight.facts
+    bystanders = linking.bystanders(insight, traces) if record.bound >= BOUND else 0
+    if record.bound < (BOUND if bystanders <= FEW else BOUND_IN_A_CROWD):
+        return linking.refute(insight, f"too many counter-examples, or too few cases: {record}")
+    if (lately := record.latest(linking.RECENT)).share < RECENT_SHARE:
+        return linking.refute(insight, f"the habit has faded: lately it {lately}")
+    worth = max(map(_surprise, insight.rules)) / (1 + bystanders / 9)
+    return linking.confirm(insight, worth * traces.freshness(record.held.bit_length()), traces)
 
 
 def _surprise(rule: Rule) -> float:

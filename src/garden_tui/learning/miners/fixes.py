@@ -26,7 +26,8 @@ MOST_FILES = 3
 SAME_MATTER = 0.25
 
 _FIX = re.compile(
-    r"(?i)^\W*(\w+: )?((hot|bug)?fix|bug|avoid|prevent|don't|do not|never|work ?around|guard)"
+    r"(?i)^\W*(\w+: )?((hot|bug)?fix|bug|avoid|prevent|don't|do not|never|always|ensure|guard"
+    r"|work ?around)"
 )
 _TRIVIAL = re.compile(
     r"(?i)\b(typos?|spelling|lint|format(ting)?|links?|comments?|wording|changelog)\b"
@@ -40,16 +41,18 @@ _LASTING = re.compile(
     rf"(?i)(do not|resolve(?= \S+ to )|{'|'.join(_LASTING_VERBS.split())}) "
     r"(?!(the )?(correct|right|proper))"
 )
-_NAMES_THE_BUG = re.compile(r"(?i)fix(e[sd])? ")
+_SAYS_NOT_HOW = re.compile(r"(?i)(avoid|prevent|handle) ")
 
 
 def _mine(material: Material) -> Iterator[Insight]:
     traces = material.traces
-    fixes = {n: t for n, t in enumerate(traces.ordinary) if is_fix(t.commit.subject)}
-    all_fixes, candidates = union(1 << n for n in fixes), []
+    fixes = {n: t for n, t in enumerate(traces.ordinary) if _may_teach(t.commit.subject)}
+    all_fixes = union(1 << n for n, trace in fixes.items() if is_fix(trace.commit.subject))
+    candidates = []
     for position, trace in fixes.items():
         paths = _mended(trace, traces)
-        if 0 < len(paths) <= MOST_FILES and (cause := messages.cause(trace.commit.body)):
+        cause = messages.cause(trace.commit.body) if 0 < len(paths) <= MOST_FILES else None
+        if cause and (cause.tells_of_harm or is_fix(trace.commit.subject)):
             heat = max((traces.changed[path] & all_fixes).bit_count() for path in paths)
             merit = _merit(trace, paths, heat) * cause.weight * traces.freshness(position)
             candidates.append((merit, position, paths, cause.quote, heat))
@@ -76,6 +79,14 @@ def is_fix(subject: str) -> bool:
     return bool(_FIX.match(subject)) and not _TRIVIAL.search(subject)
 
 
+@lru_cache(maxsize=10_000)
+def _may_teach(subject: str) -> bool:
+    """Many fixes are not called so, and say "use X instead of Y" or "escape X"."""
+    return is_fix(subject) or bool(
+        _LASTING.match(messages.gist(subject)) and not _TRIVIAL.search(subject)
+    )
+
+
 def _mended(trace: Trace, traces: Traces) -> tuple[str, ...]:
     """The files that held the bug: its code; else its configuration or its tests, if not both."""
     by_role = grouped(trace.paths, roles.role)
@@ -87,7 +98,9 @@ def _mended(trace: Trace, traces: Traces) -> tuple[str, ...]:
 def _merit(trace: Trace, paths: Sequence[str], heat: int) -> float:
     """A lesson is worth most where fixes gather, and least where a test can stand guard."""
     merit = 0.62 * (1 + min(heat, 10) / 100) * 0.95 ** (len(paths) - 1)
-    merit *= 1.0 if _lasting_advice(trace.commit.subject, trace.commit.body) else 0.68
+    advice = _lasting_advice(trace.commit.subject, trace.commit.body)
+    merit *= 0.68 if not advice else 0.85 if _SAYS_NOT_HOW.match(advice) else 1.0
+    merit *= 0.85 if roles.has_test_cases(paths[0]) else 1.0
     if roles.role(paths[0]) == "code":
         merit *= 0.75 if any(map(roles.is_test, trace.paths)) else 0.88
     return merit
@@ -107,9 +120,8 @@ def _cure(subject: str, body: str) -> str:
     if advice := _lasting_advice(subject, body):
         return lower_first(advice)
     gist = messages.gist(subject)
-    if bug := _NAMES_THE_BUG.match(gist):
-        return f"do not bring back this bug: {gist[bug.end() :]}"
-    return f'take care not to undo the fix "{gist}"'
+    is_labelled = gist.lower().startswith("fix")
+    return f'take care not to undo {"" if is_labelled else "the fix "}"{gist}"'
 
 
 def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from garden_tui.learning.delta import Evidence
 from garden_tui.learning.insight import Insight, Revision, cite, drop
-from garden_tui.learning.roles import folder
+from garden_tui.learning.roles import folder, role
 from garden_tui.learning.rules import Rule, Tally, tally
 from garden_tui.learning.traces import Traces
 
@@ -72,18 +72,24 @@ def widen(parts: Sequence[Insight], wider: Insight) -> Revision:
 
 
 def bundle(insights: Iterable[Insight], draft: Draft, traces: Traces) -> Iterator[Revision]:
-    """Links with one trigger become one rule, and so do triggers that ask for the same."""
+    """Links with one trigger become one rule, and so do like triggers that ask for the same."""
     loose = [i for i in insights if len(i.rules) == 1 and not (i.obvious or i.is_bundled)]
     fans = grouped(loose, lambda insight: insight.rules[0].when).values()
     circles = grouped(fans, lambda fan: frozenset(s for i in fan for s in i.subjects))
     alone = [circle[0] for circle in circles.values() if len(circle) == 1]
-    funnels = grouped(alone, lambda fan: frozenset(i.rules[0].then for i in fan))
+    funnels = grouped(alone, lambda fan: (_family(fan[0]), *sorted(i.rules[0].then for i in fan)))
     for group in [*(c for c in circles.values() if len(c) > 1), *funnels.values()]:
         parts = tuple(replace(insight, is_bundled=True) for fan in group for insight in fan)
         rules = [part.rules[0] for part in parts]
         if len(parts) > 1 and max(len(triggers(rules)), len(targets(rules))) <= MOST_NAMES:
             whole = replace(draft(rules, traces), parts=parts, is_final=True)
             yield Revision(parts, (whole,), f"{len(parts)} related rules said as one")
+
+
+def _family(insight: Insight) -> str:
+    """Triggers are named in one breath only if they lie near each other, and are of one kind."""
+    when = insight.rules[0].when
+    return folder(folder(when)[:-1]) + role(when)
 
 
 def grouped(items: Iterable[T], key: Callable[[T], K | None]) -> dict[K, list[T]]:

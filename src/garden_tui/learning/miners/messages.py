@@ -14,8 +14,9 @@ _DECORATION = re.compile(
 )
 _NOT_PROSE = re.compile(
     r"(?is)```.*?(```|$)|<!--.*?(-->|$)"
-    r"|(?m:^(#+ |[\w-]+-by:|change-id:|\W*generated with|>|\||-{3}|\W*\[[ x]\])[^\n]*)"
+    r"|(?m:^(#+ |    |\t|\$ |[\w-]+-by:|change-id:|\W*generated with|>|\||-{3}|\W*\[[ x]\])[^\n]*)"
     r"|(?m:^\W*(fix(es)?|close[sd]?|resolves?|refs?|see|reverts):? \S*[#/]\d+\S*$)"
+    r"|(?m:^\* \w+(\([^)\n]*\))?!?: [^\n]*)"  # the subjects that a squash merge lists
     r"|this reverts commit \w+\.?"
 )
 _BREAK = re.compile(r"\n\s*\n|\n\s*(?:[-*•]|\d+[.)]) |\n(?=[A-Z][\w ]{2,12}: )")
@@ -56,6 +57,10 @@ class Cause(NamedTuple):
     weight: float
     """About 1 for a plain cause; more for a lasting constraint, less for a story."""
 
+    @property
+    def tells_of_harm(self) -> bool:
+        return bool(_HARM.search(self.quote) or _CONSTRAINT.search(self.quote))
+
 
 def gist(subject: str) -> str:
     """Without its type, scope, ticket or pull request."""
@@ -87,7 +92,7 @@ def cause(body: str) -> Cause | None:
 
 
 def is_quotable(sentence: str) -> bool:
-    return _joined((sentence,)) is not None and not _STORY.search(sentence)
+    return _joined((sentence,)) == sentence and not _STORY.search(sentence)
 
 
 def unlabelled(sentence: str) -> str:
@@ -105,6 +110,7 @@ def _joined(prose: tuple[str, ...]) -> str | None:
 
 def _weight(quote: str) -> float:
     weight = 1.15 if _CONSTRAINT.search(quote) else 1.0
+    weight *= 1.0 if len(quote.split()) > 7 else 0.85
     weight *= 1.0 if _CODE_NAME.search(quote) else 0.95
     weight *= 0.7 if _LEANS_BACK.match(quote) or _TELLS_THE_CURE.match(quote) else 1.0
     return weight * (0.6 if _STORY.search(quote) else 1.0)

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from garden_tui.history.contents import Hunk
 from garden_tui.learning import roles
-from garden_tui.learning.insight import Insight, Revision, change, drop
+from garden_tui.learning.insight import Insight, Revision, change
 from garden_tui.learning.material import Material
 from garden_tui.learning.phrases import listing
 from garden_tui.learning.rules import Rule
@@ -21,7 +21,6 @@ _NAME = re.compile(
     r"\b[A-Za-z][a-z\d]*(?:[A-Z][a-z\d]+)+\b|\b[A-Za-z][A-Za-z\d]*(?:_[A-Za-z\d]+)+\b"
 )
 _VERSION = re.compile(r"(?<![\d.])\d+\.\d+\.\d+\b")
-_GENERATED = re.compile(r"(?i)do not (edit|modify)|@generated|(auto-?|is |was |code )generated")
 
 
 def give_reasons(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
@@ -30,12 +29,9 @@ def give_reasons(insights: Sequence[Insight], material: Material) -> Iterator[Re
     material.patches([commit for commits in joint for commit in commits])
     texts = material.snapshot.read(path for insight in insights for path in insight.paths)
     for insight, commits in zip(insights, joint, strict=True):
-        made = {path for path in insight.paths if _GENERATED.search(texts.get(path, "")[:500])}
-        if any(rule.when in made for rule in insight.rules):
-            yield drop(insight, "it runs backwards: a generated file follows its source")
-        elif why := _by_role(insight.rules, made) or _by_content(
-            insight.rules, material.patches(commits), texts
-        ):
+        made = {path for path in insight.paths if roles.is_generated(texts.get(path, ""))}
+        patches = material.patches(commits)
+        if why := _by_role(insight.rules, made) or _by_content(insight.rules, patches, texts):
             yield change(insight, f"reason attached: {why}", why=why)
         else:
             why = "A change on one side has nearly always needed a change on the other."

@@ -21,6 +21,8 @@ LISTED = 0.7
 """A target that names this share of the files is their registry."""
 BOUND = 0.5
 BOUND_WITHOUT_REGISTRY = 0.7
+SHARE = 0.8
+SHARE_IF_WIDENED = 0.85
 RECENT_SHARE = 0.75
 
 
@@ -69,6 +71,8 @@ def _obvious(rule: Rule) -> str:
     ours, theirs = roles.role(rule.when), roles.role(rule.then)
     if theirs in ("lock", "notes", "changelog"):
         return f"nearly any change may touch {rule.then}"
+    if ours == "test" and roles.has_test_cases(rule.then):
+        return "a fixture and the test that uses it"
     if roles.name(rule.then) in ("mod.rs", "lib.rs", "main.rs") and rule.when.endswith(".rs"):
         return "in Rust every module has to be declared"
     if ours in ("test", "docs") and theirs != ours and (ours == "test" or theirs == "code"):
@@ -85,6 +89,8 @@ def _tested(insight: Insight, texts: dict[str, str], traces: Traces) -> Revision
     record: Tally = insight.facts
     if record.bound < BOUND:
         return linking.refute(insight, f"too many counter-examples: {record}")
+    if (share := record.latest(20).share) < (SHARE_IF_WIDENED if insight.parts else SHARE):
+        return linking.refute(insight, f"a recipe has few exceptions, and this held in {share:.0%}")
     if (lately := record.latest(linking.RECENT)).share < RECENT_SHARE:
         return linking.refute(insight, f"the habit has faded: lately it {lately}")
     registries = []

@@ -1,0 +1,167 @@
+"""The miners that read messages and patches: fixes, reverts, migrations and conventions."""
+
+import pytest
+from support.histories import CAUSE, FIX, run, shop, texts, why_dropped
+
+from garden_tui.learning.miners import messages
+
+LOCKING = "Reads slow to a crawl on NFS because every request takes the lock."
+
+
+@pytest.mark.parametrize(
+    ("body", "quote"),
+    [
+        (f"Tidy up first.\n\n{CAUSE}\n\nCo-authored-by: A <a@example.com>", CAUSE),
+        ("Root cause: the cache key left out\nthe locale", "the cache key left out the locale."),
+        (
+            "The key left out the locale. This caused stale pages.",
+            "The key left out the locale. This caused stale pages.",
+        ),
+        ("```\nfails because of this\n```\n\nFixes #12", None),
+        (
+            "<!-- Say why, because reviewers need it -->\n- [x] Tests must pass on every platform",
+            None,
+        ),
+        ("Moved the helper into its own module.", None),
+    ],
+)
+def test_the_cause_is_quoted_from_prose_alone(body, quote):
+    cause = messages.cause(body)
+    assert (cause and cause.quote) == quote
+
+
+@pytest.mark.parametrize(
+    "subject",
+    ["fix(cart)!: round once (#12) (#14)", "[Fix #3] round once.", "cart: round once [ci skip]"],
+)
+def test_the_gist_of_a_subject(subject):
+    assert messages.gist(subject) == "round once"
+
+
+def test_a_fix_that_gives_no_lasting_advice_is_named(project):
+    project.commit("Start", {"src/cart.py": "", "tests/test_cart.py": ""})
+    project.touch(f"Fix totals that were off\n\n{CAUSE}", "src/cart.py", "tests/test_cart.py")
+    assert texts(run(project)) == [
+        'When you change `src/cart.py`, take care not to undo "Fix totals that were off".'
+    ]
+
+
+def test_a_fix_falls_when_its_code_is_rewritten(project):
+    shop(project).commit("Use decimals", {"src/cart.py": "total = Money.add_up(lines)\n"})
+    assert "rewritten" in why_dropped(run(project), FIX)
+
+
+def test_a_fix_falls_when_a_later_commit_returns_to_the_matter(project):
+    sha = shop(project).touch("Round the total twice after all", "src/cart.py")
+    assert sha[:7] in why_dropped(run(project), FIX)
+
+
+def try_and_revert(project, reason):
+    project.commit("Start", {"store.py": "def read():\n    return load()\n"})
+    locked = {"store.py": "def read():\n    with lock:\n        return load()\n"}
+    tried = project.commit("Lock the store on reads", locked)
+    project.git("revert", "--no-commit", tried)
+    message = f'Revert "Lock the store on reads"\n\nThis reverts commit {tried}.\n\n{reason}'
+    return tried, project.commit(message), locked
+
+
+def test_a_revert_with_a_reason_is_a_lesson(project):
+    tried, revert, _ = try_and_revert(project, LOCKING)
+    (delta,) = run(project).deltas
+    assert 'do not retry "Lock the store on reads"' in delta.text
+    assert (delta.why, delta.commits) == (LOCKING, [revert[:7], tried[:7]])
+
+
+@pytest.mark.parametrize("reason", ["", "No longer needed, because the driver has its own lock."])
+def test_a_revert_that_teaches_nothing_is_not_proposed(project, reason):
+    try_and_revert(project, reason)
+    assert not run(project).deltas
+
+
+@pytest.mark.parametrize("subject", ["Lock the store on reads (take two)", "Make reads safe"])
+def test_a_revert_is_no_lesson_once_the_change_has_landed_again(project, subject):
+    project.commit(subject, try_and_revert(project, LOCKING)[2])
+    reflection = run(project)
+    assert not reflection.deltas and why_dropped(reflection, "do not retry")
+
+
+def scripts(call, names="abc"):
+    return {f"tools/{name}.js": f"const out = {call}(command);\n" for name in names}
+
+
+@pytest.mark.parametrize("subject", ["Use execFileSync instead of execSync", "Harden a script"])
+def test_a_call_replaced_everywhere_is_a_migration(project, subject):
+    project.commit("Start", scripts("execSync"))
+    for name in "abc":
+        project.commit(subject, scripts("execFileSync", name))
+    assert texts(run(project)) == [
+        "When you would reach for `execSync`, use `execFileSync` instead."
+    ]
+
+
+def test_a_migration_that_did_not_take_hold_is_dropped(project):
+    project.commit("Start", scripts("execSync", "abcdef"))
+    project.commit("Use execFileSync instead of execSync", scripts("execFileSync"))
+    assert "did not take hold" in why_dropped(run(project), "execSync")
+
+
+def test_renaming_a_function_of_ones_own_is_no_migration(project):
+    for name, subject in (("runIt", "Start"), ("execute", "Replace runIt with execute")):
+        project.commit(subject, {**scripts(name), "tools/lib.js": f"function {name}(c) {{}}\n"})
+    assert not run(project).deltas
+
+
+def typed_commits(project, number, untyped=0):
+    for n in range(number):
+        subject = "Tidy" if n < untyped else f"{('feat', 'fix', 'fix', 'fix')[n % 4]}: part {n}"
+        project.touch(subject, f"part{n}.py")
+
+
+def test_a_strong_commit_format_is_a_rule_and_one_more_commit_does_not_bring_it_back(project):
+    typed_commits(project, 20)
+    (delta,) = run(project).deltas
+    assert "`type: summary`, with a type such as `fix` or `feat`" in delta.text
+    project.run("queue", "decline", delta.id)
+    project.touch("fix: more", "more.py")
+    assert not run(project).deltas
+
+
+def test_a_weak_commit_format_is_only_a_tendency(project):
+    typed_commits(project, 20, untyped=7)
+    assert "a tendency" in why_dropped(run(project), "When you commit")
+
+
+def test_changelog_and_release_habits(project):
+    project.commit("Start", {"CHANGES.md": "", "version.txt": ""})
+    for n in range(10):
+        project.touch("Improve", f"part{n}.py", f"tests/test_part{n}.py", "CHANGES.md")
+        if n % 2:
+            project.touch(f"Release 1.{n}.0", "CHANGES.md", "version.txt")
+    assert sorted(texts(run(project), "conventions")) == [
+        "When you change behaviour that users can see, "
+        "add an entry to `CHANGES.md` in the same commit.",
+        "When you cut a release, update `CHANGES.md` and `version.txt` in one commit.",
+    ]
+
+
+def test_branch_names_are_read_from_merges(project):
+    head = project.commit("Start", {"a.py": ""})
+    for n in range(15):
+        subject = f"Merge pull request #{n} from shop/{('feat', 'bug')[n % 2]}/{n}"
+        side = project.git("commit-tree", "HEAD^{tree}", "-p", head, "-m", "Work")
+        head = project.git("commit-tree", "HEAD^{tree}", "-p", head, "-p", side, "-m", subject)
+    project.git("reset", "-q", head)
+    assert texts(run(project)) == [
+        "When you start a branch, begin its name with `feat/` or `bug/`."
+    ]
+
+
+def test_observed_usage_is_refreshed_when_it_has_drifted(project):
+    path = ".claude/agents/experts/git/expertise.yaml"
+    tree = "decision_trees:\n  commit_type:\n    entry_point: Which type?\n    observed_usage: {}\n"
+    project.write({path: tree.format("feat 70%, fix 30%")})
+    typed_commits(project, 20)
+    (update,) = [delta for delta in run(project).deltas if delta.kind == "update"]
+    project.run("queue", "accept", update.id)
+    assert "feat 25%, fix 75% of the last 20 commits" in project.read(path)
+    assert not [delta for delta in run(project).deltas if delta.kind == "update"]

@@ -1,0 +1,152 @@
+"""The two miners whose rules link files: recipes and co-change."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support.histories import (
+    PAIR,
+    RECIPE,
+    add_columns,
+    add_command,
+    columns,
+    run,
+    shop,
+    texts,
+    why_dropped,
+)
+
+from garden_tui.history.commits import Commit, FileChange
+from garden_tui.learning.rules import Rule, Tally, tally
+from garden_tui.learning.traces import Traces, in_last_names
+
+
+def test_a_recipe_shows_its_counter_example(project):
+    project.commit("Start", {"src/registry.py": ""})
+    forgetful = add_command(project, "forgotten", registered=False)
+    for name in columns(6, "command"):
+        add_command(project, name)
+    (recipe,) = run(project).deltas
+    assert (recipe.text, recipe.support) == (RECIPE, "held in 6 of 7 commits")
+    assert [evidence.commit for evidence in recipe.counter] == [forgetful]
+
+
+def test_a_recipe_falls_when_its_registry_no_longer_lists_the_files(project):
+    shop(project).commit("Discover commands", {"src/registry.py": "load_all()\n"})
+    assert "does not name these files today" in why_dropped(run(project), RECIPE)
+
+
+def test_recipes_of_sibling_folders_become_one(project):
+    project.commit("Start", {"all.go": ""})
+    for name in columns(8, "check"):
+        new = f"checks/{'fast' if int(name[-1]) % 2 else 'slow'}/{name}.go"
+        project.commit(name, {new: name, "all.go": project.read("all.go") + f"{name}\n"})
+    assert texts(run(project)) == ["When you add `checks/<path>.go`, also update `all.go`."]
+
+
+def test_a_link_that_holds_one_way_is_said_one_way(project):
+    add_columns(project, columns(7))
+    for _ in range(6):
+        project.touch("Tidy", "src/models.py")
+    assert texts(run(project)) == ["When you change `db/schema.sql`, also update `src/models.py`."]
+
+
+def test_a_pair_with_one_exception_in_seven_is_proposed(project):
+    pair = ("src/api.py", "src/client.py")
+    for number in range(7):
+        project.touch("Change", *(pair if number != 3 else pair[:1]))
+    assert texts(run(project)) == [
+        "When you change `src/api.py` or `src/client.py`, also update the other."
+    ]
+
+
+def test_a_habit_that_has_faded_is_dropped(project):
+    add_columns(project, columns(16))
+    for name in ("db/schema.sql", "src/models.py") * 3:
+        project.touch("Change", name)
+    reflection = run(project)
+    assert not reflection.deltas and "faded" in why_dropped(reflection, "schema.sql")
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("src/cart.py", "tests/test_cart.py"),
+        ("cart/cart.go", "cart/cart_test.go"),
+        ("package.json", "package-lock.json"),
+        ("Cargo.toml", "Cargo.lock"),
+    ],
+)
+def test_what_goes_without_saying_is_dropped(project, pair):
+    add_columns(project, columns(6), pair)
+    reflection = run(project)
+    assert not reflection.deltas and "without saying" in why_dropped(reflection, pair[1])
+
+
+@pytest.mark.parametrize(
+    ("subject", "author", "others"),
+    [("Bump", "dependabot[bot]", 0), ("Release 1.2.0", "Test", 0), ("Reformat", "Test", 31)],
+)
+def test_bots_releases_and_sweeps_link_nothing(project, subject, author, others):
+    names = ["db/schema.sql", "src/models.py", *(f"more/{n}.py" for n in range(others))]
+    for number in range(6):
+        project.commit(subject, dict.fromkeys(names, str(number)), GIT_AUTHOR_NAME=author)
+    assert not texts(run(project), "co-change")
+
+
+def test_renames_are_followed_and_dead_files_left_out(project):
+    add_columns(project, columns(6), ("db/old.sql", "src/models.py", "src/dead.rb"))
+    project.git("mv", "db/old.sql", "db/schema.sql")
+    project.commit("Rename", {"src/dead.rb": None})
+    assert texts(run(project)) == [PAIR]
+
+
+def test_twin_folders_give_one_general_rule(project):
+    for page in ("intro", "install", "usage"):
+        add_columns(project, columns(5), (f"en/{page}.md", f"ja/{page}.md"))
+    assert texts(run(project)) == ["When you change `en/<path>.md`, also update `ja/<path>.md`."]
+
+
+def test_a_general_rule_that_fails_gives_way_to_its_parts(project):
+    for name in ("a", "b", "c"):
+        add_columns(project, columns(5, name), (f"api/{name}.py", "openapi.json"))
+    for _ in range(12):
+        project.touch("Tidy", "api/helpers.py")
+    reflection = run(project)
+    changes = [note for iteration in reflection.iterations for note in iteration.changed]
+    assert any("`api/*.py`" in note.text for note in changes) and reflection.converged
+    assert texts(reflection) == [
+        "When you change `api/a.py`, `api/b.py` or `api/c.py`, also update `openapi.json`."
+    ]
+
+
+def test_a_generated_file_follows_its_source(project):
+    project.commit("Start", {"client.ts": "// Generated: do not edit\n", "api.proto": ""})
+    add_columns(project, columns(6), ("client.ts", "api.proto"))
+    (delta,) = run(project).deltas
+    assert delta.text == "When you change `api.proto`, also update `client.ts`."
+    assert "regenerate" in delta.why
+
+
+def test_nine_of_ten_is_trusted_more_than_three_of_three():
+    assert Tally(2**10 - 1, 1).bound == pytest.approx(0.652, abs=0.001)
+    assert Tally(0b111, 0).bound == pytest.approx(0.526, abs=0.001)
+
+
+_FILES = ["a/x.py", "a/y.py", "a/deep/x.py", "b/x.md", "b/y.md", "top.toml"]
+
+
+@given(
+    st.lists(st.sets(st.sampled_from(_FILES), min_size=1), max_size=12),
+    st.sampled_from(
+        [Rule("a/*.py", "b/*.md"), Rule("a/**.py", "top.toml"), Rule("a/x.py", "b/y.md")]
+    ),
+)
+def test_counting_with_bits_agrees_with_reading_each_commit(history, rule):
+    commits = [
+        Commit(str(n), n, (), "A", "Change", "", tuple(FileChange("M", path) for path in paths))
+        for n, paths in enumerate(history)
+    ]
+    asked = [{rule.target(path) for path in paths} - {None} for paths in history]
+    kept = [wanted <= paths for wanted, paths in zip(asked, history, strict=True) if wanted]
+    record = tally([rule], Traces(in_last_names(commits), frozenset(_FILES)))
+    assert (record.hits, record.trials) == (sum(kept), len(kept))

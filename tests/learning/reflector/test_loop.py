@@ -1,0 +1,177 @@
+from dataclasses import replace
+
+import pytest
+from support.histories import (
+    CAUSE,
+    FIX,
+    PAIR,
+    RECIPE,
+    add_columns,
+    add_command,
+    columns,
+    run,
+    shop,
+    texts,
+    why_dropped,
+)
+from support.project import snapshot
+
+from garden_tui.errors import Cancelled, Refusal
+from garden_tui.learning.delta import Delta, Evidence
+from garden_tui.learning.reflector import reflect
+from garden_tui.workbench import queueing, reflecting
+
+
+@pytest.fixture
+def material(project):
+    return reflecting.material(shop(project).bench())
+
+
+def lesson(key, commit=None, path=None, **fields):
+    return Delta(
+        "add", "other", key, f"Lesson {key}", evidence=(Evidence("seen", commit, path),), **fields
+    )
+
+
+def test_a_small_history_yields_its_recipe_pair_and_fix_and_nothing_else(project):
+    shop(project)
+    for number in range(28):
+        project.touch(f"Tidy {number}", f"src/part{number % 9}.py")
+    reflection = run(project)
+    assert sorted(texts(reflection)) == sorted([RECIPE, PAIR, FIX])
+    why = {delta.text: delta.why for delta in reflection.deltas}
+    assert why[FIX] == CAUSE
+    assert "`src/registry.py` names them" in why[RECIPE]
+    assert "`column_5`" in why[PAIR]
+
+
+def test_the_run_ends_with_an_iteration_that_changes_nothing(material):
+    heard = []
+    reflection = reflect(material, on_iteration=heard.append)
+    first, *middle, last = reflection.iterations
+    assert reflection.converged and heard == list(reflection.iterations)
+    assert len(first.added) == first.insights > last.insights == 3
+    assert last.is_still and not any(iteration.is_still for iteration in middle)
+    merged = [(i.number, n.why) for i in middle for n in i.changed if n.text == PAIR]
+    assert merged[0] == (2, "2 related rules said as one")
+    assert merged[1] == (3, "stands up to its counter-examples: held in 6 of 6 commits")
+
+
+@pytest.mark.parametrize("limit", [1, 2])
+def test_a_run_that_is_cut_short_says_so_and_still_checks_evidence(material, limit):
+    reflection = reflect(replace(material, ready_made=[lesson("a", "f" * 40)]), limit)
+    assert (reflection.converged, len(reflection.iterations)) == (False, limit)
+    assert "Lesson a" not in texts(reflection) and RECIPE in texts(reflection)
+
+
+def test_nothing_to_learn_gives_no_proposal(project):
+    for name in "abcdef":
+        project.touch(f"Add {name}", f"{name}.py")
+    reflection = run(project)
+    assert (reflection.converged, reflection.deltas) == (True, ())
+
+
+def test_ready_made_deltas_keep_their_details_and_have_their_evidence_checked(material):
+    head = material.history.head
+    offered = [
+        lesson("true", head, details={"own": [1]}),
+        lesson("commit", head[:7] + "0" * 33),
+        lesson("path", path="src/nowhere.py"),
+        replace(lesson("bare"), evidence=()),
+    ]
+    reflection = reflect(replace(material, ready_made=offered))
+    (kept,) = [delta for delta in reflection.deltas if delta.origin == "other"]
+    assert (kept.key, kept.details, type(kept)) == ("true", {"own": [1]}, Delta)
+    assert "no commit of this history" in why_dropped(reflection, "Lesson commit")
+    assert "src/nowhere.py" in why_dropped(reflection, "Lesson path")
+    assert "no evidence" in why_dropped(reflection, "Lesson bare")
+
+
+def test_a_run_offers_fifteen_at_most_varied_in_kind(material):
+    many = [lesson(f"{n:02}", confidence=0.95) for n in range(40)]
+    reflection = reflect(replace(material, ready_made=many))
+    ranks = [delta.rank for delta in reflection.deltas]
+    assert len(ranks) == 15 and ranks == sorted(ranks, reverse=True)
+    assert {RECIPE, PAIR, FIX} <= set(texts(reflection))
+
+
+def test_decided_items_do_not_use_up_the_cap(project):
+    bench, many = shop(project).bench(), [lesson(f"{n:02}", confidence=0.95) for n in range(40)]
+    queueing.offer(bench, many[:12])
+    for delta in many[:12]:
+        project.run("queue", "decline", delta.id)
+    reflection = reflect(replace(reflecting.material(bench), ready_made=many))
+    assert len(reflection.deltas) == 15
+    assert not {delta.key for delta in reflection.deltas} & {delta.key for delta in many[:12]}
+
+
+def test_an_adviser_adds_and_rewords_and_cannot_keep_the_loop_from_settling(material):
+    def adviser(number, insights):
+        recipe = next(insight for insight in insights if insight.origin == "recipes")
+        return [
+            replace(recipe, text=f"Register it ({number})"),
+            lesson("new", material.history.head),
+        ]
+
+    reflection = reflect(replace(material, adviser=adviser))
+    assert reflection.converged
+    assert {"Register it (1)", "Lesson new"} <= set(texts(reflection))
+
+
+def test_a_failing_adviser_leaves_the_miners_results(material):
+    def adviser(number, insights):
+        raise Refusal("the model timed out")
+
+    reflection = reflect(replace(material, adviser=adviser))
+    assert reflection.notes == ("the model timed out",)
+    assert reflection.deltas == reflect(material).deltas
+
+
+def test_reflecting_fills_the_queue_survives_a_restart_and_writes_no_file(project, home):
+    before = snapshot(shop(project).root, home)
+    reflection = run(project)
+    assert queueing.pending(project.bench()) == list(reflection.deltas)
+    assert reflecting.last_reflection(project.bench()).iterations == reflection.iterations
+    assert snapshot(project.root, home) == before
+
+
+def test_a_cancelled_run_leaves_the_queue_alone(project):
+    def progress(message):
+        if message.startswith("iteration 2"):
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        run(shop(project), progress=progress)
+    assert queueing.pending(project.bench()) == []
+    assert reflecting.last_reflection(project.bench()) is None
+
+
+def test_only_a_full_run_withdraws_and_only_what_the_reflector_queued(project):
+    run(shop(project))
+    queueing.offer(project.bench(), [lesson("from elsewhere")])
+    project.commit("Drop the cart", {"src/cart.py": None})
+    run(project, since="HEAD~1")
+    assert FIX in [delta.text for delta in queueing.pending(project.bench())]
+    run(project)
+    pending = {delta.text for delta in queueing.pending(project.bench())}
+    assert pending == {RECIPE, PAIR, "Lesson from elsewhere"}
+
+
+def test_keys_last_as_the_history_grows(project):
+    before = {delta.text: delta.id for delta in run(shop(project)).deltas}
+    add_command(project, "audit")
+    add_columns(project, columns(2, "later"))
+    assert {delta.text: delta.id for delta in run(project).deltas} == before
+
+
+def test_an_open_bench_reads_only_new_commits_and_agrees_with_a_full_run(project):
+    bench = shop(project).bench()
+    reflecting.reflect(bench)
+    old = bench.history().commits
+    project.git("checkout", "-q", "-b", "side", "HEAD~3")
+    add_command(project, "audit")
+    project.git("checkout", "-q", "main")
+    project.git("merge", "-q", "--no-edit", "side")
+    assert reflecting.reflect(bench) == run(project)
+    assert bench.history() == project.bench().history()
+    assert all(bench.history().by_sha[commit.sha] is commit for commit in old)

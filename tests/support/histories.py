@@ -1,0 +1,55 @@
+"""Histories with something to learn, and the reflector's view of them."""
+
+from garden_tui.workbench import reflecting
+
+CAUSE = "Totals were off by a cent because each line was rounded before the sum."
+RECIPE = "When you add `src/commands/<name>.py`, also update `src/registry.py`."
+PAIR = "When you change `db/schema.sql` or `src/models.py`, also update the other."
+FIX = "When you change `src/cart.py`, round the total only once."
+
+
+def add_command(project, name, registered=True, top=""):
+    registry = f"{top}src/registry.py"
+    old = project.read(registry) if (project.root / registry).exists() else ""
+    files = {f"{top}src/commands/{name}.py": f"def run():\n    return {name!r}\n"}
+    if registered:
+        files[registry] = f"{old}from commands import {name}\n"
+    return project.commit(f"Add the {name} command", files)
+
+
+def add_columns(project, names, files=("db/schema.sql", "src/models.py")):
+    """One commit for each, which writes its name into all these files."""
+    for name in names:
+        old = {f: project.read(f) if (project.root / f).exists() else "" for f in files}
+        sha = project.commit(f"Add {name}", {f: f"{text}{name}\n" for f, text in old.items()})
+    return sha
+
+
+def columns(number, word="column"):
+    return [f"{word}_{n}" for n in range(number)]
+
+
+def shop(project, top=""):
+    """A recipe, a coupled pair, and a fix that gives its cause."""
+    cart = f"{top}src/cart.py"
+    project.commit("Start", {f"{top}src/registry.py": "", cart: "total = sum(rounded)\n"})
+    for name in ("refund", "invoice", "export", "restock"):
+        add_command(project, name, top=top)
+    add_columns(project, columns(6), (f"{top}db/schema.sql", f"{top}src/models.py"))
+    fixed = {cart: "total = round(sum(lines), 2)\n"}
+    project.commit(f"fix(cart): round the total only once\n\n{CAUSE}", fixed)
+    return project
+
+
+def run(project, **options):
+    return reflecting.reflect(project.bench(), **options)
+
+
+def texts(reflection, origin=None):
+    return [delta.text for delta in reflection.deltas if origin in (None, delta.origin)]
+
+
+def why_dropped(reflection, text):
+    """The reasons for which insights that contain `text` were dropped."""
+    notes = (note for iteration in reflection.iterations for note in iteration.dropped)
+    return " | ".join(note.why for note in notes if text in note.text)
