@@ -15,9 +15,8 @@ MOST_AREAS = 6
 LEAST_SHARE = 0.04
 LEAST_COMMITS = 3
 
-_CONTAINERS = "src source sources lib libs pkg app apps internal packages crates modules main"
 _USUAL_NAMES = {
-    **dict.fromkeys(_CONTAINERS.split(), ""),
+    **dict.fromkeys(roles.CONTAINERS, ""),
     **dict.fromkeys(("github", "circleci", "gitlab", "buildkite"), "ci"),
     **dict.fromkeys(("test", "tests", "spec"), "testing"),
     "doc": "docs",

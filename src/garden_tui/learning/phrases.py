@@ -1,6 +1,7 @@
 """Pieces of the sentences that miners write."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 
 def code(name: str) -> str:
@@ -11,6 +12,12 @@ def code(name: str) -> str:
 def template(pattern: str) -> str:
     """A pattern as the name of a file that is yet to be written."""
     return pattern.replace("**", "<path>").replace("*", "<name>")
+
+
+@lru_cache(maxsize=4096)
+def squashed(text: str) -> str:
+    """So that `add_item`, `add-item` and `AddItem` are one name."""
+    return text.lower().replace("_", "").replace("-", "")
 
 
 def lower_first(sentence: str) -> str:

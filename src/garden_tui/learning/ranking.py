@@ -79,13 +79,12 @@ def _words(text: str) -> set[str]:
 
 
 def _overlap(one: Insight, other: Insight) -> bool:
-    shared, commits = set(one.subjects) & set(other.subjects), set(one.commits)
-    if one.key == other.key or len(shared) > 1 or (shared and commits <= set(other.commits)):
+    """They say the same, name the same files, or are two lessons from one commit."""
+    if one.key == other.key:
         return True
-    is_mined_twice = one.is_mined and other.is_mined and one.origin != other.origin
-    return (
-        is_mined_twice
-        and not (one.rules or other.rules)
-        and one.commits[:1] == other.commits[:1]
-        and len(one.commits) == 1
-    )
+    if not (one.is_mined and other.is_mined) or one.kind != other.kind:
+        return False
+    shared = set(one.subjects) & set(other.subjects)
+    if one.rules or other.rules or one.is_routine or other.is_routine:
+        return len(shared) > 1 or (bool(shared) and set(one.commits) <= set(other.commits))
+    return bool(shared) or one.commits[:1] == other.commits[:1]

@@ -13,16 +13,22 @@ _ROLES: dict[Role, str] = {
     "lock": r"[.-]lock(\.json|\.ya?ml|b|file)?$|(^|/)(go\.sum|npm-shrinkwrap\.json)$"
     r"|(^|/)(vendor|node_modules|third_party)/",
     "notes": r"(^|/)expertise\.yaml$|(^|/)\.claude/(commands/experts|rules)/",
-    "changelog": r"(^|/)(change(s|log)|history|news|rel(ease[-_]?)?notes)(\.(md|rst|txt|adoc))?$"
+    "changelog": r"(^|/)(change(s|log)|history|news|rel(ease[-_]?)?notes)"
+    r"(\.(md|markdown|rst|txt|adoc))?$"
     r"|(^|/)(changelog(\.d)?|\.changeset|newsfragments)/",
     "asset": r"\.(png|jpe?g|gif|svg|ico|pdf|woff2?|ttf|mp4|webp|zip|gz|map|snap)$",
-    "test": rf"(^|/)(_*tests?_*|spec|testdata|fixtures|e2e|__snapshots__)/|conftest|{_TEST_CASES}",
-    "docs": r"\.(mdx?|rst|adoc)$|(^|/)(docs?/.*\.txt|readme|license(\.txt)?|authors)$",
+    "test": rf"(^|/)(_*tests?_*|testing|spec|testdata|fixtures|e2e)/|conftest|\.feature$"
+    rf"|{_TEST_CASES}",
+    "docs": r"\.(mdx?|markdown|rst|adoc)$|(^|/)(docs?/.*\.txt|readme|license(\.txt)?|authors)$",
     "config": r"\.(json[c5]?|ya?ml|toml|ini|cfg|conf|xml|txt|in|mod|gemspec|properties)$"
     r"|(^|/)(\.[^/]+|[^/.]+)$",
 }
 _PATTERNS = {role: re.compile(pattern, re.I) for role, pattern in _ROLES.items()}
 _GENERATED = re.compile(r"(?i)do not (edit|modify)|@generated|(auto-?|is |was |code )generated")
+CONTAINERS = frozenset(
+    "src source sources lib libs pkg app apps internal packages crates modules main".split()  # noqa: SIM905
+)
+"""Folders whose names do not say what the code in them is about."""
 _TEST_AFFIX = re.compile(r"^tests?_|[._-]?(tests?|spec)$")
 
 
@@ -38,6 +44,11 @@ def is_test(path: str) -> bool:
 def has_test_cases(path: str) -> bool:
     """Unlike a fixture or a helper, which are among the tests too."""
     return bool(re.search(_TEST_CASES, path, re.I))
+
+
+def is_aside(path: str) -> bool:
+    """Among examples and benchmarks, where little of the work is done."""
+    return bool(re.search(r"(^|/)(examples?|samples?|demos?|playground|bench(marks?|es)?)/", path))
 
 
 def is_generated(text: str) -> bool:

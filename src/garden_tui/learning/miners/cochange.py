@@ -11,7 +11,7 @@ from garden_tui.learning.insight import Insight, Revision
 from garden_tui.learning.material import Material
 from garden_tui.learning.miners import linking
 from garden_tui.learning.miners.miner import Miner
-from garden_tui.learning.miners.reasons import give_reasons
+from garden_tui.learning.miners.reasons import explain_links
 from garden_tui.learning.phrases import code, listing, template
 from garden_tui.learning.rules import Rule, Tally, stem_in
 from garden_tui.learning.traces import Traces
@@ -145,4 +145,4 @@ def _whole_folder(rule: Rule) -> Rule | None:
     return Rule(f"{folder}*{extension}", rule.then) if folder and extension else None
 
 
-MINER = Miner(NAME, _mine, _check, _generalise, give_reasons, word=_advice)
+MINER = Miner(NAME, _mine, _check, _generalise, explain_links, word=_advice)

@@ -111,7 +111,7 @@ def _releases(traces: Traces) -> Iterator[Habit]:
         text = f"When you cut a release, update {listing(paths)} in one commit."
         cases = [(trace.commit, set(paths) <= set(trace.paths)) for trace in releases]
         why = "Each of them carries the version or its notes."
-        yield Habit("releases", text, why, cases, 4, 0.7, tuple(paths[:2]), tuple(paths))
+        yield Habit("releases", text, why, cases, 4, 0.7, tuple(paths), tuple(paths))
 
 
 _HABITS = (_typed_subjects, _plain_subjects, _branch_names, _changelog, _releases)

@@ -30,7 +30,7 @@ _FIX = re.compile(
     r"|work ?around)"
 )
 _TRIVIAL = re.compile(
-    r"(?i)\b(typos?|spelling|lint|format(ting)?|links?|comments?|wording|changelog)\b"
+    r"(?i)^(refactor|style|perf)\b|\b(typos?|spelling|lint|format(ting)?|links?|comments?|wording|changelog)\b"
 )
 _LASTING_VERBS = """always avoid await call check clamp close compare compute convert copy decode
     don't encode ensure escape exclude fetch filter flush guard handle hold ignore include install
@@ -41,6 +41,7 @@ _LASTING = re.compile(
     rf"(?i)(do not|resolve(?= \S+ to )|{'|'.join(_LASTING_VERBS.split())}) "
     r"(?!(the )?(correct|right|proper))"
 )
+_LEANS = re.compile(r"(?i)^\S+ (it|them|this|that one|these|those)\b|(:|instead)$")
 _SAYS_NOT_HOW = re.compile(r"(?i)(avoid|prevent|handle) ")
 
 
@@ -100,7 +101,7 @@ def _merit(trace: Trace, paths: Sequence[str], heat: int) -> float:
     merit = 0.62 * (1 + min(heat, 10) / 100) * 0.95 ** (len(paths) - 1)
     advice = _lasting_advice(trace.commit.subject, trace.commit.body)
     merit *= 0.68 if not advice else 0.85 if _SAYS_NOT_HOW.match(advice) else 1.0
-    merit *= 0.85 if roles.has_test_cases(paths[0]) else 1.0
+    merit *= 0.78 if roles.has_test_cases(paths[0]) else 1.0
     if roles.role(paths[0]) == "code":
         merit *= 0.75 if any(map(roles.is_test, trace.paths)) else 0.88
     return merit
@@ -113,7 +114,7 @@ def _lasting_advice(subject: str, body: str) -> str | None:
     short = (line.rstrip(".") for line in lines if 3 <= len(line.split()) <= 24)
     cause = messages.cause(body)
     others = (line for line in short if not (cause and line in cause.quote))
-    return next((line for line in others if _LASTING.match(line) and line[-1] != ":"), None)
+    return next((line for line in others if _LASTING.match(line) and not _LEANS.search(line)), None)
 
 
 def _cure(subject: str, body: str) -> str:

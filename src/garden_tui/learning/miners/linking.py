@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from garden_tui.learning.delta import Evidence
 from garden_tui.learning.insight import Insight, Revision, cite, drop
-from garden_tui.learning.roles import folder, role
+from garden_tui.learning.roles import folder, is_aside, role
 from garden_tui.learning.rules import Rule, Tally, tally
 from garden_tui.learning.traces import Traces
 
@@ -44,11 +44,11 @@ def linked(origin: str, rules: Sequence[Rule], text: str, traces: Traces) -> Ins
     )
 
 
-def confirm(insight: Insight, worth: float, traces: Traces, why: str = "") -> Revision:
+def confirm(insight: Insight, worth: float, traces: Traces) -> Revision:
     record: Tally = insight.facts
-    rank = record.bound * worth
+    rank = record.bound * worth * (0.6 if is_aside(insight.subjects[0]) else 1)
     files = tuple(Evidence("is there today", path=p) for p in insight.paths if p in traces.files)
-    tested = replace(insight, checked=True, rank=rank, why=why, evidence=insight.evidence + files)
+    tested = replace(insight, checked=True, rank=rank, evidence=insight.evidence + files)
     return Revision((insight,), (tested,), f"stands up to its counter-examples: {record}")
 
 
@@ -67,7 +67,8 @@ def refute(insight: Insight, why: str) -> Revision:
 
 
 def widen(parts: Sequence[Insight], wider: Insight) -> Revision:
-    new = replace(wider, parts=tuple(parts))
+    obvious = parts[0].obvious if all(part.obvious for part in parts) else wider.obvious
+    new = replace(wider, parts=tuple(parts), obvious=obvious)
     return Revision(tuple(parts), (new,), f"one general rule in place of {len(parts)}")
 
 

@@ -12,11 +12,13 @@ _DECORATION = re.compile(
     r"^(\s*(\[[^\]]*\]:?|[\w./-]+(\([^)]*\))?!?:(?!:)|#?\d+ -))+\s*"
     r"|(\s*\((\w+ )?#\d+[^)]*\)|\s*\[(ci skip|skip ci)\]| #\d+|\.)+$"
 )
+_SQUASHED = r"^\* \w+(?:\([^)\n]*\))?!?: "
+"""A subject in the list that a squash merge makes."""
 _NOT_PROSE = re.compile(
     r"(?is)```.*?(```|$)|<!--.*?(-->|$)"
     r"|(?m:^(#+ |    |\t|\$ |[\w-]+-by:|change-id:|\W*generated with|>|\||-{3}|\W*\[[ x]\])[^\n]*)"
     r"|(?m:^\W*(fix(es)?|close[sd]?|resolves?|refs?|see|reverts):? \S*[#/]\d+\S*$)"
-    r"|(?m:^\* \w+(\([^)\n]*\))?!?: [^\n]*)"  # the subjects that a squash merge lists
+    rf"|(?m:{_SQUASHED}[^\n]*|^\W*revert \"[^\n]*)"
     r"|this reverts commit \w+\.?"
 )
 _BREAK = re.compile(r"\n\s*\n|\n\s*(?:[-*•]|\d+[.)]) |\n(?=[A-Z][\w ]{2,12}: )")
@@ -69,6 +71,9 @@ def gist(subject: str) -> str:
 
 @lru_cache(maxsize=10_000)
 def sentences(body: str) -> tuple[str, ...]:
+    """Of a long squash merge, only the first commit's: the others may be about anything."""
+    if len(starts := [found.start() for found in re.finditer(f"(?m){_SQUASHED}", body)]) > 2:
+        body = body[: starts[1]]
     blocks = _BREAK.split(_NOT_PROSE.sub("\n\n", body[:4000]))
     return tuple(s for block in blocks for s in _SENTENCE_END.split(one_line(block)) if s)
 

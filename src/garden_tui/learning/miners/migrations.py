@@ -44,6 +44,7 @@ def _mine(material: Material) -> Iterator[Insight]:
         (commit, swap)
         for commit, hunks in zip(chosen, material.patches(chosen), strict=True)
         for swap in swaps(commit.subject, hunks)
+        if not _is_moved_module(swap.old, commit)
     )
     for cases in grouped(found, lambda case: case[1][:2]).values():
         places = sum(swap.places for _, swap in cases)
@@ -53,13 +54,18 @@ def _mine(material: Material) -> Iterator[Insight]:
             yield _draft(cases, confidence, paths, material)
 
 
+def _is_moved_module(name: str, commit: Commit) -> bool:
+    moved = (change.old_path for change in commit.changes if change.old_path)
+    return any(roles.stem(path) in name.lower().split(".") for path in moved)
+
+
 def _confidence(cases: Sequence[tuple[Commit, Swap]], files: int) -> float:
     """How surely the swap was the point, and no side effect of other work."""
     if any(swap.is_announced for _, swap in cases):
         return 0.8
     said = "\n".join(f"{commit.subject} {commit.body}" for commit, _ in cases)
-    if any(uses(name, said) for name in cases[0][1][:2]):
-        return 0.7 if files >= PLACES else 0.5
+    if named := sum(bool(uses(name, said)) for name in cases[0][1][:2]):
+        return 0.4 + 0.1 * named + 0.1 * (files >= PLACES)
     return 0.55 if len(cases) >= PLACES or files >= 2 * PLACES else 0
 
 
@@ -104,9 +110,10 @@ def _draft(
         ),
         support=f"replaced in {count(places, 'place')}",
         paths=tuple(live[:5]),
-        rank=confidence * material.traces.freshness(position),
+        rank=confidence * material.traces.freshness(position) + min(places, 100) / 5000,
         details={"old": old, "new": new, "extensions": sorted(set(map(roles.extension, paths)))},
         subjects=(old, new),
+        facts=places,
     )
 
 
@@ -119,7 +126,7 @@ def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision
         left = {path: n for path, text in texts.items() if (n := _lingers(was, now, text))}
         old, new = sum(left.values()), sum(_uses(now, t) for t in texts.values())
         today = f"today the new name is used {count(new, 'time')} and the old one {old:,}"
-        if new < PLACES or not insight.paths or old > RARE * new:
+        if new < PLACES or not insight.paths or old > min(RARE * new, 1.5 * insight.facts):
             yield drop(insight, f"it did not take hold: {today}")
         elif not old and _is_own(insight, texts):
             yield drop(insight, "the old name was the project's own, and is no longer there to use")

@@ -4,14 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 from garden_tui.learning import roles
 from garden_tui.learning.insight import Insight, Revision, drop
 from garden_tui.learning.material import Material
 from garden_tui.learning.miners import linking
 from garden_tui.learning.miners.miner import Miner
-from garden_tui.learning.phrases import listing, template
+from garden_tui.learning.miners.reasons import explain_recipes
+from garden_tui.learning.phrases import listing, squashed, template
 from garden_tui.learning.rules import Rule, Tally, stem_in
 from garden_tui.learning.traces import Traces
 
@@ -71,9 +71,14 @@ def _obvious(rule: Rule) -> str:
     ours, theirs = roles.role(rule.when), roles.role(rule.then)
     if theirs in ("lock", "notes", "changelog"):
         return f"nearly any change may touch {rule.then}"
-    if ours == "test" and roles.has_test_cases(rule.then):
+    folder = linking.place(rule.when)
+    if (ours == "test" and roles.has_test_cases(rule.then)) or (
+        theirs == "test" != ours and rule.then.startswith(folder)
+    ):
         return "a fixture and the test that uses it"
-    if roles.name(rule.then) in ("mod.rs", "lib.rs", "main.rs") and rule.when.endswith(".rs"):
+    if rule.when.endswith(".rs") and (
+        roles.name(rule.then) in ("mod.rs", "lib.rs", "main.rs") or rule.then == f"{folder[:-1]}.rs"
+    ):
         return "in Rust every module has to be declared"
     if ours in ("test", "docs") and theirs != ours and (ours == "test" or theirs == "code"):
         return "it runs backwards: tests and docs follow the code"
@@ -89,7 +94,8 @@ def _tested(insight: Insight, texts: dict[str, str], traces: Traces) -> Revision
     record: Tally = insight.facts
     if record.bound < BOUND:
         return linking.refute(insight, f"too many counter-examples: {record}")
-    if (share := record.latest(20).share) < (SHARE_IF_WIDENED if insight.parts else SHARE):
+    is_widened = any("**" in rule.when for rule in insight.rules)
+    if (share := record.latest(20).share) < (SHARE_IF_WIDENED if is_widened else SHARE):
         return linking.refute(insight, f"a recipe has few exceptions, and this held in {share:.0%}")
     if (lately := record.latest(linking.RECENT)).share < RECENT_SHARE:
         return linking.refute(insight, f"the habit has faded: lately it {lately}")
@@ -107,7 +113,7 @@ def _tested(insight: Insight, texts: dict[str, str], traces: Traces) -> Revision
     freshness = traces.freshness(record.held.bit_length())
     # A registry shows today that the recipe holds, so its age matters less.
     worth = (1.5 * freshness**0.5 if registries else 0.9 * freshness) / (1 + by_chance)
-    return linking.confirm(insight, worth, traces, _reason(linking.targets(registries)))
+    return linking.confirm(insight, worth, traces)
 
 
 def _sample(rule: Rule, traces: Traces) -> list[str]:
@@ -121,21 +127,8 @@ def _sample(rule: Rule, traces: Traces) -> list[str]:
 
 
 def _lists(text: str, names: Sequence[str]) -> bool:
-    text = _squashed(text)
-    return len(names) >= SUPPORT and sum(_squashed(n) in text for n in names) >= LISTED * len(names)
-
-
-@lru_cache(maxsize=4096)
-def _squashed(text: str) -> str:
-    """So that `add_item`, `add-item` and `AddItem` are one name."""
-    return text.lower().replace("_", "").replace("-", "")
-
-
-def _reason(registries: Sequence[str]) -> str:
-    if not registries:
-        return "New files of this kind have come with such an edit almost every time."
-    verb = "names" if len(registries) == 1 else "name"
-    return f"{listing(registries)} {verb} them one by one: one that is not added is missed."
+    text = squashed(text)
+    return len(names) >= SUPPORT and sum(squashed(n) in text for n in names) >= LISTED * len(names)
 
 
 def _generalise(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
@@ -153,7 +146,8 @@ def _generalise(insights: Sequence[Insight], material: Material) -> Iterator[Rev
     for (target, extension), parts in families.items():
         folders = {linking.place(part.rules[0].when) for part in parts}
         parent = roles.common_folder(folders)
-        if len(folders) > 1 and parent and not any("**" in p.rules[0].when for p in parts):
+        is_one_kind = parent and roles.name(parent[:-1]) not in roles.CONTAINERS
+        if len(folders) > 1 and is_one_kind and not any("**" in p.rules[0].when for p in parts):
             merged |= {part.claim for part in parts}
             wider = Rule(f"{parent}**{extension}", target, "add")
             yield linking.widen(parts, _draft([wider], traces))
@@ -170,4 +164,4 @@ def _covered(rivals: Sequence[Insight]) -> Iterator[tuple[Insight, Insight]]:
             kept.append(insight)
 
 
-MINER = Miner(NAME, _mine, _check, _generalise, word=_advice)
+MINER = Miner(NAME, _mine, _check, _generalise, explain_recipes, word=_advice)

@@ -61,7 +61,7 @@ def _title(commit: Commit) -> str | None:
 
 def _reason(commit: Commit) -> str | None:
     cause = messages.cause(commit.body)
-    return cause.quote if cause and cause.weight > 0.6 else None
+    return cause.quote if cause and cause.weight > 0.72 else None
 
 
 def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from garden_tui.history.contents import Hunk
 from garden_tui.learning import roles
 
-_NAME = r"(?:--)?[A-Za-z_]\w*(?:(?:\.|::|-(?=[a-z]))[A-Za-z_]\w*)*"
+_NAME = r"(?!(?:the|an?|our|its|it|this|own|new|old)\b )(?:--|@)?[A-Za-z_]\w*(?:(?:[./-]|::?)\w+)*"
 _DOTTED = re.compile(r"[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*")
 _NEW, _OLD = (rf"[`'\"]?(?P<{side}>{_NAME})[?!]?(?:\(\))?[`'\"]?" for side in ("new", "old"))
 _ANNOUNCEMENTS = [
