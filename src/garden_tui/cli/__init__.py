@@ -18,6 +18,8 @@ _MODULES = {
     "insights": ("insights",),
     "learning": ("reflect", "backtest", "domains", "hook"),
     "queue": ("queue",),
+    "growth": ("stack", "suggest", "stats", "route", "library"),
+    "seed": ("seed",),
     "journal": ("undo", "log"),
     "checks": ("doctor", "guard", "report"),
     "demo": ("demo",),

@@ -1,9 +1,10 @@
-"""Package data: the plugin marketplace, and the templates of generated agents."""
+"""Package data: the plugin marketplace, and what generated agents are made from."""
 
 from pathlib import Path
 from string import Template
 
 MARKETPLACE = Path(__file__).with_name("marketplace")
+PATTERNS = Path(__file__).with_name("patterns.toml")
 MARKETPLACE_NAME = "garden-tui"
 CORE, LIBRARY, EVERYTHING = "garden", "garden-library", "garden-all"
 

@@ -65,10 +65,10 @@ def plan_remove(bench: Workbench, name: str) -> Change:
     return _listing(bench, added).change(f"Remove the library {name}")
 
 
-def refresh(bench: Workbench) -> list[str]:
+def refresh(bench: Workbench, fetch: bool = True) -> list[str]:
     """Clone each URL anew, and return their names. A folder is always read as it is now."""
     urls = {name: source for name, source in _added(bench).items() if _URL.fullmatch(source)}
-    for url in urls.values():
+    for url in urls.values() if fetch else ():
         _clone(bench, url)
     return list(urls)
 

@@ -25,6 +25,15 @@ def catalogue(bench: Workbench) -> list[LibraryAgent]:
     return list(found.values())
 
 
+def browse(bench: Workbench, name: str | None = None, tech: str = "") -> list[LibraryAgent]:
+    """The agents of one library, or those that suit one technology."""
+    known = [source.name for source in libraries.every(bench)]
+    if name and name not in known:
+        raise Refusal(f"no library is named {name} (there are: {', '.join(known)})")
+    found = (agent for agent in catalogue(bench) if name in (None, agent.library))
+    return [a for a in found if not tech or not a.tech_stack or tech.lower() in a.tech_stack]
+
+
 def plan_add(bench: Workbench, name: str, scope: Scope = "user") -> Change:
     """`name` may be `library:name`."""
     draft, agent = Draft(), library.find(catalogue(bench), name)

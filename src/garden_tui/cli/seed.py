@@ -1,0 +1,76 @@
+"""`seed`: the plugin marketplace."""
+
+from pathlib import Path
+
+import click
+
+from garden_tui.cli import output
+from garden_tui.cli.output import dry_run_option, json_option
+from garden_tui.seed import CORE, EVERYTHING, LIBRARY
+from garden_tui.workbench.bench import Workbench
+
+
+@click.group()
+def seed() -> None:
+    """Set up the plugin with the plan, work, review and compound commands.
+
+    Example: garden-tui seed install
+    """
+
+
+@seed.command()
+@click.option("--library", is_flag=True, help="Also install the library as a plugin.")
+@click.option("--all", "everything", is_flag=True, help="Install the plugin that gives both.")
+@click.option("--dry-run", is_flag=True, help="Print the commands; run nothing.")
+@json_option
+@click.pass_obj
+def install(
+    bench: Workbench, library: bool, everything: bool, dry_run: bool, as_json: bool
+) -> None:
+    """Install the seed, through Claude Code's own plugin commands.
+
+    Example: garden-tui seed install --library
+    """
+    from garden_tui.workbench import seeding
+
+    plugins = [EVERYTHING] if everything else [CORE, LIBRARY] if library else [CORE]
+    commands = [" ".join(("claude", *words)) for words in seeding.commands(bench, plugins)]
+    if not dry_run:
+        with output.progress() as progress:
+            seeding.install(bench, plugins, progress)
+    if as_json:
+        output.print_json({"plugins": plugins, "applied": not dry_run, "commands": commands})
+    elif dry_run:
+        output.say("\n".join(commands))
+    else:
+        output.say(f"Installed {' and '.join(plugins)}. In a new session, try /garden:plan.")
+
+
+@seed.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@dry_run_option
+@json_option
+@click.pass_obj
+def export(bench: Workbench, folder: Path, dry_run: bool, as_json: bool) -> None:
+    """Write the marketplace into a folder, to read, change or publish it.
+
+    Example: garden-tui seed export ~/code/team-marketplace
+    """
+    from garden_tui.workbench import seeding
+
+    output.carry_out(bench, seeding.plan_export(bench, folder), dry_run, as_json)
+
+
+@seed.command()
+@dry_run_option
+@json_option
+@click.pass_obj
+def migrate(bench: Workbench, dry_run: bool, as_json: bool) -> None:
+    """Move from the compounding-engineering plugin, keeping the agents that you use.
+
+    Example: garden-tui seed migrate --dry-run
+    """
+    from garden_tui.workbench import migrating
+
+    change = migrating.plan(bench)
+    output.carry_out(bench, change, dry_run, as_json, lambda: migrating.apply(bench, change))

@@ -1,0 +1,1 @@
+"""Making and reshaping experts. Pure: texts go in, and texts come out."""

@@ -1,0 +1,132 @@
+"""Routing a request to one expert's agents."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from garden_tui.errors import BadFile, Refusal
+from garden_tui.expertise.model import Expert
+from garden_tui.garden.roster import Roster
+from garden_tui.growth import vocabulary
+from garden_tui.growth.routing import patterns, triggers
+from garden_tui.growth.routing.domains import Match, Router
+from garden_tui.growth.routing.triggers import Rule
+from garden_tui.growth.teams import roles
+from garden_tui.store import files
+from garden_tui.text.wording import slug
+from garden_tui.workbench.bench import Workbench
+
+MAX_REQUEST = 20_000
+_CLOSE = 0.8
+"""A runner-up with this share of the best score makes the choice unsure."""
+_RELATED = 0.5
+_LEAST_SURE = 1.0
+_SKIPPED = {"node_modules", "worktrees", ".cache", "projects", "plugins"}
+
+
+@dataclass(frozen=True)
+class Route:
+    pattern: patterns.Pattern
+    steps: tuple[str, ...]
+    why: str
+    domain: str | None = None
+    """The best guess. None if nothing speaks for any expert."""
+    sure: bool = False
+    agents: tuple[str, ...] = ()
+    """In order. A command starts with `/`."""
+    see_also: tuple[str, ...] = ()
+    candidates: tuple[str, ...] = ()
+    """To choose from, when it is not sure."""
+    expertise: str | None = None
+    spec: str | None = None
+    """Where the plan goes. A person approves this file before anything is built."""
+
+
+def route(bench: Workbench, request: str, domain: str | None = None) -> Route:
+    if not request.strip() or len(request) > MAX_REQUEST:
+        raise Refusal(f"a request needs some words, and at most {MAX_REQUEST:,} characters")
+    pattern = patterns.classify(request)
+    steps = patterns.STEPS[pattern]
+    experts = {e.domain: e for e in bench.experts() if e.kind != "instructions"}
+    _, rules = table(bench)
+    ranked = Router(list(experts.values()), rules).rank(request)
+    if domain:
+        rivals, why = [], f"{domain}, as asked"
+        if domain not in rules:
+            bench.expert(domain)
+    elif ranked:
+        domain, rivals, why = ranked[0].domain, _rivals(ranked), _why(ranked, request)
+    else:
+        known = tuple(dict.fromkeys([*experts, *rules]))
+        why = "no expert speaks of this" if known else "this project has no experts yet"
+        return Route(pattern, steps, why, candidates=known)
+    expert = experts.get(domain)
+    name = "-".join(slug(request).split("-")[:8])[:60] or "request"
+    related = (m for m in ranked if m.triggers or m.score >= _RELATED * ranked[0].score)
+    return Route(
+        pattern,
+        steps,
+        why,
+        domain,
+        not rivals,
+        _agents(bench.roster(), domain, expert, rules.get(domain), steps),
+        tuple(match.domain for match in related if match.domain != domain)[:3],
+        tuple(rivals),
+        bench.places.relative(expert.path) if expert else None,
+        f".claude/.cache/specs/{slug(domain)}/{name}.md" if "approval" in steps else None,
+    )
+
+
+def table(bench: Workbench) -> tuple[Path, dict[str, Rule]]:
+    """The project's `domain_routing`, with its file; or else where a new one goes."""
+    root = bench.places.root
+    paths = [root / "CLAUDE.md", root / "AGENTS.md"]
+    for here, folders, names in islice(os.walk(root / ".claude"), 2000):
+        folders[:] = sorted(set(folders) - _SKIPPED)
+        wanted = (n for n in sorted(names) if n.endswith((".md", ".yaml", ".yml", ".json")))
+        paths += (Path(here, name) for name in wanted)
+    for path in paths:
+        text = ""
+        with suppress(BadFile):  # `doctor` reports it
+            text = files.read(path) or ""
+        if triggers.KEY in text and (rules := triggers.read(path, text)) is not None:
+            return path, rules
+    return root / ".claude/routing.yaml", {}
+
+
+def _rivals(ranked: Sequence[Match]) -> list[str]:
+    """Empty if the first is a clear choice; else it and those that come close."""
+    best = ranked[0]
+    equals = [match for match in ranked if len(match.triggers) == len(best.triggers)]
+    close = [match.domain for match in equals if match.score >= _CLOSE * best.score]
+    if len(close) == 1 and not best.triggers and best.score < _LEAST_SURE:
+        return [match.domain for match in ranked[:4]]
+    return close[:4] if len(close) > 1 else []
+
+
+def _why(ranked: Sequence[Match], request: str) -> str:
+    best, spelled = ranked[0], {vocabulary.stem(w): w for w in vocabulary.words(request)}
+    cues = best.triggers or [spelled.get(term, term) for term in best.terms[:3]]
+    why = f"{best.domain}, by {'the trigger' if best.triggers else 'the words'} {', '.join(cues)}"
+    others = _rivals(ranked)[1:]
+    return why + (f"; but it could be {' or '.join(others)}" if others else "")
+
+
+def _agents(
+    roster: Roster, domain: str, expert: Expert | None, rule: Rule | None, steps: Sequence[str]
+) -> tuple[str, ...]:
+    """Those that exist and are on."""
+    active = {agent.name: agent.path for agent in roster.select()}
+    found = []
+    for role in (step for step in steps if step in roles.ROLES):
+        member = roles.member(expert, role) if expert else None
+        names = [
+            rule.agent(role) if rule else "",
+            *(name for name, path in active.items() if path == member),
+            roles.agent_name(domain, role),
+        ]
+        found += [name for name in names if name in active][:1] or roles.command_name(member)
+    return tuple(dict.fromkeys(found))
