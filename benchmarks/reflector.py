@@ -20,7 +20,7 @@ from pathlib import Path
 from statistics import median
 
 from garden_tui.learning.backtest import Score
-from garden_tui.workbench import backtesting, reflecting
+from garden_tui.workbench import backtesting, reflecting, upkeep
 from garden_tui.workbench.bench import Workbench
 
 JUDGEMENTS = Path(__file__).with_name("reflector-judgements.toml")
@@ -81,10 +81,19 @@ def quality(root, show):
     }
 
 
+def bare_log(root):
+    try:
+        return timed(lambda: git(root, "log", "--name-status"))
+    except subprocess.CalledProcessError:  # some blobs are missing
+        return timed(lambda: git(root, "log", "--name-status", "-M100%"))
+
+
 def one_speed_run(root):
-    bare = timed(lambda: git(root, "log", "--name-status"))
+    bare = bare_log(root)
     bench = Workbench.open(root, readonly=True)
-    first = timed(lambda: reflecting.reflect(bench))
+    reading = timed(bench.history)
+    upkept = timed(lambda: upkeep.deltas(bench))
+    first = reading + upkept + timed(lambda: reflecting.reflect(bench))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     (root / "benchmark.txt").write_text("one new commit\n")
     git(root, "add", "benchmark.txt")
@@ -95,6 +104,7 @@ def one_speed_run(root):
         "commits": len(bench.history().commits) - 1,
         "git log s": bare,
         "reflect s": first,
+        "of which upkeep s": upkept,
         "times git log": first / bare,
         "rerun s": again,
         "rerun share": again / first,

@@ -1,6 +1,7 @@
 """A candidate lesson, and the one thing that can happen to it: a revision."""
 
 from dataclasses import dataclass, fields, replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
@@ -77,7 +78,10 @@ def rules_of(delta: Delta) -> tuple[Rule, ...]:
 
 
 def cite(commit: Commit) -> Evidence:
-    return Evidence(commit.subject, commit.sha)
+    return _evidence(commit.subject, commit.sha)
+
+
+_evidence = lru_cache(maxsize=20_000)(Evidence)
 
 
 def _delta_fields(delta: Delta) -> dict[str, Any]:

@@ -75,6 +75,7 @@ def extension(path: str) -> str:
     return dot + last if stem else ""
 
 
+@lru_cache(maxsize=20_000)
 def stem(path: str) -> str:
     """What the file is about: `shop/cart/index.test.ts` is about `cart`."""
     own = _TEST_AFFIX.sub("", name(path).lstrip(".").partition(".")[0].lower())

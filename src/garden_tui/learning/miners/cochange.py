@@ -44,8 +44,8 @@ def _mine(material: Material) -> Iterator[Insight]:
 
 
 def _draft(rules: Sequence[Rule], traces: Traces) -> Insight:
-    insight = linking.linked(NAME, rules, _advice(rules), traces)
-    return replace(insight, obvious=_obvious(rules[0])) if len(rules) == 1 else insight
+    obvious = _obvious(rules[0]) if len(rules) == 1 else ""
+    return linking.linked(NAME, rules, _advice(rules), obvious, traces)
 
 
 def _advice(rules: Sequence[Rule]) -> str:

@@ -23,7 +23,7 @@ RECENT = 8
 """The latest trials, which show whether a habit has lasted."""
 
 
-def linked(origin: str, rules: Sequence[Rule], text: str, traces: Traces) -> Insight:
+def linked(origin: str, rules: Sequence[Rule], text: str, obvious: str, traces: Traces) -> Insight:
     record = tally(rules, traces)
     names = sorted({name for rule in rules for name in (rule.when, rule.then)})
     places = [place(name) for name in (*triggers(rules), *targets(rules))]
@@ -40,6 +40,7 @@ def linked(origin: str, rules: Sequence[Rule], text: str, traces: Traces) -> Ins
         paths=tuple(dict.fromkeys(filter(None, places))),
         rules=tuple(sorted(rules)),
         subjects=tuple(dict.fromkeys(places)),
+        obvious=obvious,
         facts=record,
     )
 

@@ -64,6 +64,7 @@ class Cause(NamedTuple):
         return bool(_HARM.search(self.quote) or _CONSTRAINT.search(self.quote))
 
 
+@lru_cache(maxsize=10_000)
 def gist(subject: str) -> str:
     """Without its type, scope, ticket or pull request."""
     return _DECORATION.sub("", one_line(subject))

@@ -29,6 +29,7 @@ _LINE = re.compile(r"\S.{18,}")
 
 
 def explain_recipes(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
+    texts = material.snapshot.read(path for insight in insights for path in insight.paths)
     for insight, commits, patches in _with_joint_commits(insights, material):
         cases = [case for case in zip(commits, patches, strict=True) if case[1]]
         registries = [
@@ -36,15 +37,14 @@ def explain_recipes(insights: Sequence[Insight], material: Material) -> Iterator
             for then in targets(insight.rules)
             if _mostly([_registers(insight.rules, then, *case) for case in cases])
         ]
-        why = _name_each(registries) if registries else None
+        why = _by_role(insight, texts) or _name_each(registries)
         yield _explained(insight, why, "New files of this kind have nearly always needed that.")
 
 
 def explain_links(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
     texts = material.snapshot.read(path for insight in insights for path in insight.paths)
     for insight, _, patches in _with_joint_commits(insights, material):
-        made = [path for path in insight.paths if roles.is_generated(texts.get(path, ""))]
-        why = _by_role(insight.rules, made) or _by_content(insight.rules, patches, texts)
+        why = _by_role(insight, texts) or _by_content(insight.rules, patches, texts)
         yield _explained(insight, why, "A change on one side has nearly always needed the other.")
 
 
@@ -69,7 +69,9 @@ def _mostly(outcomes: Sequence[object]) -> bool:
     return sum(map(bool, outcomes)) > len(outcomes) / 2
 
 
-def _name_each(registries: Sequence[str]) -> str:
+def _name_each(registries: Sequence[str]) -> str | None:
+    if not registries:
+        return None
     verb = "names" if len(registries) == 1 else "name"
     return f"{listing(registries)} {verb} them one by one, so a new one is otherwise left out."
 
@@ -83,8 +85,9 @@ def _registers(rules: Sequence[Rule], registry: str, commit: Commit, patch: _Pat
     return any(squashed(roles.stem(stem)) in written for stem in stems or new)
 
 
-def _by_role(rules: Sequence[Rule], generated: Sequence[str]) -> str | None:
-    if generated:
+def _by_role(insight: Insight, texts: dict[str, str]) -> str | None:
+    rules = insight.rules
+    if generated := [then for then in targets(rules) if roles.is_generated(texts.get(then, ""))]:
         verb = "is" if len(generated) == 1 else "are"
         return f"{listing(generated)} {verb} generated: regenerate rather than edit by hand."
     if all(roles.role(rule.then) == "changelog" for rule in rules):

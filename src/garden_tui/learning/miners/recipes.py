@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from garden_tui.learning import roles
 from garden_tui.learning.insight import Insight, Revision, drop
@@ -59,7 +58,7 @@ def _kinds(path: str) -> Iterator[str]:
 
 
 def _draft(rules: Sequence[Rule], traces: Traces) -> Insight:
-    return replace(linking.linked(NAME, rules, _advice(rules), traces), obvious=_obvious(rules[0]))
+    return linking.linked(NAME, rules, _advice(rules), _obvious(rules[0]), traces)
 
 
 def _advice(rules: Sequence[Rule]) -> str:
