@@ -20,6 +20,7 @@ from pathlib import Path
 from statistics import median
 
 from garden_tui.learning.backtest import Score
+from garden_tui.learning.miners import MINERS
 from garden_tui.workbench import backtesting, reflecting, upkeep
 from garden_tui.workbench.bench import Workbench
 
@@ -63,8 +64,9 @@ def false_citations(root, deltas):
 def quality(root, show):
     deltas, result = in_new_process(proposals, root), backtesting.backtest(Workbench.open(root))
     labels = tomllib.loads(JUDGEMENTS.read_text(encoding="utf-8")).get(root.name, {})
-    verdicts = [labels.get(delta.id, "unjudged").partition(":")[0] for delta in deltas[:TOP]]
-    for delta in deltas[:TOP] if show else ():
+    top = [delta for delta in deltas if delta.origin in {miner.name for miner in MINERS}][:TOP]
+    verdicts = [labels.get(delta.id, "unjudged").partition(":")[0] for delta in top]
+    for delta in top if show else ():
         print(f"{delta.id} [{delta.origin} → {delta.domain}] {delta.text}", file=sys.stderr)
         print(f"    {delta.why} ({delta.support}; {delta.commits[:1]})", file=sys.stderr)
     return {

@@ -12,6 +12,7 @@ from garden_tui.learning.reflector import MAX_ITERATIONS
 from garden_tui.text.wording import count
 from garden_tui.workbench import backtesting, hooks, reflecting
 from garden_tui.workbench.bench import Workbench
+from garden_tui.workbench.models import Preview
 
 
 @click.command()
@@ -45,17 +46,16 @@ def reflect(
     """
     request = None
     with output.progress() as progress:
+
+        def announce(preview: Preview) -> None:
+            progress("")
+            output.warn(f"sending {preview.summary}")
+
         if dry_run:
             request = reflecting.preview(bench, domain, since, model, progress)
             bench, model = Workbench(bench.places, readonly=True), reflecting.NO_MODEL
         run = reflecting.reflect(
-            bench,
-            domain,
-            since,
-            max_iterations,
-            model,
-            progress,
-            announce=lambda preview: output.warn(f"\nsending {preview.summary}"),
+            bench, domain, since, max_iterations, model, progress, announce=announce
         )
     for note in run.notes:
         output.warn(note)

@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
+from garden_tui.text.wording import one_line
 
+
+@lru_cache(maxsize=10_000)
 def code(name: str) -> str:
     """A name or a pattern as people write it: `src/**.py` becomes `src/**/*.py`."""
-    return "`" + name.replace("/**", "/**/*").replace("`", "'") + "`"
+    return "`" + one_line(name).replace("/**", "/**/*").replace("`", "'") + "`"
 
 
 def template(pattern: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
+from garden_tui.learning import roles
 from garden_tui.learning.areas import WHOLE, Areas
 from garden_tui.learning.insight import Insight, Revision, drop
 from garden_tui.learning.material import Material
@@ -49,9 +50,8 @@ class Targets:
         if insight.domain:
             return insight
         area = self.areas.of(insight.paths[0]) if insight.paths else WHOLE
-        return replace(
-            insight, domain=self.owner(insight.paths, f"{insight.text} {insight.why}") or area
-        )
+        owner = self.owner(insight.paths, f"{insight.text} {insight.why}")
+        return replace(insight, domain=owner or area)
 
     def narrow(self, insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
         """Keep to the domain that was asked for."""
@@ -61,7 +61,7 @@ class Targets:
 
     def _affinity(self, domain: str, words: str) -> float:
         """How much of the talk about these words is this expert's."""
-        totals = {w: sum(c[w] for c in self._cited.values()) for w in _mentions((words,))}
+        totals = {w: sum(c[w] for c in self._cited.values()) for w in _words(words)}
         return 1 + sum(self._cited[domain][w] / (total + 3) for w, total in totals.items())
 
     def _claim(self, domain: str, path: str) -> float:
@@ -79,5 +79,11 @@ class Targets:
 
 @lru_cache(maxsize=256)
 def _mentions(texts: tuple[str, ...]) -> Counter[str]:
-    found = (name for text in texts for name in _PATH_OR_WORD.findall(text))
-    return Counter(name.removeprefix("./").rstrip(".") for name in found)
+    """To cite a file is also to speak of its folder, unless that is as general as `src/`."""
+    words = Counter(word for text in texts for word in _words(text))
+    folders = {roles.folder(word) for word in words if roles.extension(word)}
+    return words | Counter({f: 2 for f in folders if roles.name(f[:-1]) not in roles.CONTAINERS})
+
+
+def _words(text: str) -> list[str]:
+    return [word.removeprefix("./").rstrip(".") for word in _PATH_OR_WORD.findall(text)]

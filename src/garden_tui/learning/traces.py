@@ -72,7 +72,7 @@ def in_first_names(commits: Sequence[Commit]) -> list[Trace]:
 def _trace(commit: Commit, names: dict[str, str]) -> Trace:
     paths, added = [], []
     for status, path, _ in commit.changes:
-        if status != "D" and "*" not in path:  # a rule would take that for a pattern
+        if status != "D" and "*" not in path and path.isprintable():  # else no rule can name it
             paths.append(names.get(path, path))
             if status == "A":
                 added.append(paths[-1])

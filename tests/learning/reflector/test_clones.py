@@ -1,5 +1,7 @@
 """Every kind of checkout gives the lessons that its history holds."""
 
+import sys
+
 import pytest
 from support.histories import (
     CAUSE,
@@ -101,6 +103,17 @@ def test_paths_in_any_script_and_with_spaces(project):
     assert (item["domain"], "`column_5`" in item["why"]) == ("données", True)
     project.run("queue", "accept", item["id"])
     assert item["text"] in project.read(".claude/agents/experts/données/expertise.yaml")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_hostile_names_and_messages_stay_text(project):
+    unnameable = ("\x1b[2J\n.sql", "caf\udce9.py")
+    add_columns(project, columns(6), ("--output=x.sql", "a: b/[b]`x` #.py", *unnameable))
+    project.touch(f"fix: round \x1b[2J once\n\n{CAUSE}", "cart.py")
+    items = project.json("reflect")["deltas"]
+    assert len(items) == 2 and all(item["text"].isprintable() and item["diff"] for item in items)
+    project.run("queue", "accept", "--all")
+    assert all(expert["valid"] for expert in project.json("experts", "list"))
 
 
 def test_a_project_inside_a_monorepo_with_an_expert_that_cites_from_its_own_folder(project):

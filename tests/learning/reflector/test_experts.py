@@ -49,6 +49,11 @@ def test_a_delta_goes_to_the_expert_that_cites_its_files_or_whose_team_does(proj
     assert texts(run(project, domain="money")) == [FIX]
 
 
+def test_an_expert_that_cites_a_neighbouring_file_is_preferred_to_a_new_one(project):
+    shop(project).write(expert("storage", "overview:\n  scope: db/seed.py\n"))
+    assert domains(project)[PAIR] == "storage"
+
+
 def test_an_unknown_domain_is_refused_with_the_known_ones(project):
     with pytest.raises(Refusal, match=r"named mony \(there are: .*db"):
         run(shop(project), domain="mony")

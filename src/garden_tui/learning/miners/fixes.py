@@ -30,8 +30,10 @@ _FIX = re.compile(
     r"|work ?around)"
 )
 _TRIVIAL = re.compile(
-    r"(?i)^(refactor|style|perf)\b|\b(typos?|spelling|lint|format(ting)?|links?|comments?|wording|changelog)\b"
+    r"(?i)^(refactor|style|perf)\b"
+    r"|\b(typos?|spelling|lint|format(ting)?|links?|comments?|wording|changelog)\b"
 )
+# Verbs of instructions that go on holding, as those with "add" or "move" do not.
 _LASTING_VERBS = """always avoid await call check clamp close compare compute convert copy decode
     don't encode ensure escape exclude fetch filter flush guard handle hold ignore include install
     keep limit load lock never normalise normalize parse pass pin prefer preserve prevent quote
@@ -62,7 +64,7 @@ def _mine(material: Material) -> Iterator[Insight]:
         yield Insight(
             "add",
             NAME,
-            f"{NAME}:{commit.subject}",  # a rebase keeps the subject
+            _key(commit.subject, quote),
             f"When you change {listing(paths, 'or')}, {_cure(commit.subject, commit.body)}.",
             quote,
             section="known_issues",
@@ -73,6 +75,11 @@ def _mine(material: Material) -> Iterator[Insight]:
             rank=merit,
             facts=commit,
         )
+
+
+def _key(subject: str, cause: str) -> str:
+    """From the message, which a rebase keeps. A subject such as "fix crash" is used again."""
+    return f"{NAME}:{subject}" if len(subject.split()) > 2 else f"{NAME}:{subject}:{cause}"
 
 
 @lru_cache(maxsize=10_000)
@@ -109,7 +116,7 @@ def _merit(trace: Trace, paths: Sequence[str], heat: int) -> float:
 
 @lru_cache(maxsize=10_000)
 def _lasting_advice(subject: str, body: str) -> str | None:
-    """An instruction in the message that holds for later changes too, as "add X" does not."""
+    """An instruction in the message that holds for later changes too."""
     lines = (messages.gist(subject), *map(messages.unlabelled, messages.sentences(body)[:6]))
     short = (line.rstrip(".") for line in lines if 3 <= len(line.split()) <= 24)
     cause = messages.cause(body)
@@ -142,13 +149,11 @@ def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision
 def _overruled(insight: Insight, traces: Traces) -> Commit | None:
     """A later commit to the same files, on the same subject."""
     fix: Commit = insight.facts
+    matter = messages.gist(fix.subject)
     for commit, _, _ in traces.newest_first(union(traces.changed[p] for p in insight.paths)):
         if commit.sha == fix.sha:
             break
-        if (
-            meaning.similarity(messages.gist(commit.subject), messages.gist(fix.subject))
-            >= SAME_MATTER
-        ):
+        if meaning.similarity(messages.gist(commit.subject), matter) >= SAME_MATTER:
             return commit
     return None
 

@@ -67,7 +67,7 @@ class Cause(NamedTuple):
 @lru_cache(maxsize=10_000)
 def gist(subject: str) -> str:
     """Without its type, scope, ticket or pull request."""
-    return _DECORATION.sub("", one_line(subject))
+    return _DECORATION.sub("", one_line(subject[:LONGEST_QUOTE]))
 
 
 @lru_cache(maxsize=10_000)

@@ -29,17 +29,17 @@ RARE = 0.25
 _HINT = re.compile(
     r"(?i)\b(replace|migrate|instead of|rather than|in favou?r|prefer|switch (to|from))\b"
 )
+_PAST = ("lock", "notes", "changelog")
+"""The roles of files in which an old name may stand without being used."""
+_uses = lru_cache(maxsize=300_000)(uses)
 
 
 def _mine(material: Material) -> Iterator[Insight]:
     traces = material.traces
     commits = [t.commit for t in traces.every[::-1] if 0 < len(t.commit.changes) <= MOST_FILES]
     hinted = [commit for commit in commits if _hints(commit.subject)][:HINTED]
-    chosen = [
-        c
-        for c in {c.sha: c for c in commits[:LATEST] + hinted}.values()
-        if not (is_bot(c) or is_release(c))
-    ]
+    once_each = {commit.sha: commit for commit in commits[:LATEST] + hinted}.values()
+    chosen = [commit for commit in once_each if not (is_bot(commit) or is_release(commit))]
     found = (
         (commit, swap)
         for commit, hunks in zip(chosen, material.patches(chosen), strict=True)
@@ -69,6 +69,13 @@ def _confidence(cases: Sequence[tuple[Commit, Swap]], files: int) -> float:
     return 0.55 if len(cases) >= PLACES or files >= 2 * PLACES else 0
 
 
+def _advice(old: str, new: str, paths: Sequence[str]) -> str:
+    for role, work in (("test", "tests"), ("docs", "docs")):
+        if all(roles.role(path) == role for path in paths):
+            return f"When you write {work}, use {code(new)}, not {code(old)}."
+    return f"When you would reach for {code(old)}, use {code(new)} instead."
+
+
 def _reason(commit: Commit, old: str, new: str) -> str:
     if (cause := messages.cause(commit.body)) and cause.weight > 0.85:
         return cause.quote
@@ -92,15 +99,12 @@ def _draft(
     names, shas = set(map(roles.name, paths)), {commit.sha for commit, _ in cases}
     touched = {path for t in material.traces.every if t.commit.sha in shas for path in t.paths}
     live = sorted(p for p in touched & material.history.files if roles.name(p) in names)
-    kinds = {roles.role(path) for path in paths}
-    work = {"test": "write tests", "docs": "write docs"}.get(kinds.pop()) if len(kinds) == 1 else ""
+    breadth = min(places, 100) / 5000  # picks the widest of one commit's swaps
     return Insight(
         "add",
         NAME,
         f"{NAME}:{old} {new}",
-        f"When you {work}, use {code(new)}, not {code(old)}."
-        if work
-        else f"When you would reach for {code(old)}, use {code(new)} instead.",
+        _advice(old, new, paths),
         _reason(commit, old, new),
         section="best_practices",
         confidence=confidence,
@@ -110,7 +114,7 @@ def _draft(
         ),
         support=f"replaced in {count(places, 'place')}",
         paths=tuple(live[:5]),
-        rank=confidence * material.traces.freshness(position) + min(places, 100) / 5000,
+        rank=confidence * material.traces.freshness(position) + breadth,
         details={"old": old, "new": new, "extensions": sorted(set(map(roles.extension, paths)))},
         subjects=(old, new),
         facts=places,
@@ -149,10 +153,6 @@ def _is_own(insight: Insight, texts: dict[str, str]) -> bool:
     old, new = insight.subjects
     users = (text for text in texts.values() if _uses(new, text))
     return old.isidentifier() and any(defines(new, text) for text in users)
-
-
-_PAST = ("lock", "notes", "changelog")
-_uses = lru_cache(maxsize=300_000)(uses)
 
 
 def _judge(delta: Delta, commits: Sequence[Commit], material: Material) -> Iterator[bool | None]:

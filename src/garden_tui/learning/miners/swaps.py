@@ -61,7 +61,7 @@ def _word(name: str) -> re.Pattern[str]:
 
 
 def _announced(subject: str, hunks: tuple[Hunk, ...]) -> Iterator[Swap]:
-    for found in filter(None, (pattern.search(subject) for pattern in _ANNOUNCEMENTS)):
+    for found in filter(None, (pattern.search(subject[:300]) for pattern in _ANNOUNCEMENTS)):
         old, new = found["old"], found["new"]
         gone: Counter[str] = Counter()
         for path, removed, added in hunks:
