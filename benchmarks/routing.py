@@ -1,10 +1,10 @@
 """How often `route` picks the domain whose files a commit touched, given only its subject.
 
-    python benchmarks/routing.py KOTADB_CLONE [--misses]
+    python benchmarks/routing.py KOTADB_CLONE
 
 The labels are kotadb's own: the "Locations" that its `do` command lists for each expert, and
-`automation/` for the one that it leaves out. The router reads neither that command nor the
-history. A commit counts if every file of it that has a domain has the same one.
+`automation/` for the one that it leaves out. The router does not read that command. It does
+learn from the history, so the rows that hide the asked commit are those that foretell real use.
 """
 
 import re
@@ -12,9 +12,10 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from garden_tui.learning.miners.messages import gist
+from garden_tui.growth.routing.domains import Router
+from garden_tui.growth.routing.precedents import precedents
+from garden_tui.history.recent import recent_commits
 from garden_tui.workbench.bench import Workbench
-from garden_tui.workbench.routing import route
 
 # The first that matches a path owns it.
 LOCATIONS = {
@@ -37,40 +38,42 @@ def owner(path):
     return next((domain for domain, place in LOCATIONS.items() if re.match(place, path)), None)
 
 
-def labelled(bench):
-    for commit in bench.history().commits:
-        owners = {owner(change.path) for change in commit.changes} - {None}
-        if len(owners) == 1 and not commit.is_merge:
-            yield commit, owners.pop()
+def labelled(commits):
+    """Each commit of one domain, with that domain and whether it touched nothing else."""
+    for commit in commits:
+        owners = {owner(change.path) for change in commit.changes}
+        if len(owners - {None}) == 1:
+            yield commit, min(owners - {None}), None not in owners
 
 
-def share(name, outcomes):
-    outcomes = list(outcomes)
-    print(f"{name:<44}{sum(outcomes):>4} of {len(outcomes):<4}{sum(outcomes) / len(outcomes):.0%}")
+def share(outcomes):
+    return f"{sum(outcomes) / len(outcomes):.0%} of {len(outcomes)}"
 
 
-def main(clone, *options):
+def main(clone):
     bench = Workbench.open(Path(clone), readonly=True)
-    cases = [(commit, domain, route(bench, commit.subject)) for commit, domain in labelled(bench)]
-    right = [found.domain == domain for _, domain, found in cases]
-    present = bench.history().files
-    live = [
-        any(c.path in present and owner(c.path) for c in commit.changes) for commit, *_ in cases
-    ]
-    share("every commit", right)
-    share("  even ones (used for tuning)", right[::2])
-    share("  odd ones (held out)", right[1::2])
-    share(
-        "  those whose files still exist", (r for r, kept in zip(right, live, strict=True) if kept)
-    )
-    share("  those that it was sure of", (f.domain == d for _, d, f in cases if f.sure))
-    bare = (route(bench, gist(commit.subject) or commit.subject) for commit, *_ in cases)
-    share("without `type(scope):`", (f.domain == c[1] for f, c in zip(bare, cases, strict=True)))
+    experts = [expert for expert in bench.experts() if expert.kind != "instructions"]
+    commits = recent_commits(bench.git, 1000)
+    router, known = Router(experts, {}), list(precedents(experts, commits))
+    cases = list(labelled(commits))
+    views = {
+        "the whole history, as `route` does": lambda asked, other: True,
+        "all but commits with that subject": lambda asked, other: other.subject != asked.subject,
+        "only earlier commits": lambda asked, other: (
+            other.subject != asked.subject and other.time < asked.time
+        ),
+        "no history": lambda asked, other: False,
+    }
+    print(f"{'The router sees':<38}{'touching one domain':<22}and nothing else")
+    for name, sees in views.items():
+        right = []
+        for commit, domain, _ in cases:
+            ranked = router.rank(commit.subject, [p for p in known if sees(commit, p.commit)])
+            right.append(bool(ranked) and ranked[0].domain == domain)
+        pure = [is_right for is_right, case in zip(right, cases, strict=True) if case[2]]
+        print(f"{name:<38}{share(right):<22}{share(pure)}")
     commonest = Counter(domain for _, domain, _ in cases).most_common(1)[0][0]
-    share(f"always answering {commonest}", (domain == commonest for _, domain, _ in cases))
-    for commit, domain, found in cases[::2] if "--misses" in options else ():
-        if found.domain != domain:
-            print(f"{domain:<16}{found.domain or '-':<16}{commit.subject[:100]}")
+    print(f"Always answering {commonest}: {share([case[1] == commonest for case in cases])}")
 
 
 if __name__ == "__main__":

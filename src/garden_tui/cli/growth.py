@@ -82,13 +82,14 @@ def route(bench: Workbench, request: tuple[str, ...], domain: str | None, as_jso
 
     Example: garden-tui route "Add an index to the orders table"
     """
-    from garden_tui.workbench import routing
+    from garden_tui.workbench.routing import MAX_REQUEST
+    from garden_tui.workbench.routing import route as choose
 
     text = " ".join(request)
     if text == "-":
         with click.open_file("-", encoding="utf-8-sig", errors="replace") as stream:
-            text = stream.read(routing.MAX_REQUEST + 1)
-    found = routing.route(bench, text, domain)
+            text = stream.read(MAX_REQUEST + 1)
+    found = choose(bench, text, domain)
     if as_json:
         output.print_json(asdict(found))
         return

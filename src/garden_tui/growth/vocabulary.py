@@ -9,6 +9,7 @@ from functools import lru_cache
 Vector = dict[str, float]
 
 _WORD = re.compile(r"[A-Z]{2,}s?(?![a-z])\d*|[A-Z]?[a-z]+\d*|[^\W\d_A-Za-z]{2,}")
+_NAME = re.compile(r"\b(?:[A-Z][a-z]+){2}\b|\b[A-Z]{2,}[a-z]{2,}\b")  # GitHub, SQLite
 _ENDING = re.compile(r"(?<=\w{3})(ations?|ings?|ies|ers?|ed|es|e|y|(?<!s)s)$|(?<=\w\w)(?<!s)s$")
 _EMPTY = frozenset(
     """a about add after all also an and any are as at be before but by can change do does each fix
@@ -20,7 +21,7 @@ _EMPTY = frozenset(
 
 def words(text: str) -> list[str]:
     """Lower-case, with `camelCase` and paths taken apart, and without the words that say little."""
-    found = (word.lower() for word in _WORD.findall(text))
+    found = (word.lower() for word in _WORD.findall(_NAME.sub(lambda name: name[0].lower(), text)))
     return [word for word in found if len(word) > 1 and word not in _EMPTY]
 
 

@@ -13,8 +13,10 @@ from garden_tui.garden.roster import Roster
 from garden_tui.growth import vocabulary
 from garden_tui.growth.routing import patterns, triggers
 from garden_tui.growth.routing.domains import Match, Router
+from garden_tui.growth.routing.precedents import precedents
 from garden_tui.growth.routing.triggers import Rule
 from garden_tui.growth.teams import roles
+from garden_tui.history.recent import recent_commits
 from garden_tui.store import files
 from garden_tui.text.wording import slug
 from garden_tui.workbench.bench import Workbench
@@ -22,8 +24,9 @@ from garden_tui.workbench.bench import Workbench
 MAX_REQUEST = 20_000
 _CLOSE = 0.8
 """A runner-up with this share of the best score makes the choice unsure."""
-_RELATED = 0.5
-_LEAST_SURE = 1.0
+_RELATED = 0.6
+_LEAST_SURE = 0.5
+_COMMITS = 1000
 _SKIPPED = {"node_modules", "worktrees", ".cache", "projects", "plugins"}
 
 
@@ -52,7 +55,7 @@ def route(bench: Workbench, request: str, domain: str | None = None) -> Route:
     steps = patterns.STEPS[pattern]
     experts = {e.domain: e for e in bench.experts() if e.kind != "instructions"}
     _, rules = table(bench)
-    ranked = Router(list(experts.values()), rules).rank(request)
+    ranked = _ranked(bench, list(experts.values()), rules, request)
     if domain:
         rivals, why = [], f"{domain}, as asked"
         if domain not in rules:
@@ -95,6 +98,15 @@ def table(bench: Workbench) -> tuple[Path, dict[str, Rule]]:
         if triggers.KEY in text and (rules := triggers.read(path, text)) is not None:
             return path, rules
     return root / ".claude/routing.yaml", {}
+
+
+def _ranked(
+    bench: Workbench, experts: Sequence[Expert], rules: dict[str, Rule], request: str
+) -> list[Match]:
+    commits = []
+    with suppress(Refusal):  # without a history, the experts' own text has to do
+        commits = recent_commits(bench.git, _COMMITS) if len(experts) > 1 else []
+    return Router(experts, rules).rank(request, list(precedents(experts, commits)))
 
 
 def _rivals(ranked: Sequence[Match]) -> list[str]:

@@ -1,19 +1,21 @@
-"""Ranks the experts for a request, by their triggers, names, paths and own words."""
+"""Ranks the experts for a request. Each of its terms votes for the experts that it belongs to."""
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from garden_tui.expertise.model import Expert
+from garden_tui.growth.routing.precedents import FILE_NAME, Precedent, cues, weight_of
 from garden_tui.growth.routing.triggers import Rule
 from garden_tui.growth.vocabulary import terms
 
-_PATH = re.compile(r"[\w.-]+(?:/[\w.-]+)+|[\w-]+\.[a-z]{1,5}\b")
-_OVERVIEW_WEIGHT = 5
-_NAME = 3.0
-_SMOOTHING = 2000
+# Support is counted in commits: a term of an expert's name is worth eight that used the term.
+_NAME = 8
+_DOUBT = 3
+"""Support for nobody, so that a term seen once says little."""
+_USUAL_SIZE = 6000
 
 
 @dataclass(frozen=True)
@@ -28,50 +30,46 @@ class Match:
 class Router:
     def __init__(self, experts: Sequence[Expert], rules: Mapping[str, Rule]) -> None:
         self._rules = rules
-        self._counts = {expert.domain: _vocabulary(expert) for expert in experts}
-        self._all = sum(self._counts.values(), Counter())
-        self._sizes = {domain: count.total() for domain, count in self._counts.items()}
+        self._names = {name: terms(name) for name in (*(e.domain for e in experts), *rules)}
+        self._texts = {expert.domain: _support_in(expert) for expert in experts}
 
-    def rank(self, request: str) -> list[Match]:
+    def rank(self, request: str, precedents: Sequence[Precedent] = ()) -> list[Match]:
         """Best first, and only those for which something speaks. A trigger outranks all else."""
-        domains = dict.fromkeys([*self._counts, *self._rules])
-        matches = (self._match(domain, request) for domain in domains)
-        found = [match for match in matches if match.triggers or match.score > 0]
+        votes: dict[str, dict[str, float]] = {domain: {} for domain in self._names}
+        for term, weight in cues(request).items():
+            support = self._support(term, precedents)
+            for domain, amount in support.items():
+                votes[domain][term] = weight * (amount / (sum(support.values()) + _DOUBT)) ** 0.7
+        matches = (self._match(domain, request, votes[domain]) for domain in votes)
+        found = [match for match in matches if match.triggers or match.score]
         return sorted(found, key=lambda match: (-len(match.triggers), -match.score))
 
-    def _match(self, domain: str, request: str) -> Match:
-        said, name = terms(request), terms(domain)
-        weights = {
-            t: self._lift(domain, t) for t in dict.fromkeys([*said, *_PATH.findall(request)])
-        }
-        for term in set(name) & set(said):
-            weights[term] += _NAME / len(name)
-        telling = sorted((t for t in weights if weights[t] > 0), key=lambda t: -weights[t])
-        rule = self._rules.get(domain, Rule(()))
-        hits = tuple(trigger for trigger in rule.triggers if _says(request, trigger))
-        return Match(domain, hits, sum(weights[term] for term in telling), tuple(telling))
+    def _support(self, term: str, precedents: Sequence[Precedent]) -> dict[str, float]:
+        support: dict[str, float] = defaultdict(float)
+        for domain, name in self._names.items():
+            support[domain] += _NAME * name.count(term) / max(len(name), 1)
+            support[domain] += self._texts.get(domain, {}).get(term, 0)
+        for precedent in (precedent for precedent in precedents if term in precedent.cues):
+            for domain, share in precedent.domains.items():
+                support[domain] += share * precedent.cues[term]
+        return {domain: amount for domain, amount in support.items() if amount}
 
-    def _lift(self, domain: str, term: str) -> float:
-        """The log of how much more this expert uses a term than the experts do on the whole."""
-        if not (times := self._counts.get(domain, Counter())[term]):
-            return 0
-        if len(self._counts) == 1:
-            return 1
-        usual = self._all[term] / sum(self._sizes.values())
-        smoothing = min(_SMOOTHING, self._sizes[domain])
-        return math.log((times + smoothing * usual) / (self._sizes[domain] + smoothing) / usual)
+    def _match(self, domain: str, request: str, votes: Mapping[str, float]) -> Match:
+        triggers = self._rules.get(domain, Rule(())).triggers
+        hits = tuple(trigger for trigger in triggers if _says(request, trigger))
+        return Match(
+            domain, hits, sum(votes.values()), tuple(sorted(votes, key=lambda t: -votes[t]))
+        )
 
 
-def _vocabulary(expert: Expert) -> Counter[str]:
-    """What an expert says that it is about counts for more than what it says in passing."""
+def _support_in(expert: Expert) -> dict[str, float]:
+    """Scaled to one size, so that a long expert does not win by length."""
     counts: Counter[str] = Counter()
     for entry in expert.entries:
-        weight = _OVERVIEW_WEIGHT if entry.section in ("overview", "core_implementation") else 1
         text = f"{entry.topic} {entry.text}"
-        paths = _PATH.findall(text)
-        ends = [path.rpartition("/")[2] for path in paths if "/" in path]
-        counts.update([*terms(text), *paths, *ends] * weight)
-    return counts
+        counts.update([*terms(text), *FILE_NAME.findall(text)] * weight_of(entry))
+    scale = _USUAL_SIZE / max(counts.total(), 1)
+    return {term: math.log1p(times * scale) ** 2 / 8 for term, times in counts.items()}
 
 
 def _says(request: str, trigger: str) -> bool:

@@ -22,22 +22,18 @@ _ASKS = (
 )
 _EXACT = r"\blines? \d+|\.\w+:\d+|\b(typos?|misspel\w+|spelling)\b"
 _SWEEPING = r"\b(all|every|everywhere|across|throughout)\b"
+_KNOWLEDGE = r"(expertise|experts?|knowledge)(?!\w| base)"
+_SWAP = r"(rename|set|change|replace) (\S+ ){1,6}(to|with) \S+( in \S+)?$"
 _CAPABILITY = "feature|workflow|system|integration|pipeline|service|capability|framework|support"
 
 # The first that matches the start of the request decides.
 _RULES: tuple[tuple[Pattern, str], ...] = (
     ("A", _ASKS),
-    (
-        "E",
-        r"(update|refresh|improve|sync|revise) (\S+ ){0,3}(expertise|experts?|knowledge)(?!\w| base)",
-    ),
+    ("E", rf"(update|refresh|improve|sync|revise) (\S+ ){{0,3}}{_KNOWLEDGE}"),
     ("E", r"(self.improve|learn from|(capture|record|extract) (\S+ ){0,2}(learnings|lessons))\b"),
     ("D", r"(implement|introduce|design|develop|integrate|build (a|an|the|out)|set up)\b"),
     ("B", rf"(?!.*{_SWEEPING})(?=.{{,160}}$).*({_EXACT})"),
-    (
-        "B",
-        rf"(?!.*{_SWEEPING})(bump|(rename|set|change|replace) (\S+ ){{1,6}}(to|with) \S+( in \S+)?$)",
-    ),
+    ("B", rf"(?!.*{_SWEEPING})(bump|{_SWAP})"),
     ("B", r"(remove|delete) (the |an? )?(unused|stray|trailing|duplicate) .* (in|from) \S+\.\w+$"),
     ("D", rf"(add|create) (an? )?(new |((?!(on|to|for|in|about) )\S+ ){{0,3}}({_CAPABILITY})\b)"),
 )

@@ -148,7 +148,8 @@ def for_the_language(situation: Situation) -> Iterator[Delta]:
     """The project's main language, if neither the garden nor a library has an agent for it."""
     for main in situation.stack.results[:1]:
         techs = {result.tech for result in situation.stack.results if result.file == main.file}
-        served = {tech for a in (*situation.catalogue, *situation.owned) for tech in a.tech_stack}
+        served = {tech for agent in situation.catalogue for tech in agent.tech_stack}
+        served |= {tech for agent in situation.owned for tech in agent.tech_stack}
         if techs.isdisjoint(served) and not situation.covers(_whole(main.tech)):
             checks = (
                 "Errors that are dropped, or reported without their cause.",

@@ -1,0 +1,140 @@
+"""What a repository shows about one domain: its files, its habits, and where its changes go."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from garden_tui.growth.vocabulary import terms
+from garden_tui.history.commits import Commit
+from garden_tui.learning import roles
+from garden_tui.learning.miners.fixes import is_fix
+from garden_tui.text.secrets import mask
+from garden_tui.text.wording import count, one_line, shorten
+
+_PRIMARY = 6
+_OPENING_COMMENT = re.compile(
+    r'''\A(?:#!.*\n)?\s*(?:"""|/\*+|//[/!]?|#+|--)[\s*]*([A-Z][^\n"]{8,})'''
+)
+# A licence says nothing of the file, and a name that a comment cites may be long gone.
+_NO_PURPOSE = re.compile(r"(?i)copyright|licen[sc]e|spdx|[`/_]|\(\)|\w\.\w")
+_DEFINITION = re.compile(
+    r"^(?:export (?:default )?|pub |public )?(?:async )?"
+    r"(?:def|class|module|function|func|fn|struct|interface|CREATE TABLE(?: IF NOT EXISTS)?)"
+    r" ([A-Za-z]\w*)",
+    re.M,
+)
+
+
+@dataclass(frozen=True)
+class Usage:
+    file: str
+    companions: tuple[str, ...]
+    observed: str
+
+
+@dataclass(frozen=True)
+class Survey:
+    scope: tuple[str, ...] = ()
+    """Folders, each with its closing slash, and single files."""
+    size: str = ""
+    primary_files: tuple[tuple[str, str], ...] = ()
+    """Each with its purpose."""
+    conventions: tuple[tuple[str, str], ...] = ()
+    """Each a name and a summary."""
+    usage: tuple[Usage, ...] = ()
+    is_operational: bool = True
+    """False for a domain of prose, in which there is nothing to run."""
+
+
+def matching(glob: str, paths: Sequence[str]) -> list[str]:
+    """A folder stands for all that is in it."""
+    glob = glob.removeprefix("./").rstrip("/")
+    forms = (glob, f"{glob}/*", glob.replace("**/", ""))
+    return [p for p in paths if p.startswith(f"{glob}/") or any(fnmatchcase(p, f) for f in forms)]
+
+
+def named_after(domain: str, paths: Sequence[str], commits: Sequence[Commit]) -> list[str]:
+    """The files that have the domain in their path, or else in the subjects of their commits."""
+    name = set(terms(domain))
+    own = [p for p in paths if roles.role(p) not in ("lock", "asset") and ".claude/" not in p]
+    if not name:
+        return []
+    about = (commit for commit in commits if name <= set(terms(commit.subject)))
+    touched = Counter(change.path for commit in about for change in commit.changes)
+    often = max(touched.values(), default=0) / 3
+    return [p for p in own if name <= set(terms(p))] or [p for p in own if touched[p] > often]
+
+
+def survey(
+    own: Sequence[str], paths: Sequence[str], commits: Sequence[Commit], read: Callable[[str], str]
+) -> Survey:
+    """`own` are the domain's files, among all the project's `paths`."""
+    if not own:
+        return Survey()
+    inside, present = set(own), set(paths)
+    changed = ((c, {change.path for change in c.changes} & present) for c in commits)
+    work = [(commit, files) for commit, files in changed if files & inside]
+    touches = [files for _, files in work]
+    times = Counter(path for files in touches for path in files)
+    main = [path for path in own if roles.role(path) == "code"] or own
+    primary = sorted(main, key=lambda path: (-times[path], path.count("/"), path))[:_PRIMARY]
+    fixes = sum(is_fix(commit.subject) for commit, _ in work)
+    history = f", changed by {count(len(work), 'recent commit')} ({count(fixes, 'fix', 'fixes')})"
+    return Survey(
+        _scope(own, paths),
+        count(len(own), "file") + (history if work else ""),
+        tuple((path, _purpose(path, read(path))) for path in primary),
+        tuple(_conventions(main, inside, touches)),
+        tuple(_usage(path, touches) for path in primary[:4] if times[path]),
+        any(roles.role(path) != "docs" for path in own),
+    )
+
+
+def _scope(own: Sequence[str], paths: Sequence[str]) -> tuple[str, ...]:
+    """The outermost folders that hold nothing else, and the files that are left."""
+    shared = {folder for path in set(paths) - set(own) for folder in _folders(path)}
+    places = Counter(next((f for f in _folders(p) if f not in shared), p) for p in sorted(own))
+    return tuple(place for place, _ in places.most_common(8))
+
+
+def _folders(path: str) -> list[str]:
+    return [path[: slash.end()] for slash in re.finditer("/", path)]
+
+
+def _purpose(path: str, text: str) -> str:
+    comment = _OPENING_COMMENT.match(text[:2000].lstrip("\ufeff"))
+    if comment and not _NO_PURPOSE.search(words := comment[1].rstrip(" */\r").partition(". ")[0]):
+        return shorten(mask(words), 120)
+    if names := list(dict.fromkeys(_DEFINITION.findall(text))):
+        return f"Defines {', '.join(names[:4])}" + (" and more" if len(names) > 4 else "")
+    return f"{count(len(text.splitlines()), 'line')} of {roles.role(path)}"
+
+
+def _conventions(
+    main: Sequence[str], inside: set[str], touches: Sequence[set[str]]
+) -> Iterator[tuple[str, str]]:
+    endings = Counter(re.sub(r"^.*(?=[._-][^._-]+\.\w+$)|^[^.]*", "", roles.name(p)) for p in main)
+    for ending, times in endings.most_common(1):
+        if ending and times >= max(2, 0.6 * len(main)):
+            yield "File names", f"{times} of {len(main)} main files end in `*{one_line(ending)}`"
+    tests = [{roles.folder(p) for p in files if roles.is_test(p)} for files in touches]
+    for folder, _ in Counter(f for some in tests for f in sorted(some) if f).most_common(1):
+        if not all(map(roles.is_test, inside)):
+            share = f"{sum(map(bool, tests))} of {count(len(touches), 'commit')}"
+            yield "Tests", f"{share} also changed tests, most often in {folder}"
+    outside = (p for files in touches for p in sorted(files - inside) if not roles.is_test(p))
+    for path, times in Counter(outside).most_common(2):
+        if times >= max(2, len(touches) / 3):
+            yield (
+                f"Goes with {roles.name(path)}",
+                f"{times} of {len(touches)} commits also changed {path}",
+            )
+
+
+def _usage(path: str, touches: Sequence[set[str]]) -> Usage:
+    with_it = [files for files in touches if path in files]
+    others = Counter(other for files in with_it for other in sorted(files - {path}))
+    usual = (other for other, n in others.most_common(2) if n >= max(2, len(with_it) / 2))
+    return Usage(path, tuple(usual), f"{len(with_it)} of {count(len(touches), 'commit')}")
