@@ -18,7 +18,7 @@ from garden_tui.store import files
 EXPERTISE_FILE = "expertise.yaml"
 INSTRUCTION_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md")
 MAX_FOLDERS = 5000  # links are followed, but not over the whole disk
-_NOT_OURS = {"node_modules", "worktrees", ".git", ".cache"}
+NOT_OURS = {"node_modules", "worktrees", ".git", ".cache"}
 _ROLE_ORDER = ("build", "plan")
 
 READERS: dict[Kind, Callable[[Path, str], Document]] = {
@@ -80,7 +80,7 @@ def _candidates(folder: Path, places: Places) -> Iterator[Path]:
             folders.clear()
             continue
         seen.add(real)
-        folders[:] = sorted(set(folders) - _NOT_OURS)
+        folders[:] = sorted(set(folders) - NOT_OURS)
         wanted = (n for n in sorted(names) if n == EXPERTISE_FILE or n.endswith(".md"))
         yield from (Path(here, name) for name in wanted)
 

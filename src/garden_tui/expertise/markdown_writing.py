@@ -61,7 +61,8 @@ def reword(text: str, entry: Entry, change: Callable[[str], str]) -> str:
     if after.startswith(kept):
         body = bullets.without_stamp(whole) + bullets.escape(after.removeprefix(kept))
     else:
-        body = head + bullets.escape(after)
+        title, _, date = head.rpartition("\n")
+        body = "\n".join(filter(None, (title, bullets.escape(date + after))))
     if marker := bullets.MARKER.match(old[0]):
         new = bullets.write(body, marker[2], indent_of(old[0]))
     else:
@@ -83,7 +84,7 @@ def _dated(lesson: Lesson) -> list[str]:
         return _bullet(lesson)
     title = " ".join(slug(lesson.text, " ").split()[:6]).capitalize() or "Learned"
     source = bullets.escape(bullets.stamp("", lesson.marks))
-    return [f"**{title}**{source}", f"*[{lesson.day}]*: {bullets.escape(lesson.with_reason)}"]
+    return [f"**{title}**{source}", bullets.escape(f"*[{lesson.day}]*: {lesson.with_reason}")]
 
 
 def _next_marker(marker: str) -> str:

@@ -39,7 +39,7 @@ class Entry:
 
     @property
     def conflicts_with(self) -> list[str]:
-        return _CONFLICT.findall(self.text)
+        return _CONFLICT.findall(self.text) if "conflicts" in self.text else []
 
 
 @dataclass(frozen=True)
@@ -122,6 +122,17 @@ class Expert:
             return sum(s.end_line - s.line + 1 for s in self.sections if s.mutability != "stable")
         texts = [document.text for document in self.documents if document.text]
         return sum(text.count("\n") + (not text.endswith("\n")) for text in texts)
+
+    @cached_property
+    def rivals(self) -> dict[str, list[Entry]]:
+        """By entry id, the entries that are marked as giving the opposite advice."""
+        by_id = {entry.id: entry for entry in self.entries}
+        found: dict[str, list[Entry]] = {}
+        for entry in self.entries:
+            for rival in (by_id[id] for id in entry.conflicts_with if id in by_id):
+                found.setdefault(entry.id, []).append(rival)
+                found.setdefault(rival.id, []).append(entry)
+        return found
 
     def budget(self, yaml_lines: int) -> int:
         return {"yaml": yaml_lines, "embedded": 100, "instructions": 200}[self.kind]

@@ -57,18 +57,12 @@ def _edits(lines: list[str], number: int) -> Iterator[Splice]:
             yield _quote(node, lines)
     for node in (n for n in around if n.start == number):
         yield from _realignments(node, lines, [n for n in nodes if n.start < number])
-    for shift in (-1, -2, 1, 2, -3, -4):
-        yield _shifted(lines, number, number + 1, shift)
-    for node in around:
-        if node.value and not node.is_block and not node.children:
-            yield _quote(node, lines)
-        elif (
-            node.key
-            and node.column
-            and not node.value
-            and node.children[:1]
-            and node.children[0].column > node.column
-        ):
+    for shift in (-1, -2, 1, 2):
+        if indent_of(line) + shift > 0:  # only a line that is off by one becomes a section
+            yield _shifted(lines, number, number + 1, shift)
+    for node in around:  # as a last resort, a list that is really prose becomes a block of text
+        is_nested = node.children and 0 < node.column < node.children[0].column
+        if node.key and is_nested and not node.value:
             yield Splice(node.start, node.start + 1, [lines[node.start].rstrip() + " |"])
 
 
@@ -78,11 +72,8 @@ def _is_faulty(node: Node, lines: list[str]) -> bool:
 
 
 def _swallows_keys(node: Node, lines: list[str]) -> bool:
-    """A key that is indented a space too far looks like more text, but is better moved."""
-    rest = lines[node.start + 1 : node.stop]
-    return any(
-        indent_of(line) == node.column + 1 and re.match(r"\s*(\w+:|-) ", line) for line in rest
-    )
+    """Keys that are indented too far look like more text, but are better moved."""
+    return any(re.match(r"\s*[a-z_]+:(\s|$)", line) for line in lines[node.start + 1 : node.stop])
 
 
 def _realignments(node: Node, lines: list[str], earlier: list[Node]) -> Iterator[Splice]:

@@ -86,10 +86,24 @@ def _bullet_slots(node: Node, topic: str, lines: list[str]) -> list[Slot]:
     return [Slot(node, None, topic, start, stop) for start, stop in spans]
 
 
+def _bracketed(section: Node, lines: list[str]) -> list[str]:
+    """The items of a section such as `[a, b]`. They share their lines, so none can be revised."""
+    source = "\n".join(lines[section.start : section.stop])
+    if not section.value.startswith("[") or yaml.fault(source):
+        return []
+    (items,) = yaml.load(source).values()
+    return items if all(isinstance(item, str) for item in items) else []
+
+
 def _section(path: Path, node: Node, lines: list[str]) -> Section:
     name = node.key or "entries"
     mutability = sections.mutability(name, is_yaml=True)
     entries = tuple(
+        Entry(
+            path, name, "", bullets.without_stamp(item), item, node.start + 1, node.stop, mutability
+        )
+        for item in _bracketed(node, lines)
+    ) or tuple(
         Entry(path, name, slot.topic, *_words(slot, lines), slot.start + 1, slot.stop, mutability)
         for slot in slots(node, lines)
     )

@@ -29,7 +29,8 @@ class Frontmatter:
 def parse(text: str) -> Frontmatter:
     opening = _OPENING.match(text)
     if opening is None:
-        return Frontmatter(text.removeprefix(BOM), fault=BadText("the first line is not `---`"))
+        cause = "not UTF-8 text" if "\0" in text else "the first line is not `---`"
+        return Frontmatter(text.removeprefix(BOM), fault=BadText(cause))
     start, stop = opening.end(), text.find("---", opening.end())  # the host stops at any `---`
     if stop < 0:
         return Frontmatter(text, fault=BadText("the frontmatter has no closing `---`"))
@@ -83,14 +84,15 @@ def with_key(text: str, key: str, value: Any) -> str:
 
 def _written(value: Any) -> str:
     if isinstance(value, list):
-        items = (v if re.fullmatch(r"[\w.-]+", yaml.scalar(v)) else _quoted(v) for v in value)
+        items = (v if re.fullmatch(r"[\w.-]+", yaml.scalar(v)) else quoted(v) for v in value)
         return f"[{', '.join(items)}]"
     if isinstance(value, str):
-        return _quoted(value) if "---" in value else yaml.scalar(value)
+        return quoted(value) if "---" in value else yaml.scalar(value)
     return str(value).lower()
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
+    """In double quotes, and with no `---` that the host would take for the closing fence."""
     return yaml.quoted(text).replace("---", r"-\x2d-")
 
 

@@ -26,6 +26,8 @@ class Plugin:
     listed_agents: tuple[str, ...] = ()
     reads_agents_folder: bool = True
     dependencies: tuple[Any, ...] = ()
+    switched_in: Path | None = None
+    """The settings file that has the last word on it."""
     off: str = ""
     """Why it is switched off."""
     fault: str = ""
@@ -98,7 +100,9 @@ class _Registry:
         name, _, market = id.partition("@")
         value, file = self.enabled.get(id, (None, None))
         off = f"plugin is off in {self.places.short(file)}" if file else "plugin is not enabled"
-        plugin = Plugin(id, name, self._installed_folder(id), off="" if value is True else off)
+        plugin = Plugin(
+            id, name, self._installed_folder(id), switched_in=file, off="" if value is True else off
+        )
         location, is_local = self._marketplace(market)
         if location is None:
             return replace(plugin, fault=f"marketplace {market} is unknown")

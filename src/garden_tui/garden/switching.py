@@ -24,7 +24,7 @@ def switch_off(draft: Draft, places: Places, roster: Roster, agent: Agent, local
         raise Refusal(f"{agent.name} does not load anyway: {agent.reason}")
     if agent.name == "*":
         raise Refusal("a deny rule for the name * would hide every agent; rename it first")
-    local = local or not _is_editable(agent)
+    local = local or not is_editable(agent)
     for path in [settings.local_path(places)] if local else _rule_files(places, agent):
         text = settings_text(draft, path)
         if agent.name not in settings.Settings(path, settings.parse(path, text)).denied:
@@ -47,7 +47,7 @@ def switch_on(draft: Draft, places: Places, roster: Roster, agent: Agent) -> lis
     """Returns what will still keep the agent off."""
     if agent.state == "broken":
         return [agent.reason]
-    if not agent.enabled and _is_editable(agent):
+    if not agent.enabled and is_editable(agent):
         try:
             draft.write(
                 agent.path, frontmatter.with_key(draft.read(agent.path) or "", "enabled", None)
@@ -126,7 +126,7 @@ def _denied(draft: Draft, path: Path) -> set[str]:
         return set()
 
 
-def _is_editable(agent: Agent) -> bool:
+def is_editable(agent: Agent) -> bool:
     return agent.scope != "plugin" and not agent.path.is_relative_to(settings.MANAGED)
 
 

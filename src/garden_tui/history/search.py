@@ -11,6 +11,9 @@ from garden_tui.history.git import PLAIN_DIFF, Git
 RECENT_COMMITS = 2000
 """How far back patches are searched. They cost far more to read than lists of files."""
 
+INDEX = ""
+"""What git calls the staged version."""
+
 _NOT_CODE = "md mdx rst txt yaml yml backup lock json jsonl svg html snap log".split()  # noqa: SIM905
 _CODE = (".", *(f":(exclude)*.{suffix}" for suffix in _NOT_CODE))
 
@@ -62,3 +65,19 @@ def _hunks(patch: str) -> Iterator[Hunk]:
             commit = line
     if hunk:
         yield hunk
+
+
+def listing(git: Git, commit: str) -> dict[str, str]:
+    """The blob of each regular file, in a commit or in the `INDEX`."""
+    command = ("ls-files", "-z", "--stage") if commit == INDEX else ("ls-tree", "-z", "-r", commit)
+    rows = (row.split("\t", 1) for row in git.stream(*command))
+    return {path: max(about.split(), key=len) for about, path in rows if about.startswith("100")}
+
+
+def introduction(git: Git, path: str, text: str) -> str | None:
+    """The first commit whose version of a file holds `text`."""
+    options = ("--format=%H", "--no-patch", "--follow", *PLAIN_DIFF, f"-S{text}")
+    with suppress(Refusal, ValueError):  # missing blobs, or a NUL in the text
+        found = git.run("log", *options, "HEAD", "--", f":(literal){path}").split()
+        return found[-1] if found else None
+    return None

@@ -40,12 +40,13 @@ class Door:
 
     def plan_undo(self, number: int | None = None) -> Change:
         record = self._undoable(number)
-        edits = (Edit(s.path, s.before, s.after) for s in self._reversed(record))
-        return Change(f"Undo: {record.title}", tuple(edits))
+        return _undoing(record, self._reversed(record))
 
     def undo(self, number: int | None = None) -> Change:
         """Take back the last change, or the one numbered, keeping edits made since."""
-        with self._alone():
+        with self._alone() as interrupted:
+            if interrupted and number in (None, interrupted[0].id):
+                return _undoing(interrupted[0], ())
             change, record = self.plan_undo(number), self._undoable(number)
             self._take(self._reversed(record))
             reopened = [Decision(item, "pending") for item in record.items]
@@ -53,15 +54,16 @@ class Door:
             return change
 
     @contextmanager
-    def _alone(self) -> Iterator[None]:
+    def _alone(self) -> Iterator[list[Record]]:
+        """Yields the changes whose process died halfway, which it has rolled back."""
         lock = self._journal.database.path.with_name("write.lock")
         try:
             lock.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             with FileLock(lock, timeout=30):
-                for record in self._journal.records():
-                    if record.state == "started":  # its process died halfway
-                        self._roll_back(record.id)
-                yield
+                interrupted = [r for r in self._journal.records() if r.state == "started"]
+                for record in interrupted:
+                    self._roll_back(record.id)
+                yield interrupted
         except Timeout as error:
             raise Refusal("another garden-tui is writing; try again when it is done") from error
         except OSError as error:
@@ -81,7 +83,7 @@ class Door:
 
     def _undoable(self, number: int | None) -> Record:
         for record in self._journal.records():
-            if record.state == "applied" and number in (None, record.id):
+            if record.state != "undone" and number in (None, record.id):
                 return record
         raise Refusal("nothing to undo" if number is None else f"no change {number} to undo")
 
@@ -125,6 +127,11 @@ class Door:
                 files.replace(step.path, step.after, step.mode, lambda: _ensure_unchanged(step))
         except OSError as error:
             raise BadFile(step.path, f"cannot write: {error.strerror}") from error
+
+
+def _undoing(record: Record, steps: Sequence[Step]) -> Change:
+    title = f"Undo{' (it was interrupted)' * (record.state == 'started')}: {record.title}"
+    return Change(title, tuple(Edit(step.path, step.before, step.after) for step in steps))
 
 
 def _ensure_unchanged(step: Step) -> None:

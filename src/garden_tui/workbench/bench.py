@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from garden_tui.errors import Refusal
+from garden_tui.errors import BadFile, Refusal
 from garden_tui.garden import roster
 from garden_tui.places import Places
 from garden_tui.store import config
@@ -54,10 +54,14 @@ class Workbench:
 
     def config_or_defaults(self) -> Config:
         """For looking, which a mistake in the configuration must not stop."""
+        return Config() if self.config_faults() else self.config()
+
+    def config_faults(self) -> list[BadFile]:
         try:
-            return self.config()
-        except Refusal:
-            return Config()
+            self.config()
+        except BadFile as error:
+            return [error]
+        return []
 
     def roster(self) -> roster.Roster:
         return roster.load(self.places, self.config_or_defaults().agents, self._agents)

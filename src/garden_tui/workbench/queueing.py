@@ -85,6 +85,11 @@ def offer(
     return list(fresh.values())
 
 
+def reopen(bench: Workbench, delta: Delta) -> None:
+    """Queue what the user asked for by name, whatever was decided about it before."""
+    queue.put(bench.database, {delta.id: delta.stored()})
+
+
 def checked(bench: Workbench, data: object) -> list[Delta]:
     """Proposals from outside as deltas, with every commit and path that they cite confirmed."""
     return [

@@ -1,23 +1,23 @@
-"""Deliberate revisions of experts: absorb an agent, adopt, split, and convert to YAML."""
+"""Deliberate revisions of experts: absorb an agent, adopt, and convert to YAML."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from pathlib import Path
 
-from garden_tui.errors import BadFile, BadText, Finding, Refusal
-from garden_tui.expertise import yaml_reading
-from garden_tui.expertise.links import links
-from garden_tui.expertise.model import Document, Entry, Expert
+from garden_tui.errors import BadFile, BadText, Refusal
 from garden_tui.garden import switching
 from garden_tui.garden.agent import Agent
-from garden_tui.growth.teams import absorbing, adopting, converting, founding, roles, splitting
+from garden_tui.growth.teams import (
+    absorbing,
+    adopting,
+    converting,
+    founding,
+    roles,
+    verbatim,
+)
 from garden_tui.growth.teams.survey import Survey
 from garden_tui.learning.curator.planting import expertise_path
 from garden_tui.store.change import Change, Draft
-from garden_tui.text.lines import Splice, lines_of, splice
-from garden_tui.text.wording import count, shorten, slug
+from garden_tui.text.lines import lines_of
+from garden_tui.text.wording import shorten, slug
 from garden_tui.workbench import teams
 from garden_tui.workbench.bench import Workbench
 
@@ -46,16 +46,16 @@ def plan_absorb(bench: Workbench, name: str, domain: str | None = None) -> Chang
     if parts.reference:
         reference = path.with_name(absorbing.REFERENCE_FILE)
         title = ["# Reference", "", "What the expertise has no room for.", "", "It is as it was."]
-        teams.write_new(draft, reference, _text([*title, *parts.reference]))
+        teams.write_new(draft, reference, verbatim.joined([*title, *parts.reference]))
         where = f"{bench.places.relative(reference)} (as of {bench.today()})"
         lines += ["", f"further_reading: {where}"]
         draft.notes.append(f"What did not fit the budget is in {reference.name}")
-    teams.write_new(draft, path, _sound(path, _text(lines)).text)
+    teams.write_new(draft, path, teams.sound(path, verbatim.joined(lines)).text)
     can_run = not agent.tools or any(tool.startswith("Bash") for tool in agent.tools)
     for role, member in teams.add_team(bench, draft, domain, path, purpose, can_run).items():
         if steps := parts.steps.get(role):
             title = ["", f"## Steps for {domain}", "", "Follow these within the workflow above."]
-            draft.write(member, f"{draft.read(member)}{_text([*title, *steps])}")
+            draft.write(member, f"{draft.read(member)}{verbatim.joined([*title, *steps])}")
     return draft.change(f"Absorb {agent.name} into {domain}", f"{domain} absorbs {agent.name}")
 
 
@@ -81,7 +81,7 @@ def plan_convert(bench: Workbench, domain: str) -> Change:
     purpose = teams.purpose_of(expert)
     head = lines_of(founding.expertise_text(purpose, Survey()))
     lines = [*head, *converting.knowledge(expert.documents)]
-    teams.write_new(draft, path, _sound(path, _text(lines)).text)
+    teams.write_new(draft, path, teams.sound(path, verbatim.joined(lines)).text)
     holders = [document.path for document in expert.documents]
     for old in dict.fromkeys([*holders, *filter(None, [roles.member(expert, "improve")])]):
         draft.write(old, converting.pointing_to(draft.read(old) or "", bench.places.relative(path)))
@@ -89,76 +89,6 @@ def plan_convert(bench: Workbench, domain: str) -> Change:
     if len(lines) > bench.config_or_defaults().budget:
         draft.notes.append(f"{domain} is over its budget; `experts split {domain}` can divide it")
     return draft.change(f"Convert {domain} to YAML", f"{domain} moves to expertise.yaml")
-
-
-def several_domains(experts: Sequence[Expert]) -> Iterator[Finding]:
-    """For `doctor`: the experts whose entries fall into two groups with few words in common."""
-    for expert in (expert for expert in experts if expert.kind == "yaml" and expert.valid):
-        if (found := splitting.divide(expert)) and found.is_clear:
-            sides = (", ".join(words) for words in (found.staying_words, found.leaving_words))
-            message = "covers two domains, ({}) and ({}): `experts split` divides it".format(*sides)
-            yield Finding("note", "several-domains", expert.path, None, message, expert.domain)
-
-
-def plan_split(
-    bench: Workbench, domain: str, into: str | None = None, entries: Sequence[str] = ()
-) -> Change:
-    """Move the entries with these ids, or else those on a second subject, to a new expert."""
-    draft, expert = Draft(), bench.expert(domain)
-    if expert.kind != "yaml" or not expert.valid:
-        hint = "`doctor --fix` can repair it" if expert.kind == "yaml" else "convert it first"
-        raise Refusal(f"only a valid expertise.yaml can be split; {hint}")
-    leaving = _leaving(draft, expert, entries)
-    staying = [entry for entry in splitting.movable(expert) if entry not in leaving]
-    words = splitting.telling_words(leaving, staying)
-    taken = {slug(other.domain) for other in bench.experts()}
-    into = into or next((word for word in words if word not in taken), f"{domain}-2")
-    path, old = teams.new_expertise(bench, into), expert.documents[0]
-    purpose = f"Work on {', '.join(words) or into}; split from {domain}"
-    overview = [entry for entry in expert.entries if entry.section == "overview"]
-    moved = lines_of(splitting.without(old, [*overview, *staying]))
-    body = [line for line in moved if line.rstrip() != "---"]
-    new = _sound(path, _text([*lines_of(founding.expertise_text(purpose, Survey())), "", *body]))
-    rest = _sound(old.path, splitting.without(old, leaving))
-    if Counter(e.text for e in old.entries) - Counter(e.text for e in rest.entries + new.entries):
-        raise BadFile(old.path, "cannot be split without changing an entry; nothing was changed")
-    draft.write(old.path, rest.text)
-    teams.write_new(draft, path, new.text)
-    teams.add_team(bench, draft, into, path, purpose)
-    _relink(bench, draft, replace(expert, documents=(rest,)), Expert(into, "yaml", (new,)))
-    reason = f"{count(len(leaving), 'entry', 'entries')} of {domain} move to {into}"
-    draft.notes.append(reason)
-    return draft.change(f"Split {into} from {domain}", reason)
-
-
-def _leaving(draft: Draft, expert: Expert, ids: Sequence[str]) -> Sequence[Entry]:
-    movable = {entry.id: entry for entry in splitting.movable(expert)}
-    if unknown := [id for id in ids if id not in movable]:
-        raise Refusal(f"{expert.domain} has no entry {unknown[0]} that can move")
-    if ids:
-        return [movable[id] for id in dict.fromkeys(ids)]
-    if (division := splitting.divide(expert)) is None:
-        raise Refusal(
-            f"the entries of {expert.domain} show no second subject; name some by --entry"
-        )
-    if not division.is_clear:
-        draft.notes.append("The two subjects overlap, so read the result; --entry chooses by hand")
-    return division.leaving
-
-
-def _relink(bench: Workbench, draft: Draft, rest: Expert, new: Expert) -> None:
-    """A `see_also` whose topic moved follows it."""
-    others = [e for e in bench.experts() if e.kind == "yaml" and e.domain != rest.domain]
-    name = re.compile(rf"(?<![\w-]){re.escape(rest.domain)}(?![\w-])")
-    for document in (expert.documents[0] for expert in (*others, rest, new)):
-        for link in links(document):
-            is_dead = link.domain == rest.domain and link.follow([rest]) is None
-            if is_dead and replace(link, domain=new.domain).follow([new]):
-                lines = lines_of(text := draft.read(document.path) or "")
-                near = range(link.line - 1, min(link.line + 2, len(lines)))
-                for n in [n for n in near if name.search(lines[n])][:1]:
-                    changed = name.sub(new.domain, lines[n], 1)
-                    draft.write(document.path, splice(text, Splice(n, n + 1, [changed])))
 
 
 def _retire(bench: Workbench, draft: Draft, agent: Agent) -> None:
@@ -174,14 +104,3 @@ def _retire(bench: Workbench, draft: Draft, agent: Agent) -> None:
         draft.notes.append(f"The team is not granted: {', '.join(extra)}")
     if agent.commands:
         draft.notes.append(f"These commands no longer call it: {', '.join(agent.commands)}")
-
-
-def _sound(path: Path, text: str) -> Document:
-    document = yaml_reading.read(path, text)
-    for problem in (problem for problem in document.problems if problem.severity == "error"):
-        raise BadFile(path, f"would be {problem.message}; nothing was changed", problem.line)
-    return document
-
-
-def _text(lines: Sequence[str]) -> str:
-    return "\n".join([*lines, ""])

@@ -1,6 +1,5 @@
 """Reviewing the queue: the exact change that an item makes, and the decision about it."""
 
-import importlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -11,12 +10,9 @@ from garden_tui.learning.delta import Delta
 from garden_tui.store.change import Change, Draft
 from garden_tui.store.queue import Decision, Status
 from garden_tui.text.wording import count, printable, shorten
-from garden_tui.workbench import queueing
+from garden_tui.workbench import agent_fixes, queueing
 from garden_tui.workbench.bench import Workbench
 from garden_tui.workbench.confinement import ensure_confined
-
-_AGENT_PLANNERS = {"doctor": "garden_tui.workbench.agent_fixes"}
-_SUGGESTIONS = "garden_tui.workbench.suggesting"
 
 
 @dataclass(frozen=True)
@@ -108,8 +104,11 @@ def reason_for(deltas: Sequence[Delta]) -> str:
 
 def _plan_one(bench: Workbench, desk: Desk, delta: Delta) -> None:
     if delta.kind == "agent":
-        planner = importlib.import_module(_AGENT_PLANNERS.get(delta.origin, _SUGGESTIONS))
-        planner.plan_item(bench, desk.draft, delta)
+        from garden_tui.workbench import suggesting  # slow to import, and seldom needed
+
+        suggesting.plan_item(bench, desk.draft, delta)
+    elif "agent" in delta.details and delta.origin == "doctor":
+        agent_fixes.plan_item(bench, desk.draft, delta)
     else:
         curate(desk, delta)
     for edit in desk.draft.change("").edits:

@@ -1,7 +1,7 @@
 """Switching agents, and whole plugins, off and on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from garden_tui.errors import Refusal
 from garden_tui.garden import switching
@@ -39,6 +39,15 @@ def plan_on(bench: Workbench, agents: Sequence[Agent], with_plugin: bool = False
     for plugin in plugins if with_plugin else ():
         switching.enable_plugin(draft, bench.places, plugin.id)
     return Switch(draft.change(f"Switch on {_names(agents)}"), tuple(still_off))
+
+
+def switch_on(bench: Workbench, agents: Sequence[Agent], with_plugin: bool = False) -> Change:
+    """Plan and apply. What still keeps an agent off is a note, or a refusal if nothing changed."""
+    switch = plan_on(bench, agents, with_plugin)
+    if switch.still_off and not switch.change.edits:
+        raise Refusal("\n".join(switch.still_off))
+    bench.apply(switch.change)
+    return replace(switch.change, notes=switch.change.notes + switch.still_off)
 
 
 def of_plugin(bench: Workbench, name: str) -> list[Agent]:

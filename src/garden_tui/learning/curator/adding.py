@@ -39,8 +39,9 @@ def says(entry: Entry, text: str) -> bool:
     claims = [statement, *(statement[: why.start()] for why in re.finditer(WHY, statement))]
     if meaning.semantic_hash(text) in map(meaning.semantic_hash, claims):
         return True
-    first_field = rf"{re.escape(statement)}:\n  \w+: {re.escape(text)}\n"  # a named entry
-    return entry.text.startswith(f"{statement}:\n") and bool(re.match(first_field, entry.text))
+    exactly = (f"{text}{WHY}", f"{text}.{WHY}")
+    first_field = rf"{re.escape(statement)}:\n  \w+: {re.escape(text)}\n"  # of a named entry
+    return statement.startswith(exactly) or bool(re.match(first_field, entry.text))
 
 
 def _section_and_topic(expert: Expert, asked: str) -> tuple[str, str]:

@@ -33,7 +33,10 @@ class PathIndex:
         """None for what exists, and for what never did."""
         name = cited.rstrip("/")
         compiled_from = re.sub(r"\.js(x?)$", r".ts\1", name)
-        if _matches(self._live, name) or _matches(self._live, compiled_from):
+        live = [*_matches(self._live, name), *_matches(self._live, compiled_from)]
+        if name in _matches(self._gone, name):  # an expert named after a folder is not that folder
+            live = [path for path in live if path == name or not path.startswith(".claude/")]
+        if live:
             return None
         found = [
             path

@@ -56,12 +56,15 @@ def findings(stale: Iterable[Stale]) -> Iterator[Finding]:
 
 
 def deltas(stale: Iterable[Stale], root: Path) -> list[Delta]:
-    by_cause: dict[tuple[str, str, bool], list[Stale]] = {}
+    by_cause: dict[str, list[Stale]] = {}
     for spot in stale:
         if not spot.is_protected and spot.file.is_relative_to(root):
-            cause = spot.fate.commit.sha, spot.fate.cause, bool(spot.fate.new_name)
-            by_cause.setdefault(cause, []).append(spot)
+            by_cause.setdefault(_key(spot.fate), []).append(spot)
     return [_delta(spots, root) for spots in by_cause.values()]
+
+
+def _key(fate: Fate) -> str:
+    return f"upkeep {fate.commit.sha} {fate.cause}"
 
 
 def _delta(spots: Sequence[Stale], root: Path) -> Delta:
@@ -70,12 +73,11 @@ def _delta(spots: Sequence[Stale], root: Path) -> Delta:
     lines = count(len({(spot.file, spot.line) for spot in spots}), "line")
     granting = sorted({s.file.relative_to(root).as_posix() for s in spots if not s.domain})
     return Delta(
-        kind="update" if fate.new_name else "retire",
+        kind="update" if all(spot.fate.new_name for spot in spots) else "retire",
         origin="upkeep",
-        key=f"upkeep {fate.commit.sha} {fate.cause} {bool(fate.new_name)}",
+        key=_key(fate),
         text=_wording(spots),
-        why=f"Commit {fate.commit.short} {'renamed' if fate.new_name else 'removed'} it, "
-        f"and a model that trusts the old name is sent to something that is not there",
+        why=f"That has been so since {fate.commit.short}, and the old name leads a model nowhere",
         domain=first.domain,
         section=first.section,
         confidence=0.95 if fate.kind != "symbol" else 0.85,
@@ -89,10 +91,11 @@ def _wording(spots: Sequence[Stale]) -> str:
     fate = spots[0].fate
     subjects = list(dict.fromkeys(spot.fate.subject for spot in spots))
     if fate.kind == "tool":
-        names = ", ".join(sorted({search_word(subject) for subject in subjects}))
-        if fate.new_name:
-            return f"The project's MCP server renamed {names}: grant {search_word(fate.new_name)}"
-        return f"The project's MCP server dropped {names}: stop granting what is not there"
+        changes = {search_word(s.name): search_word(s.fate.new_name) for s in spots}
+        dropped = ", ".join(sorted(old for old, new in changes.items() if not new))
+        deeds = [f"renamed {old} to {new}" for old, new in sorted(changes.items()) if new]
+        deeds += [f"dropped {dropped}"] if dropped else []
+        return f"The project's MCP server {' and '.join(deeds)}: stop granting what is gone"
     if len(subjects) > 1:
         return f"{fate.cause} {'moved: follow it' if fate.new_name else 'is gone: stop citing it'}"
     if fate.new_name:

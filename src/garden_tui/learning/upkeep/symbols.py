@@ -14,6 +14,7 @@ _TOOL = re.compile(r"mcp__(.+?)__(\w[\w-]*)")
 _COMMENT = re.compile(r"\s*(//|#|\*|/\*|--|;|<!--)")
 _TEST = re.compile(r"(^|/)(tests?|specs?|__tests__|fixtures?)/|[._-](test|spec)\.|(^|/)test_")
 _DEFINERS = r"def|function\*?|class|const|let|var|func(?: \([^)]*\))?|fn|interface|type|struct|enum"
+_CALL = re.compile(r"""tools/call|["']arguments["']:""")  # a client names the tool too
 _WORD = re.compile(r"[\w-]+")
 
 
@@ -49,17 +50,19 @@ def fates(
 ) -> dict[str, Fate]:
     """For each name, the commit that took its definition away. `hunks` come newest first.
 
-    A squashed release repeats a removal, so the search goes back to the last definition.
+    A squashed release repeats a removal, so an older one on another branch counts first.
     """
     found: dict[str, Fate] = {}
     wanted = [n for n in gone if not (tool := _TOOL.fullmatch(n)) or tool[1] in own_servers]
     for sha, group in groupby(hunks, lambda hunk: hunk.commit):
         commit, in_commit = history.by_sha[sha], list(group)
         for name in list(wanted):
-            if any(_definition(name, hunk.path, hunk.added) for hunk in in_commit):
+            if name in found and _is_ancestor(history, sha, found[name].commit.sha):
                 wanted.remove(name)
                 continue
-            for hunk in in_commit:
+            if any(_definition(name, hunk.path, hunk.added) for hunk in in_commit):
+                continue
+            for hunk in (h for h in in_commit if name not in found or h.path == found[name].path):
                 if line := _definition(name, hunk.path, hunk.removed):
                     fate = Fate("symbol", commit, name, name, hunk.path, _renamed(name, line, hunk))
                     found[name] = replace(fate, kind="tool", cause=sha) if is_tool(name) else fate
@@ -77,8 +80,20 @@ def own_servers(tools: Collection[str], gone: Collection[str], names: Iterable[s
     }
 
 
-def _definition(name: str, path: str, lines: Iterable[str]) -> str | None:
+def _is_ancestor(history: History, older: str, newer: str) -> bool:
+    reached = {newer}
+    for commit in reversed(history.commits):
+        if commit.sha == older:
+            break
+        if commit.sha in reached:
+            reached.update(commit.parents)
+    return older in reached
+
+
+def _definition(name: str, path: str, lines: Sequence[str]) -> str | None:
     word = search_word(name)
+    if is_tool(name) and any(map(_CALL.search, lines)):
+        return None
     return next((line for line in lines if word in line and _defines(name, path, line)), None)
 
 

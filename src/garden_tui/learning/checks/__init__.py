@@ -1,0 +1,1 @@
+"""The ways that experts go wrong, each as a pure check that gives findings."""

@@ -1,0 +1,36 @@
+"""What all dialogs share."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, cast
+
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widget import Widget
+
+from garden_tui.text.wording import one_line
+
+if TYPE_CHECKING:
+    from garden_tui.tui.app import GardenApp
+
+
+class Dialog(ModalScreen[None]):
+    def frame(self, title: str, keys: str, *children: Widget) -> Widget:
+        frame = Widget(*children, classes="frame")
+        frame.border_title, frame.border_subtitle = Content(one_line(title)), Content(keys)
+        return frame
+
+    def take(self, key: str) -> bool:
+        """Hears each key before any widget does. True if that was the end of it."""
+        if key == "escape":
+            self.close()
+        return key == "escape"
+
+    def conclude(self, answer: Callable[[], object]) -> None:
+        """Close, and act on the answer. A refusal then shows in the footer."""
+        if self.is_active:
+            self.close()
+            cast("GardenApp", self.app).guarded(answer)
+
+    def close(self) -> None:
+        if self.is_active:
+            self.dismiss()

@@ -1,0 +1,84 @@
+"""A list that narrows as you type."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from textual.app import ComposeResult
+from textual.widgets import Input
+
+from garden_tui.tui.content import Row, prose
+from garden_tui.tui.dialogs.dialog import Dialog
+from garden_tui.tui.tree import has_words
+from garden_tui.tui.widgets import Reader, RowList
+
+Search = Callable[[str, Callable[[Sequence[Row]], None]], object]
+"""Takes what was typed, and hands over the rows whenever it has them."""
+
+_MOVES = {"down": 1, "ctrl+n": 1, "tab": 1, "up": -1, "ctrl+p": -1, "pagedown": 10, "pageup": -10}
+
+
+def among(rows: Sequence[Row]) -> Search:
+    return lambda query, show: show([row for row in rows if has_words(row, query)])
+
+
+class Picker(Dialog):
+    """A row's `words` show under the list. `preview` hears each value, and None on cancel."""
+
+    def __init__(
+        self,
+        title: str,
+        search: Search,
+        chosen: Callable[[Any], object],
+        preview: Callable[[Any], object] | None = None,
+    ) -> None:
+        super().__init__(classes="clear" if preview else "")
+        self._heading, self._search, self._chosen, self._preview = title, search, chosen, preview
+        self._input = Input(placeholder="Type to search", compact=True)
+        self._list, self._about = RowList(), Reader(more="")
+        self._list.add_class("active")
+        self._searched = ""
+
+    def compose(self) -> ComposeResult:
+        keys = "↑ ↓ move · Enter choose · Esc close"
+        yield self.frame(self._heading, keys, self._input, self._list, self._about)
+
+    def on_mount(self) -> None:
+        self.set_focus(self._input)
+        self._search("", self._show)
+
+    def on_input_changed(self) -> None:
+        if self._input.value != self._searched:
+            self._searched = self._input.value
+            self._search(self._searched, self._show)
+
+    def on_input_submitted(self) -> None:
+        self.on_input_changed()
+        if row := self._list.tree_of_rows.row:
+            self.conclude(lambda: self._chosen(row.value))
+
+    def on_row_list_touched(self, message: RowList.Touched) -> None:
+        message.stop()
+        self.on_input_submitted() if message.is_second_click else self._moved()
+
+    def take(self, key: str) -> bool:
+        if key in _MOVES:
+            self._list.tree_of_rows.go(self._list.tree_of_rows.cursor + _MOVES[key])
+            self._moved()
+            return True
+        if key == "escape" and self._preview:
+            self._preview(None)
+        return super().take(key)
+
+    def _show(self, rows: Sequence[Row]) -> None:
+        self._list.empty = "Nothing matches." if self._searched else ""
+        self._list.tree_of_rows.fill(rows)
+        self._list.tree_of_rows.go(0)
+        self._about.display = any(row.words for row in rows)
+        self._moved()
+
+    def _moved(self) -> None:
+        row = self._list.tree_of_rows.row
+        self._about.show(prose(row.words if row else "", "dim"))
+        self._list.redraw()
+        if row and self._preview:
+            self._preview(row.value)

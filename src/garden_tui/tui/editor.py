@@ -1,0 +1,36 @@
+"""The user's editor."""
+
+import os
+import shlex
+import subprocess
+from pathlib import Path
+
+from garden_tui.errors import Refusal
+
+_FILE_COLON_LINE = ("subl", "zed", "hx", "helix")
+_GOTO = ("code", "code-insiders", "codium", "cursor", "windsurf")
+
+
+def command(path: Path, line: int) -> list[str]:
+    """`path` is absolute, so it cannot pass for an option; no shell sees it."""
+    default = "notepad" if os.name == "nt" else "vi"
+    choice = os.environ.get("EDITOR", "").strip() or os.environ.get("VISUAL", "").strip() or default
+    try:
+        words = shlex.split(choice, posix=os.name != "nt")
+    except ValueError as error:
+        raise Refusal(f"cannot read $EDITOR: {error}") from error
+    program = Path(words[0]).stem.lower()
+    if program in _GOTO:
+        return [*words, "--wait", "--goto", f"{path}:{line}"]
+    if program in _FILE_COLON_LINE:
+        return [*words, f"{path}:{line}"]
+    return [*words, str(path)] if program == "notepad" else [*words, f"+{line}", str(path)]
+
+
+def run(words: list[str]) -> str | None:
+    """Returns what went wrong, if anything did."""
+    try:
+        status = subprocess.run(words, check=False).returncode
+    except OSError as error:
+        return f"cannot start {words[0]}: {error.strerror}. Set $EDITOR"
+    return f"{words[0]} ended with status {status}" if status else None

@@ -1,0 +1,1 @@
+"""What the detail view says about each kind of row."""

@@ -1,0 +1,128 @@
+"""Pages for the garden."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from garden_tui.errors import BadFile, Finding
+from garden_tui.garden.agent import Agent, State
+from garden_tui.garden.roster import Roster
+from garden_tui.text.wording import compact, count
+from garden_tui.tui.content import GAP, Page, Paragraph, bullet, diff, fact, heading, prose
+from garden_tui.workbench.bench import Workbench
+from garden_tui.workbench.worth import Worth, against_winner
+
+GLYPHS = {
+    "active": ("●", "good"),
+    "disabled": ("○", "warn"),
+    "shadowed": ("◌", "dim"),
+    "broken": ("✗", "bad"),
+}
+WORDS: dict[State, str] = {
+    "active": "on",
+    "disabled": "off",
+    "shadowed": "shadowed",
+    "broken": "broken",
+}
+_MOST_CHARACTERS = 30_000
+
+
+@dataclass(frozen=True)
+class Group:
+    """The agents of one scope, or of one plugin."""
+
+    agents: tuple[Agent, ...]
+
+    @property
+    def name(self) -> str:
+        first = self.agents[0]
+        return f"plugin {first.plugin}" if first.plugin else first.scope
+
+    @property
+    def tokens(self) -> int:
+        return sum(agent.tokens for agent in self.agents if agent.offered)
+
+
+def short_reason(agent: Agent) -> str:
+    if agent.state == "disabled" and agent.offered:
+        return "off, but offered"
+    if agent.state == "disabled" and agent.enabled and not agent.plugin:
+        return "off here" if "for me" in agent.reason else "off by rule"
+    return WORDS[agent.state]
+
+
+def agent(
+    bench: Workbench,
+    roster: Roster,
+    agent: Agent,
+    worth: Worth,
+    findings: Sequence[Finding],
+    fix: str,
+) -> Page:
+    glyph, style = GLYPHS[agent.state]
+    state = agent.reason or "on: Claude Code offers it"
+    if agent.state == "broken":
+        state = f"broken{f' at line {agent.line}' if agent.line else ''}: {agent.reason}"
+    warnings = [
+        bullet("!", f.message, "warn")
+        for f in findings
+        if agent.reason not in f.message or not agent.reason
+    ]
+    last, suits = worth.last_called(agent), worth.suits(agent)
+    fit = {True: " (suits this project)", False: " (not this project's)", None: ""}[suits]
+    body = [
+        bullet(glyph, state, style),
+        *warnings,
+        *(prose(f"  {fix} queues a fix, if there is one.", "dim") if findings else ()),
+        GAP,
+        *prose(agent.description[:_MOST_CHARACTERS] or "No description."),
+        GAP,
+        *fact("file", bench.places.short(agent.path)),
+        *fact("cost", (agent.tokens and f"about {count(agent.tokens, 'token')} a request") or ""),
+        *fact(
+            "called",
+            f"{count(worth.calls(agent), 'time')}, last on {last[:10]}"
+            if last
+            else "not in recent sessions",
+        ),
+        *fact("priority", agent.priority),
+        *fact("commands", ", ".join(agent.commands)),
+        *fact("stack", ", ".join(agent.tech_stack) + fit),
+        *fact("model", agent.model),
+        *fact("tools", ", ".join(agent.tools) or "all"),
+        *fact("source", " ".join(filter(None, (agent.plugin or agent.source, agent.version)))),
+    ]
+    title = f"Agent · {agent.name}"
+    if agent.winner:
+        return Page(title, body, lambda: _comparison(bench, roster, agent))
+    return Page(title, [*body, *heading("Prompt"), *prose(agent.body[:_MOST_CHARACTERS], "dim")])
+
+
+def group(group: Group, toggle: str) -> Page:
+    states = [agent.state for agent in group.agents]
+    body = [line for state, word in WORDS.items() for line in fact(word, states.count(state) or "")]
+    body += fact("cost", f"about {compact(group.tokens)} tokens a request, estimated")
+    if group.agents[0].plugin:
+        body += [GAP, *prose(f"{toggle} switches the whole plugin's agents.", "dim")]
+    dearest = sorted((a for a in group.agents if a.offered), key=lambda a: -a.tokens)[:10]
+    body += heading("Dearest") if dearest else []
+    body += [Paragraph([(f"{a.tokens:>6}  ", "dim"), (a.name, "")], 8) for a in dearest]
+    return Page(group.name.capitalize(), body)
+
+
+def ignored_file(bench: Workbench, fault: BadFile) -> Page:
+    consequence = (
+        "Claude Code ignores this whole file, with its deny rules and plugins. "
+        "garden-tui will not write to it until it is mended."
+    )
+    return Page(
+        f"Ignored · {fault.path.name}",
+        [
+            bullet("✗", f"line {fault.line}: {fault.cause}" if fault.line else fault.cause, "bad"),
+            *(GAP, *fact("file", bench.places.short(fault.path)), GAP, *prose(consequence)),
+        ],
+    )
+
+
+def _comparison(bench: Workbench, roster: Roster, agent: Agent) -> list[Paragraph]:
+    changes = diff(against_winner(bench, roster.agents, agent))
+    return [*heading("From this one to its winner"), *(changes or prose("They are the same."))]

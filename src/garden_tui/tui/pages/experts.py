@@ -1,0 +1,113 @@
+"""Pages for the expertise."""
+
+from collections.abc import Sequence
+
+from garden_tui.errors import Finding
+from garden_tui.expertise import sections
+from garden_tui.expertise.links import links_of
+from garden_tui.expertise.model import Entry, Expert, Section
+from garden_tui.learning.records import Record
+from garden_tui.text.wording import count, slug
+from garden_tui.tui.content import GAP, Page, Paragraph, bullet, fact, heading, prose
+from garden_tui.tui.keys import KeyMap
+from garden_tui.workbench import asking
+from garden_tui.workbench.bench import Workbench
+
+SEVERITIES = {"error": ("✗", "bad"), "warning": ("!", "warn"), "note": ("·", "dim")}
+_KINDS = {"yaml": "YAML expert", "embedded": "embedded expert", "instructions": "instructions"}
+_METER = 20
+
+
+def findings(found: Sequence[Finding]) -> list[Paragraph]:
+    lines = []
+    for finding in found:
+        glyph, style = SEVERITIES[finding.severity]
+        place = f"line {finding.line}: " if finding.line else ""
+        lines.append(bullet(glyph, place + finding.message, style))
+    return lines
+
+
+def expert(bench: Workbench, expert: Expert, found: Sequence[Finding], keys: KeyMap) -> Page:
+    budget = expert.budget(bench.config_or_defaults().budget)
+    filled = min(round(_METER * expert.lines / max(budget, 1)), _METER)
+    dates = [entry.date for entry in expert.entries if entry.date]
+    team = [path.stem for path in expert.team]
+    lacks_team = (
+        "" if expert.kind == "instructions" else f"none; {keys.label('expertise.team')} adds one"
+    )
+    body = [
+        Paragraph(
+            [
+                ("█" * filled, "warn" if expert.lines > budget else "good"),
+                ("░" * (_METER - filled), "dim"),
+            ]
+        ),
+        *fact("size", f"{expert.lines} of {budget} lines"),
+        *fact("entries", f"{len(expert.entries)}, {len(dates)} of them dated"),
+        *fact("newest", max(dates, default="")),
+        *fact("kind", _KINDS[expert.kind]),
+        *fact("file", bench.places.short(expert.path)),
+        *fact("team", ", ".join(team) or lacks_team),
+    ]
+    if found:
+        body += [*heading("Findings", f"{keys.label('doctor')} queues repairs"), *findings(found)]
+    about = [e for e in expert.entries if slug(e.section) == "overview"][:1]
+    body += [line for e in about for line in (*heading("About"), *prose(_flowing(e.text)))]
+    return Page(f"Expert · {expert.domain}", body)
+
+
+def section(expert: Expert, section: Section, found: Sequence[Finding]) -> Page:
+    body = [
+        *fact(section.mutability, _rule(expert, section)),
+        *fact("lines", f"{section.line} to {section.end_line} of {section.file.name}"),
+        *findings(found),
+        *heading(count(len(section.entries), "entry", "entries")),
+        *(bullet("·", entry.statement[:300]) for entry in section.entries),
+    ]
+    return Page(f"{expert.domain} › {section.name}", body)
+
+
+def entry(
+    bench: Workbench,
+    expert: Expert,
+    entry: Entry,
+    found: Sequence[Finding],
+    record: Record | None,
+    keys: KeyMap,
+) -> Page:
+    body = [*prose(entry.text), GAP, *findings(found)]
+    for rival in expert.rivals.get(entry.id, ()):
+        body += heading("The other side", f"{keys.label('expertise.pick')} keeps this one")
+        body += [*prose(rival.text, "warn"), GAP]
+    for link in links_of(expert.document(entry.file), entry):
+        target = " › ".join(filter(None, (link.domain, link.topic)))
+        body += fact("see also", f"{target} ({keys.label('expertise.follow')} follows)", "info")
+    body += [
+        *fact("record", record),
+        *fact("where", f"{bench.places.short(entry.file)}:{entry.line}"),
+        *fact("date", entry.date or "none"),
+        *fact("state", entry.mutability),
+        *fact("id", entry.id),
+    ]
+
+    def origin() -> list[Paragraph]:
+        commit = asking.introduced_by(bench, expert, entry)
+        return fact(
+            "added in",
+            (commit and f"{commit.short} {commit.day} {commit.subject}") or "no commit yet",
+        )
+
+    return Page(" › ".join(filter(None, (expert.domain, entry.section, entry.topic))), body, origin)
+
+
+def _flowing(text: str) -> str:
+    return " ".join(text.partition(":")[2].split() or text.split())
+
+
+def _rule(expert: Expert, section: Section) -> str:
+    if section.protected:
+        return "the curator never changes a word"
+    if section.mutability == "mutable":
+        return "the curator may add, update, merge and retire"
+    fields = sections.STABLE_FIELDS.get(slug(section.name, "_"), ())
+    return "the curator only corrects references" + "".join(f" and {name}" for name in fields)

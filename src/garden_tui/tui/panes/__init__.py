@@ -1,0 +1,1 @@
+"""The four panes: what each one lists, and what its keys do."""

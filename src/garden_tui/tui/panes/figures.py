@@ -1,0 +1,129 @@
+"""The rows of the insights pane. Each figure opens onto its commits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from garden_tui.history.commits import Commit
+from garden_tui.history.reflog import Rewrite
+from garden_tui.history.statistics import RECENT, Statistics
+from garden_tui.text.wording import count
+from garden_tui.tui.content import Paragraph, Row
+from garden_tui.tui.pages import history as pages
+from garden_tui.workbench.insights import Insights
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    about: str
+    commits: Sequence[Commit] = ()
+    chart: Sequence[Paragraph] = ()
+
+
+def rows(insights: Insights) -> list[Row]:
+    found, total = insights.figures, len(insights.figures.commits)
+    plain = len(found.merged_by_pr) + len(found.direct)
+
+    def share(title: str, about: str, commits: Sequence[Commit], of: int) -> Row:
+        figure = f"{len(commits):,} · {len(commits) / of:>4.0%}" if of else "0"
+        return _row(Figure(title, about, commits), figure)
+
+    return [
+        _activity(found),
+        share("Conventional", "Subjects such as `fix(api): …`.", found.conventional, total),
+        _types(found),
+        share(
+            "Generic messages", "Subjects such as “wip”, which say nothing.", found.generic, total
+        ),
+        share("By pull request", "Squashed from one, or merged by one.", found.merged_by_pr, plain),
+        share("Direct commits", "With no sign of a pull request.", found.direct, plain),
+        _rewrites("Resets", insights.resets),
+        _rewrites("Forced updates", insights.forced_updates),
+        _hot_spots(found),
+        _pairs(found),
+    ]
+
+
+def recent_activity(found: Statistics, months: int = 12) -> str:
+    """Quiet months count too."""
+    if not found.months:
+        return ""
+    first, last = (
+        int(name[:4]) * 12 + int(name[5:]) - 1 for name in (min(found.months), max(found.months))
+    )
+    names = (f"{n // 12}-{n % 12 + 1:02}" for n in range(max(first, last - months + 1), last + 1))
+    return pages.sparkline([len(found.months.get(name, ())) for name in names])
+
+
+def _row(figure: Figure, right: str, parts: Sequence[Row] = ()) -> Row:
+    children = parts.copy if isinstance(parts, list) and parts else None
+    if figure.commits and not parts:
+        children = partial(_commit_rows, figure)
+    lead = "" if children else "  "
+    return Row(figure.title, [(lead + figure.title, "")], [(right, "dim")], figure, children)
+
+
+def _commit_rows(figure: Figure) -> list[Row]:
+    return [
+        Row((figure.title, c.sha), [(f"  {c.short} ", "info"), (c.subject, "")], (), c)
+        for c in figure.commits[: pages.MOST_COMMITS]
+    ]
+
+
+def _parts(groups: Sequence[tuple[str, Sequence[Commit]]], about: str) -> list[Row]:
+    return [_row(Figure(name, about, commits), f"{len(commits):,}") for name, commits in groups]
+
+
+def _chart(groups: Sequence[tuple[str, Sequence[Commit]]]) -> list[Paragraph]:
+    return pages.bars([(name, len(commits)) for name, commits in groups])
+
+
+def _activity(found: Statistics) -> Row:
+    months = list(found.months.items())[::-1]
+    figure = Figure("Activity", "Commits by month.", chart=_chart(months))
+    return _row(
+        figure, count(len(found.commits), "commit"), _parts(months, "That month's commits.")
+    )
+
+
+def _types(found: Statistics) -> Row:
+    types = list(found.types.items())
+    figure = Figure("Type mix", "The conventional commits, by type.", chart=_chart(types))
+    mix = " ".join(f"{name} {len(commits)}" for name, commits in types[:2])
+    return _row(figure, mix or "none", _parts(types, "The commits of this type."))
+
+
+def _rewrites(title: str, rewrites: Sequence[Rewrite]) -> Row:
+    lines = [pages.commit_line(r.sha, r.day, r.note) for r in rewrites[: pages.MOST_COMMITS]]
+    about = "From this clone's reflog, so only what was done or fetched here."
+    parts = [
+        Row(
+            (title, n),
+            [(f"  {r.sha[:7]} ", "info"), (r.note, "")],
+            (),
+            Figure(title, about, chart=[line]),
+        )
+        for n, (r, line) in enumerate(zip(rewrites, lines, strict=False))
+    ]
+    return _row(Figure(title, about, chart=lines), f"{len(rewrites):,}", parts)
+
+
+def _hot_spots(found: Statistics) -> Row:
+    about = f"The files that drew the most fixes, within the latest {RECENT:,} commits."
+    labels = [f"{count(s.fixes, 'fix', 'fixes')} in {len(s.commits)}" for s in found.hot_spots]
+    figures = [Figure(spot.path, about, spot.commits) for spot in found.hot_spots]
+    return _ranking("Hot spots", about, figures, labels)
+
+
+def _pairs(found: Statistics) -> Row:
+    about = f"Files that seldom change apart, within the latest {RECENT:,} commits."
+    labels = [f"{len(pair.commits)} times" for pair in found.pairs]
+    figures = [Figure(" + ".join(pair.paths), about, pair.commits) for pair in found.pairs]
+    return _ranking("Change together", about, figures, labels)
+
+
+def _ranking(title: str, about: str, figures: Sequence[Figure], labels: Sequence[str]) -> Row:
+    pairs = list(zip(figures, labels, strict=True))
+    chart = [Paragraph([(f"{label}  ", "dim"), (figure.title, "")], 2) for figure, label in pairs]
+    return _row(Figure(title, about, chart=chart), str(len(pairs)), [_row(*pair) for pair in pairs])

@@ -1,0 +1,50 @@
+"""Asking before acting: a form to fill in, and a diff to say yes to."""
+
+from collections.abc import Callable, Sequence
+
+from garden_tui.errors import Refusal
+from garden_tui.store.change import Change
+from garden_tui.text.wording import count
+from garden_tui.tui.content import Page, prose
+from garden_tui.tui.dialogs.form import Field, Form
+from garden_tui.tui.dialogs.sheet import Sheet
+from garden_tui.tui.jobs import WRITES
+from garden_tui.tui.pages import deltas
+from garden_tui.tui.session import Session
+
+Then = Callable[[Change], object]
+
+
+def confirm(session: Session, change: Change, then: Then | None = None) -> None:
+    """What is applied is exactly the change that was shown."""
+    body = [*prose(count(len(change.edits), "file"), "dim"), *deltas.change(session.bench, change)]
+    sheet = Sheet(Page(change.title, body), "apply", lambda: session.apply(lambda: change, then))
+    session.app.open_dialog(sheet)
+
+
+def preview(session: Session, plan: Callable[[], Change]) -> None:
+    session.work("Planning", plan, lambda change: confirm(session, change))
+
+
+def fill_in(
+    session: Session,
+    title: str,
+    fields: Sequence[Field],
+    plan: Callable[..., Change],
+    planned: Then,
+) -> None:
+    """`plan` gets the values, in a worker. If it refuses, the form stays as it was typed."""
+
+    def submit(form: Form, *values: str) -> None:
+        def done(change: Change) -> None:
+            form.conclude(lambda: planned(change))
+
+        def failed(error: Exception) -> None:
+            if not isinstance(error, Refusal):
+                raise error
+            form.complain(Refusal(session.shortened(error)))
+
+        session.jobs.start(WRITES, lambda: plan(*values), done, failed=failed)
+
+    session.bench.ensure_writable()
+    session.app.open_dialog(Form(title, fields, submit))

@@ -1,0 +1,218 @@
+"""What the panes share: the bench, the workers, the detail view and the footer."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from garden_tui.errors import Cancelled, Refusal
+from garden_tui.store import config
+from garden_tui.text.wording import count
+from garden_tui.tui import themes
+from garden_tui.tui.actions import GlobalActions
+from garden_tui.tui.content import Page, Paragraph
+from garden_tui.tui.jobs import LONG_WORK, WRITES, Jobs
+from garden_tui.tui.keys import PANES, KeyMap
+from garden_tui.tui.watcher import Watcher
+
+if TYPE_CHECKING:
+    from garden_tui.store.change import Change
+    from garden_tui.tui.app import GardenApp
+    from garden_tui.tui.panes.pane import Pane
+    from garden_tui.tui.widgets import RowList
+    from garden_tui.workbench.bench import Workbench
+
+_TYPING_HINTS = (("back", "Esc", "clear"), ("fold", "Enter", "keep"))
+
+
+class Session:
+    def __init__(self, bench: Workbench, app: GardenApp) -> None:
+        self.bench, self.app = bench, app
+        self.jobs = Jobs(app.post, self.complain)
+        self.actions = GlobalActions(self)
+        self.active = PANES[0]
+        self.is_cancelled = False
+        self.watcher = Watcher(
+            bench,
+            lambda topics: app.post(partial(self.changed, topics)),
+            lambda message: app.post(partial(self.say, message, "warn")),
+        )
+        self._panes: dict[str, Pane[Any]] = {}
+        self._shown: object = None
+        self._page: Page | None = None
+        self._configure()
+
+    @property
+    def rows(self) -> RowList:
+        return self.app.lists[self.active]
+
+    def open(self) -> None:
+        """The first frame already has the agents."""
+        for number, name in enumerate(PANES, 1):
+            self.app.lists[name].label(f"{number} {name.title()}")
+        self.pane(self.active).reload_now()
+        self.focus(self.active)
+        if self._config_fault or self.bench.readonly:
+            self.say(self._config_fault or "Read-only: nothing will be changed.", "warn")
+
+    def open_the_rest(self) -> None:
+        for name in PANES:
+            self.jobs.start(name, partial(_pane_class, name), partial(self._first_load, name))
+        self.watcher.start()
+
+    def close(self) -> None:
+        self.is_cancelled = True
+        self.watcher.stop()
+
+    def pane(self, name: str) -> Any:
+        if name not in self._panes:
+            self._panes[name] = _pane_class(name)(self, name)
+        return self._panes[name]
+
+    def perform(self, action: str) -> None:
+        pane, _, name = action.rpartition(".")
+        if pane not in ("", self.active):
+            self.focus(pane)
+        getattr(self.pane(pane) if pane else self.actions, f"do_{name}")()
+
+    def focus(self, name: str) -> None:
+        self.active = name
+        for other, rows in self.app.lists.items():
+            rows.set_class(other == name, "active")
+            rows.is_typing &= other == name
+            rows.redraw()
+        self.show_hints()
+        self.show_detail()
+
+    def show_hints(self) -> None:
+        hints = [(a.id, a.labels[0], a.hint) for a in self.keys.hints(self.active)]
+        extra = (
+            [("filter", "tech:NAME command:NAME", "or any words")]
+            if self.active == "garden"
+            else []
+        )
+        self.app.footer.hint([*extra, *_TYPING_HINTS] if self.rows.is_typing else hints)
+
+    def show_detail(self) -> None:
+        row, reader = self.rows.tree_of_rows.row, self.app.reader
+        page = self.pane(self.active).page(row)
+        shown = self.active, row and row.key, page.title
+        is_same, waits = shown == self._shown, page.slow and page == self._page
+        self._shown, self._page = shown, page
+        reader.label(page.title)
+        if not (is_same and waits):  # else the old rest stays until the new one is there
+            reader.show(page.body, keep_place=is_same)
+        if slow := page.slow:
+            self.jobs.start("detail", slow, partial(self._complete, page), "page")
+
+    def changed(self, topics: Iterable[str]) -> None:
+        if "config" in topics:
+            self._reconfigure()
+        for pane in list(self._panes.values()):
+            pane.changed(set(topics))
+
+    def say(self, text: str, style: str = "") -> None:
+        self.app.footer.say(text, style)
+
+    def complain(self, error: Exception) -> None:
+        """A refusal is the user's to read. Anything else is our bug, and must not be hidden."""
+        if isinstance(error, Cancelled):
+            self.say("Cancelled.", "warn")
+        elif isinstance(error, Refusal):
+            self.say(f"✗ {self.shortened(error)}", "bad")
+        else:
+            raise error
+
+    def shortened(self, error: object) -> str:
+        places = self.bench.places
+        return str(error).replace(f"{places.root}/", "").replace(f"{places.home}/", "~/")
+
+    def write(
+        self, work: Callable[[], Change], then: Callable[[Change], object] | None = None
+    ) -> None:
+        """Run a use case that writes. Keys that act wait until the panes show its result."""
+        self.bench.ensure_writable()
+        panes = [pane for pane in self._panes.values() if pane.is_quick]
+
+        def write_and_read() -> tuple[Change, list[Any]]:
+            return work(), [pane.read() for pane in panes]
+
+        def done(outcome: tuple[Change, list[Any]]) -> None:
+            change, readings = outcome
+            for pane, reading in zip(panes, readings, strict=True):
+                pane.take(reading)
+            self._announce(change)
+            if then:
+                then(change)
+
+        self.jobs.start(WRITES, write_and_read, done)
+
+    def apply(
+        self, plan: Callable[[], Change], then: Callable[[Change], object] | None = None
+    ) -> None:
+        def work() -> Change:
+            self.bench.apply(change := plan())
+            return change
+
+        self.write(work, then)
+
+    def work(self, what: str, work: Callable[[], Any], done: Callable[[Any], object]) -> None:
+        """Something long that the user asked for. It reports through `progress`."""
+        if self.jobs.is_busy(LONG_WORK):
+            raise Refusal(f"still at work; {self.keys.label('back')} cancels")
+
+        def finish(result: Any) -> None:
+            self.say("")
+            self.complain(Cancelled()) if self.is_cancelled else done(result)
+
+        self.is_cancelled = False
+        self.say(f"{what}…", "info")
+        self.jobs.start(LONG_WORK, work, finish)
+
+    def progress(self, message: str) -> None:
+        """For workers."""
+        if self.is_cancelled:
+            raise Cancelled
+        self.app.post(partial(self.say, f"{message}…  {self.keys.label('back')} cancels", "info"))
+
+    def _first_load(self, name: str, _: object) -> None:
+        self.pane(name).reload()
+
+    def _announce(self, change: Change) -> None:
+        files = f" ({count(len(change.edits), 'file')})" if change.edits else ""
+        undo = "" if change.title.startswith("Undo") else f"  {self.keys.label('undo')} undoes it"
+        self.say("\n".join([f"✓ {change.title}{files}.{undo}", *change.notes]), "good")
+
+    def _complete(self, page: Page, rest: Iterable[Paragraph]) -> None:
+        if page is self._page:
+            self.app.reader.show([*page.body, *rest], keep_place=True)
+
+    def _configure(self) -> None:
+        """A mistake in the configuration is shown, and the defaults stand in."""
+        self._settings = settings = self.bench.config_or_defaults()
+        self.keys, self.look = KeyMap({}), themes.Look(themes.DEFAULT, {})
+        self._config_fault = "".join(map(self.shortened, self.bench.config_faults()))
+        try:
+            self.keys = KeyMap(settings.keys)
+            for name in (*settings.themes, settings.theme):
+                self.look = themes.Look(name, settings.themes)
+        except Refusal as refusal:
+            self._config_fault = self.shortened(
+                f"{self.bench.places.config / config.FILE_NAME}: {refusal}"
+            )
+
+    def _reconfigure(self) -> None:
+        known = self._settings, self._config_fault
+        self._configure()
+        if known != (self._settings, self._config_fault):
+            self.app.wear(self.look)
+            self.show_hints()
+            if self._config_fault:
+                self.say(self._config_fault, "warn")
+
+
+def _pane_class(name: str) -> Any:
+    """Imported when first needed: all but the garden's wait until after the first frame."""
+    return getattr(importlib.import_module(f"garden_tui.tui.panes.{name}"), f"{name.title()}Pane")

@@ -1,0 +1,12 @@
+dark: true
+background: "#1a1826"
+surface: "#262337"
+selection: "#383254"
+border: "#4d4868"
+text: "#e1def2"
+dim: "#9a95b8"
+accent: "#c4a7f0"
+good: "#98d8b4"
+warn: "#f2c383"
+bad: "#f291ab"
+info: "#90c4f5"

@@ -1,0 +1,12 @@
+dark: true
+background: "#141917"
+surface: "#1e2622"
+selection: "#2c3d33"
+border: "#44524a"
+text: "#dbe4dc"
+dim: "#8d9c92"
+accent: "#8fd694"
+good: "#8fd694"
+warn: "#e8c170"
+bad: "#f08a7e"
+info: "#82bfe0"

@@ -1,0 +1,12 @@
+dark: false
+background: "#fafaf4"
+surface: "#edefe4"
+selection: "#d8e8d0"
+border: "#b0baa9"
+text: "#222b24"
+dim: "#5d6a60"
+accent: "#22703a"
+good: "#22703a"
+warn: "#8a5a00"
+bad: "#b3261e"
+info: "#1b5f8f"

@@ -1,0 +1,12 @@
+dark: true
+background: "#000000"
+surface: "#000000"
+selection: "#00308f"
+border: "#ffffff"
+text: "#ffffff"
+dim: "#d8d8d8"
+accent: "#ffff00"
+good: "#5cff5c"
+warn: "#ffc640"
+bad: "#ff9494"
+info: "#5cffff"
