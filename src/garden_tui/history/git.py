@@ -76,7 +76,7 @@ class Git:
 
     def head(self) -> str:
         if not os.path.exists(self.root / ".git"):
-            raise NoHistory(f"{self.root} is not in a git repository")
+            raise NoHistory("this folder is not in a git repository")
         if not (head := self.resolve("HEAD")):
             raise NoHistory("this repository has no commits yet")
         return head
