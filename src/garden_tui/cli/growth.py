@@ -161,11 +161,15 @@ def sources(bench: Workbench, as_json: bool) -> None:
     """
     from garden_tui.workbench import libraries
 
-    rows = [(found.name, found.source or "built in") for found in libraries.every(bench)]
+    every = libraries.every(bench)
+    rows = [(found.name, found.source or "built in", found.folder.is_dir()) for found in every]
     if as_json:
-        output.print_json([{"name": name, "source": source} for name, source in rows])
+        output.print_json(
+            [dict(zip(("name", "source", "present"), row, strict=True)) for row in rows]
+        )
     else:
-        output.print_table(("name", "source"), rows)
+        shown = ((name, source + ("" if here else " (missing)")) for name, source, here in rows)
+        output.print_table(("name", "source"), shown)
 
 
 @library.command()

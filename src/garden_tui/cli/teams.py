@@ -96,9 +96,9 @@ def split(
 
     Example: garden-tui experts split backend --into billing --dry-run
     """
-    from garden_tui.workbench import reshaping
+    from garden_tui.workbench import splitting
 
-    output.carry_out(bench, reshaping.plan_split(bench, domain, into, entries), dry_run, as_json)
+    output.carry_out(bench, splitting.plan_split(bench, domain, into, entries), dry_run, as_json)
 
 
 @click.command()

@@ -10,7 +10,7 @@ from garden_tui.growth.library import LibraryAgent
 from garden_tui.store.change import Change, Draft
 from garden_tui.store.files import FileCache
 from garden_tui.text.wording import slug
-from garden_tui.workbench import libraries
+from garden_tui.workbench import libraries, managing
 from garden_tui.workbench.bench import Workbench
 
 
@@ -44,7 +44,7 @@ def plan_add(bench: Workbench, name: str, scope: Scope = "user") -> Change:
 def install(bench: Workbench, draft: Draft, agent: LibraryAgent, scope: Scope) -> None:
     place(bench, draft, agent.name, agent.text, scope)
     keep_original(bench, agent)
-    draft.notes.append(f"{agent.name} may use: {', '.join(agent.tools) or 'all tools'}")
+    draft.notes.append(f"{agent.name} is granted {managing.grants(agent.agent)}")
 
 
 def place(bench: Workbench, draft: Draft, name: str, text: str, scope: Scope) -> Path:

@@ -64,7 +64,7 @@ def unpack(bench: Workbench) -> None:
 
 
 def plan_export(bench: Workbench, folder: Path) -> Change:
-    draft, target = Draft(), folder.expanduser().resolve()
+    draft, target = Draft(), (bench.places.cwd / folder.expanduser()).resolve()
     for name, text in _files().items():
         if draft.read(target / name) not in (None, text):
             raise BadFile(target / name, "is there already, with other text; nothing was written")

@@ -32,7 +32,8 @@ def _additions(bench: Workbench, roster: Roster) -> list[Addition]:
     times: dict[str, datetime] = {}
     on = {agent.name for agent in roster.select()}
     for path, text, time in activity.created_files(bench.database):
-        if "agents" in path.parts and (agent := agent_files.parse(text)):
+        is_in_a_garden = path.is_relative_to(bench.places.host) or ".claude" in path.parts
+        if is_in_a_garden and "agents" in path.parts and (agent := agent_files.parse(text)):
             times.setdefault(agent.name, time)
             on |= {agent.name} if _is_on(path) else set()
     return [Addition(time, name in on) for name, time in times.items()]

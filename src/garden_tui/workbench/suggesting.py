@@ -9,7 +9,7 @@ from garden_tui.garden import frontmatter, switching
 from garden_tui.garden.agent import Agent
 from garden_tui.growth import suggestions, updating
 from garden_tui.growth.library import find
-from garden_tui.growth.suggestions import generating
+from garden_tui.growth.suggestions.brief import Wording, brief_of, reworded
 from garden_tui.learning.delta import Delta
 from garden_tui.store.change import Draft
 from garden_tui.workbench import library, models, preferences, queueing, situation
@@ -89,9 +89,9 @@ def _worded(model: models.Model, deltas: Sequence[Delta]) -> tuple[list[Delta], 
     try:
         for number, delta in enumerate(deltas):
             if delta.origin == "generated" and "worded" not in delta.details:
-                draft, contents = generating.brief_of(delta).text, "the evidence for a new agent"
-                question = models.Question(_WORDING, draft, generating.Wording, contents)
-                result[number] = generating.reworded(delta, model.ask(question))
+                draft, contents = brief_of(delta).text, "the evidence for a new agent"
+                question = models.Question(_WORDING, draft, Wording, contents)
+                result[number] = reworded(delta, model.ask(question))
     except models.ModelFailure as failure:
         notes.append(f"Worded without the model: {failure}")
     return result, notes + ([model.used] if model.requests else [])
@@ -103,7 +103,7 @@ def _add(bench: Workbench, draft: Draft, delta: Delta) -> None:
 
 
 def _create(bench: Workbench, draft: Draft, delta: Delta) -> None:
-    brief = generating.brief_of(delta)
+    brief = brief_of(delta)
     library.place(bench, draft, brief.name, brief.text, "user")
 
 

@@ -5,7 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from garden_tui.errors import BadFile, Refusal
-from garden_tui.expertise.model import Expert
+from garden_tui.expertise import yaml_reading
+from garden_tui.expertise.model import Document, Expert
 from garden_tui.growth.routing import triggers
 from garden_tui.growth.teams import founding, roles, survey, table
 from garden_tui.growth.teams.survey import Survey
@@ -158,6 +159,14 @@ def write_new(draft: Draft, path: Path, text: str) -> None:
     if draft.read(path) is not None or path.is_symlink():
         raise BadFile(path, "is in the way; nothing was changed")
     draft.write(path, text)
+
+
+def sound(path: Path, text: str) -> Document:
+    """An expertise file that is about to be written, refused unless it is valid."""
+    document = yaml_reading.read(path, text)
+    for problem in (problem for problem in document.problems if problem.severity == "error"):
+        raise BadFile(path, f"would be {problem.message}; nothing was changed", problem.line)
+    return document
 
 
 def _row(

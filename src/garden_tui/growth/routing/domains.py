@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from garden_tui.expertise.model import Expert
+from garden_tui.growth.routing.patterns import STEPS, classify
 from garden_tui.growth.routing.precedents import FILE_NAME, Precedent, cues, weight_of
 from garden_tui.growth.routing.triggers import Rule
 from garden_tui.growth.vocabulary import terms
@@ -35,6 +36,8 @@ class Router:
 
     def rank(self, request: str, precedents: Sequence[Precedent] = ()) -> list[Match]:
         """Best first, and only those for which something speaks. A trigger outranks all else."""
+        if "build" not in STEPS[classify(request)]:
+            precedents = ()  # commits tell who does the work, and not who knows the answer
         votes: dict[str, dict[str, float]] = {domain: {} for domain in self._names}
         for term, weight in cues(request).items():
             support = self._support(term, precedents)

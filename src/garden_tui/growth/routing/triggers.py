@@ -47,8 +47,9 @@ def read(path: Path, text: str) -> dict[str, Rule] | None:
 def with_rule(path: Path, text: str, domain: str, rule: Rule) -> str:
     """The file with one more domain, and all else as it was."""
     before = read(path, text) or {}
-    if domain in before:
-        return text
+    if old := before.get(domain):  # its triggers are its owner's; only commands can give way
+        gains_agents = old.agent_pattern.startswith("/") and not rule.agent_pattern.startswith("/")
+        return text.replace(old.agent_pattern, rule.agent_pattern) if gains_agents else text
     if path.suffix == ".json":
         value = {"triggers": list(rule.triggers), "agent_pattern": rule.agent_pattern}
         return json_edit.put(text, (KEY, domain), value)

@@ -10,14 +10,14 @@ from functools import cache
 import msgspec
 
 from garden_tui import seed
-from garden_tui.growth import agent_files, stack
+from garden_tui.growth import stack
+from garden_tui.growth.suggestions.brief import Brief, Wording
 from garden_tui.growth.suggestions.situation import Situation, Work, suggestion
 from garden_tui.learning import roles
 from garden_tui.learning.delta import Delta, Evidence
 from garden_tui.learning.miners.fixes import is_fix
 from garden_tui.learning.miners.messages import gist
-from garden_tui.text.secrets import mask
-from garden_tui.text.wording import count, one_line, shorten, slug
+from garden_tui.text.wording import count, slug
 
 _RECURS = 3
 _LEAST_FIXES = 4
@@ -31,61 +31,6 @@ class _Pattern:
     paths: str
     code: str
     checks: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Wording:
-    """A one-sentence description that says when to call the agent, and what it must check."""
-
-    description: str
-    checks: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Brief:
-    """What a new agent is made from."""
-
-    name: str
-    project: str
-    subject: str
-    source: str
-    wording: Wording
-    evidence: tuple[Evidence, ...]
-    paths: tuple[str, ...] = ()
-    tech_stack: tuple[str, ...] = ()
-
-    @property
-    def text(self) -> str:
-        cited = (f"{(e.commit or '')[:7] or e.path or 'Noted'}: {e.note}" for e in self.evidence)
-        body = seed.fill(
-            "reviewer",
-            project=self.project,
-            subject=self.subject,
-            checks=_bullets(self.wording.checks),
-            evidence=_bullets([*cited, *(f"Often changed: `{path}`" for path in self.paths)]),
-        )
-        return agent_files.compose(
-            body,
-            name=self.name,
-            description=self.wording.description,
-            tools="Read, Glob, Grep, Bash",
-            tech_stack=self.tech_stack,
-            commands=["review"],
-            source=self.source,
-        )
-
-
-def brief_of(delta: Delta) -> Brief:
-    return msgspec.convert(delta.details["brief"], Brief)
-
-
-def reworded(delta: Delta, wording: Wording) -> Delta:
-    """The evidence stays as it was found, whoever words the agent."""
-    if not (wording.description.strip() and wording.checks):
-        return delta
-    kept = Wording(shorten(wording.description, 300), wording.checks[:10])
-    brief = msgspec.to_builtins(replace(brief_of(delta), wording=kept))
-    return replace(delta, details={**delta.details, "brief": brief, "worded": True})
 
 
 def for_patterns(situation: Situation) -> Iterator[Delta]:
@@ -221,7 +166,3 @@ def _offer(brief: Brief, subject: str, why: str, confidence: float) -> Delta:
         more=f"{lead}. It goes into your own garden, and the review command calls it. To share it "
         f"with your team, and keep it out of other projects, move it to the project scope.",
     )
-
-
-def _bullets(lines: Sequence[str]) -> str:
-    return "\n".join(f"- {mask(one_line(line))}" for line in lines)

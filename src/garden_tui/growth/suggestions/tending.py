@@ -35,10 +35,11 @@ def updates(situation: Situation) -> Iterator[Delta]:
 
 
 def evident_reviewers(situation: Situation) -> Iterator[Delta]:
+    by_design = {agent.name for agent in situation.catalogue if agent.library == seed.LIBRARY}
     for agent in situation.agents:
-        if agent.state == "active" and not agent.commands and is_reviewer(agent):
-            if situation.stack.rules_out(_techs(agent)):
-                continue
+        is_unsettled = not agent.commands and agent.short_name not in by_design
+        is_of_use = agent.state == "active" and not situation.stack.rules_out(_techs(agent))
+        if is_unsettled and is_of_use and is_reviewer(agent):
             yield suggestion(
                 "reviewer",
                 agent.name,

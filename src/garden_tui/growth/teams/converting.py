@@ -1,5 +1,6 @@
 """Moves an embedded expert's knowledge into YAML, line for line."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, count, pairwise
 
@@ -73,12 +74,7 @@ def _blocks(
     runs: list[list[Entry]] = []
     for entry in section.entries:
         last = runs[-1][-1] if runs else None
-        if (
-            last
-            and last.topic == entry.topic
-            and _is_bullet(last, lines)
-            and _is_bullet(entry, lines)
-        ):
+        if last and (kind := _list_of(entry, lines)) and kind == _list_of(last, lines):
             runs[-1].append(entry)
         else:
             runs.append([entry])
@@ -91,8 +87,10 @@ def _blocks(
         yield "heading", ([], rest)
 
 
-def _is_bullet(entry: Entry, lines: list[str]) -> bool:
-    return lines[entry.line - 1].startswith("- ")
+def _list_of(entry: Entry, lines: list[str]) -> tuple[str, str] | None:
+    """Neighbours that agree in this are one list: their topic, and their kind of marker."""
+    marker = re.match(r"\d*([-.)]) ", lines[entry.line - 1])
+    return (entry.topic, marker[1]) if marker else None
 
 
 def _written(key: str, body: tuple[list[str], list[str]]) -> list[str]:

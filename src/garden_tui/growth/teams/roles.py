@@ -94,7 +94,9 @@ def command_text(domain: str, name: str, knowledge: str) -> str:
 
 def submitting(domain: str, indent: int) -> list[str]:
     """The step in which an improve agent hands in its deltas."""
-    return indented(seed.fill("submit", domain=json.dumps(domain)).splitlines(), indent)
+    return indented(
+        seed.fill("submit", domain=json.dumps(domain).replace("'", r"\u0027")).splitlines(), indent
+    )
 
 
 def _body(domain: str, role: str, inputs: str, knowledge: str, is_operational: bool) -> str:

@@ -14,7 +14,6 @@ _MOST_ENTRIES = 1500
 _TRIES = 8
 _LEAST_ENTRIES = 4
 _LEAST_SHARE = 0.25
-_DISTINCT = 0.25
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,8 @@ class Division:
     def is_clear(self) -> bool:
         smaller, larger = sorted((len(self.leaving), len(self.staying)))
         is_even = smaller >= max(_LEAST_ENTRIES, _LEAST_SHARE * (smaller + larger))
-        return is_even and self.overlap < _DISTINCT
+        # A few entries fall apart by chance, so they have to fall further apart.
+        return is_even and self.overlap < min(max((smaller + larger) / 240, 0.08), 0.25)
 
 
 def movable(expert: Expert) -> list[Entry]:

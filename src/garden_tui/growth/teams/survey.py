@@ -15,13 +15,15 @@ from garden_tui.text.wording import count, one_line, shorten
 
 _PRIMARY = 6
 _OPENING_COMMENT = re.compile(
-    r'''\A(?:#!.*\n)?\s*(?:"""|/\*+|//[/!]?|#+|--)[\s*]*([A-Z][^\n"]{8,})'''
+    r'''\A(?:#!.*\n)?\s*(?:"""|/\*+|//[/!]?|#+|--)'''
+    r"""(?:[\s*]|@\w+)*([A-Z][^\n"]{8,})"""
 )
 # A licence says nothing of the file, and a name that a comment cites may be long gone.
 _NO_PURPOSE = re.compile(r"(?i)copyright|licen[sc]e|spdx|[`/_]|\(\)|\w\.\w")
 _DEFINITION = re.compile(
     r"^(?:export (?:default )?|pub |public )?(?:async )?"
-    r"(?:def|class|module|function|func|fn|struct|interface|CREATE TABLE(?: IF NOT EXISTS)?)"
+    r"(?:(?<=export )const|def|class|module|function|func|fn"
+    r"|struct|interface|CREATE TABLE(?: IF NOT EXISTS)?)"
     r" ([A-Za-z]\w*)",
     re.M,
 )
@@ -64,7 +66,8 @@ def named_after(domain: str, paths: Sequence[str], commits: Sequence[Commit]) ->
     about = (commit for commit in commits if name <= set(terms(commit.subject)))
     touched = Counter(change.path for commit in about for change in commit.changes)
     often = max(touched.values(), default=0) / 3
-    return [p for p in own if name <= set(terms(p))] or [p for p in own if touched[p] > often]
+    named = [p for p in own if name <= set(terms(p.removesuffix(roles.extension(p))))]
+    return named or [p for p in own if touched[p] > often]
 
 
 def survey(
@@ -95,8 +98,10 @@ def survey(
 def _scope(own: Sequence[str], paths: Sequence[str]) -> tuple[str, ...]:
     """The outermost folders that hold nothing else, and the files that are left."""
     shared = {folder for path in set(paths) - set(own) for folder in _folders(path)}
-    places = Counter(next((f for f in _folders(p) if f not in shared), p) for p in sorted(own))
-    return tuple(place for place, _ in places.most_common(8))
+    homes = {p: next((f for f in _folders(p) if f not in shared), p) for p in own}
+    places = Counter(homes.values())
+    with_code = {home for path, home in homes.items() if roles.role(path) == "code"}
+    return tuple(sorted(places, key=lambda place: (place not in with_code, -places[place]))[:8])
 
 
 def _folders(path: str) -> list[str]:
@@ -117,7 +122,7 @@ def _conventions(
 ) -> Iterator[tuple[str, str]]:
     endings = Counter(re.sub(r"^.*(?=[._-][^._-]+\.\w+$)|^[^.]*", "", roles.name(p)) for p in main)
     for ending, times in endings.most_common(1):
-        if ending and times >= max(2, 0.6 * len(main)):
+        if len(re.findall("[._-]", ending)) > 1 and times >= max(2, 0.6 * len(main)):
             yield "File names", f"{times} of {len(main)} main files end in `*{one_line(ending)}`"
     tests = [{roles.folder(p) for p in files if roles.is_test(p)} for files in touches]
     for folder, _ in Counter(f for some in tests for f in sorted(some) if f).most_common(1):

@@ -21,3 +21,7 @@ def trimmed(lines: Sequence[str]) -> list[str]:
     """Without the blank lines at either end."""
     numbers = [number for number, line in enumerate(lines) if line.strip()]
     return list(lines[numbers[0] : numbers[-1] + 1]) if numbers else []
+
+
+def joined(lines: Sequence[str]) -> str:
+    return "\n".join([*lines, ""])
