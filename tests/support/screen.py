@@ -21,7 +21,7 @@ async def settle(pilot):
     """Wait until every pane has loaded and no worker is busy."""
     session = pilot.app.session
     for _ in range(2):
-        await until(pilot, lambda: session.watcher.ident and not session.jobs.is_busy())
+        await until(pilot, lambda: session.watcher.is_armed and not session.jobs.is_busy())
         await pilot.pause(0.005)
 
 
@@ -66,10 +66,6 @@ class Screen:
         self._run(until(self.pilot, lambda: (text in self.text) == present))
         self._run(settle(self.pilot))
 
-    def wait_until_watching(self):
-        self._run(until(self.pilot, lambda: self.app.session.watcher.is_armed))
-        self._run(settle(self.pilot))
-
     @property
     def text(self):
         return text_of(self.app)
@@ -77,7 +73,7 @@ class Screen:
     @property
     def cursor(self):
         """The row under the cursor."""
-        row = self.app.session.rows.tree_of_rows.row
+        row = self.app.session.rows.model.row
         return " ".join("".join(text for text, _ in (*row.left, (" ", ""), *row.right)).split())
 
     @property

@@ -2,7 +2,7 @@ import json
 
 import pytest
 import yaml as pyyaml
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from garden_tui.errors import BadText
@@ -15,6 +15,41 @@ DENY = ("permissions", "deny")
 def test_a_scalar_reads_back_under_both_versions_of_yaml(text):
     line = f"key: {yaml.scalar(text)}\n"
     assert yaml.load(line) == pyyaml.safe_load(line) == {"key": text}
+
+
+FLAT = [
+    "a",
+    "null",
+    "k:",
+    ": ",
+    ":",
+    " ",
+    "\n",
+    "\n  - ",
+    '"',
+    "\\",
+    "#",
+    "1",
+    "1e3",
+    "é",
+    "\t",
+    "[",
+    "-",
+]
+
+
+@settings(max_examples=1500)
+@given(st.lists(st.lists(st.sampled_from(FLAT), max_size=4).map("".join), min_size=1, max_size=3))
+def test_the_quick_way_for_flat_text_agrees_with_the_parser(values):
+    def outcome(text):
+        return str(yaml.fault(text) or yaml.load(text))
+
+    text = "".join(
+        f"key{'_' * n}:{value if value[:1] == chr(10) else ' ' + value}\n"
+        for n, value in enumerate(values)
+    )
+    assert outcome(text).startswith("line") == outcome("# so not flat\n" + text).startswith("line")
+    assert yaml.fault(text) or outcome(text) == outcome("# so not flat\n" + text)
 
 
 @pytest.mark.parametrize(

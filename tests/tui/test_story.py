@@ -86,9 +86,7 @@ def test_the_editor_opens_at_the_entrys_line(shop, editor):
 def test_the_garden_filters_by_text_tech_and_command(shop):
     def listed(query):
         screen.type(f"/{query}")
-        names = [
-            line.row.value.name for line in screen.app.session.rows.tree_of_rows.lines if line.depth
-        ]
+        names = [line.row.value.name for line in screen.app.session.rows.model.lines if line.depth]
         screen.press("escape")
         return names
 

@@ -13,7 +13,6 @@ def test_changes_arrive_with_cursor_filter_and_open_nodes_kept(shop, home):
         screen.type("/er")
         screen.press("enter", "j")
         cursor = screen.cursor
-        screen.wait_until_watching()
 
         shop.write({".claude/agents/new/first.md": agent_text("first-comer", priority=99)})
         screen.wait_for("first-comer")
@@ -32,10 +31,8 @@ def test_changes_arrive_with_cursor_filter_and_open_nodes_kept(shop, home):
 def test_folders_made_after_launch_are_watched_too(project, home):
     with opened(project.bench()) as screen:
         for description in ("At first", "Made anew"):
-            screen.wait_until_watching()
             project.write({".claude/agents/a.md": agent_text("a", description)})
             screen.wait_for(description)
-            screen.wait_until_watching()
             project.write({".claude/agents/a.md": agent_text("a", "Edited")})
             screen.wait_for("Edited")
             shutil.rmtree(project.root / ".claude")
@@ -49,7 +46,6 @@ def test_the_target_of_a_linked_agent_is_watched(project, tmp_path):
     (project.root / ".claude/agents").mkdir(parents=True)
     (project.root / ".claude/agents/a.md").symlink_to(tmp_path / "dotfiles/a.md")
     with opened(project.bench()) as screen:
-        screen.wait_until_watching()
         write_files(tmp_path, {"dotfiles/a.md": agent_text("a", "Edited at its home")})
         screen.wait_for("Edited at its home")
 
@@ -57,7 +53,6 @@ def test_the_target_of_a_linked_agent_is_watched(project, tmp_path):
 def test_a_new_commit_is_counted_and_learned_from_but_nothing_is_accepted(project):
     project.commit("start", {EXPERT: TEMPLATE, "db/pool.py": "x"})
     with opened(project.bench()) as screen:
-        screen.wait_until_watching()
         project.commit("remove the pool", {"db/pool.py": None})
         screen.wait_for("2 commits")
         screen.wait_for("db/pool.py is gone")

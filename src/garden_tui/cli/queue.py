@@ -62,6 +62,8 @@ def show(bench: Workbench, id: str, as_json: bool) -> None:
         return
     output.say(f"{item['kind']} · {item['domain']} › {item['section']} · {found.status}\n")
     output.say(item["text"] + (f"\nWhy: {item['why']}" if item["why"] else ""))
+    if item["more"]:
+        output.say(f"\n{item['more']}")
     for title, key in (
         (f"Evidence  {item['support']}", "evidence"),
         ("Counter", "counter_evidence"),
@@ -140,9 +142,9 @@ def add(bench: Workbench, file: Path, dry_run: bool, as_json: bool) -> None:
     """Queue one proposal, or a list of them, from JSON. `-` reads standard input.
 
     \b
-    Example: garden-tui queue add - <<< '{"kind": "add", "domain": "database",
-      "section": "best_practices", "text": "When you add a column, bump the schema version",
-      "why": "Old databases fail to open", "evidence": [{"commit": "5af086f", "note": "the fix"}]}'
+    Example: echo '{"kind": "add", "domain": "database", "section": "best_practices",
+      "text": "When you add a column, bump the schema version", "why": "Old files fail to open",
+      "evidence": [{"commit": "5af086f", "note": "the fix"}]}' | garden-tui queue add -
     """
     if dry_run:
         bench = Workbench(bench.places, readonly=True)

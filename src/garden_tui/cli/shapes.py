@@ -69,6 +69,7 @@ def items(bench: Workbench, deltas: Iterable[Delta]) -> list[Json]:
                 **_fields(delta, "section text why confidence support"),
                 "evidence": [_evidence(evidence) for evidence in delta.evidence],
                 "counter_evidence": [_evidence(evidence) for evidence in delta.counter],
+                "more": delta.details.get("more", ""),
                 "notes": [*plan.change.notes, *(cause for _, cause in plan.refused)],
                 "diff": bench.diff(plan.change),
             }

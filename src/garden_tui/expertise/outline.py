@@ -8,6 +8,7 @@ from garden_tui.errors import BadText
 from garden_tui.text import yaml
 from garden_tui.text.lines import indent_of
 
+_DEEPEST = 100  # as deep as valid YAML may go
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'"""
 _KEY = re.compile(rf"""({_QUOTED}|[^\s"'\[{{#|>](?:(?!\s#).)*?)[ \t]{{0,40}}:(?:[ \t]+|$)""")
 _DASH = re.compile(r"-(?:[ \t]+|$)")
@@ -115,7 +116,7 @@ def _place(stack: list[Node], lines: list[str], number: int) -> int:
         stack[-1].children.append(node)
         stack.append(node)
         inner = _node_at(line, node.value_column, number) if node.is_item else None
-        if len(stack) > yaml.MAX_DEPTH:
+        if len(stack) > _DEEPEST:
             stack.pop()
             return number
         if inner is None:

@@ -44,7 +44,7 @@ class GlobalActions:
         self.do_next_pane(-1)
 
     def do_down(self, step: int = 1) -> None:
-        tree = self._session.rows.tree_of_rows
+        tree = self._session.rows.model
         tree.go(tree.cursor + step)
         self._moved()
 
@@ -52,10 +52,10 @@ class GlobalActions:
         self.do_down(-1)
 
     def do_page_down(self) -> None:
-        self.do_down(self._session.rows.size.height)
+        self.do_down(self._session.rows.room.height)
 
     def do_page_up(self) -> None:
-        self.do_down(-self._session.rows.size.height)
+        self.do_down(-self._session.rows.room.height)
 
     def do_first(self) -> None:
         self.do_down(-_FAR)
@@ -64,7 +64,7 @@ class GlobalActions:
         self.do_down(_FAR)
 
     def do_fold(self, wanted: bool | None = None) -> None:
-        self._session.rows.tree_of_rows.fold(wanted)
+        self._session.rows.model.fold(wanted)
         self._moved()
 
     def do_open(self) -> None:
@@ -75,7 +75,7 @@ class GlobalActions:
 
     def do_detail_down(self, direction: int = 1) -> None:
         reader = self._session.app.reader
-        reader.scroll_lines(direction * max(reader.size.height // 2, 1))
+        reader.scroll_lines(direction * max(reader.room.height // 2, 1))
 
     def do_detail_up(self) -> None:
         self.do_detail_down(-1)
@@ -92,10 +92,10 @@ class GlobalActions:
     def type_filter(self, key: str) -> bool:
         """False for a key, such as an arrow, that keeps its usual meaning while typing."""
         rows = self._session.rows
-        query = rows.tree_of_rows.query
+        query = rows.model.query
         edits = {"space": f"{query} ", "backspace": query[:-1], "escape": "", "ctrl+u": ""}
         if len(key) == 1 or key in edits:
-            rows.tree_of_rows.filter(edits.get(key, query + key))
+            rows.model.filter(edits.get(key, query + key))
         elif key != "enter":
             return False
         rows.is_typing = key not in ("enter", "escape")
@@ -112,7 +112,7 @@ class GlobalActions:
             self._zoom = -1
             self.do_zoom()
         else:
-            session.rows.tree_of_rows.filter("")
+            session.rows.model.filter("")
             session.pane(session.active).back()
 
     def do_edit(self) -> None:
@@ -137,5 +137,5 @@ class GlobalActions:
         self._session.jobs.start(WRITES, lambda: None, lambda _: self._session.app.exit())
 
     def _moved(self) -> None:
-        self._session.rows.redraw()
+        self._session.rows.refresh()
         self._session.show_detail()

@@ -1,8 +1,7 @@
 """The Textual app: the layout, and the way from a key to its action."""
 
 import asyncio
-import gc
-import sys
+import os
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext, suppress
@@ -23,21 +22,13 @@ from garden_tui.tui.widgets import Footer, Reader, RowList
 from garden_tui.workbench.bench import Workbench
 
 
-def run(bench: Workbench) -> int:
-    sys.setswitchinterval(0.0005)  # a busy worker hands the interpreter to a key press quickly
-    gc.set_threshold(50_000, 20, 1000)  # a full collection would walk the whole history
-    app = GardenApp(bench)
-    app.run()
-    return app.return_code or 0
-
-
 class GardenApp(App[None], inherit_bindings=False):
     CSS_PATH = "style.tcss"
     TITLE = "garden-tui"
     ENABLE_COMMAND_PALETTE = False
 
     def __init__(self, bench: Workbench) -> None:
-        super().__init__()
+        super().__init__(ansi_color=bool(os.environ.get("NO_COLOR")))
         self.lists = {name: RowList(name) for name in PANES}
         self.footer = Footer()
         self.session = Session(bench, self)
@@ -99,7 +90,7 @@ class GardenApp(App[None], inherit_bindings=False):
 
     def on_row_list_touched(self, message: RowList.Touched) -> None:
         if message.is_second_click:
-            message.rows.tree_of_rows.fold()
+            message.rows.model.fold()
         self.session.focus(str(message.rows.id))
 
     def on_footer_clicked(self, message: Footer.Clicked) -> None:

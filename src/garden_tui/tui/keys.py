@@ -40,6 +40,7 @@ def _move(id: str, keys: str, summary: str) -> Action:
     return Action(id, keys, summary, is_instant=True)
 
 
+_NAMED_KEYS = {member.value for member in Keys} | {"space"}
 _LABELS = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "Esc"}
 _LABELS |= {"pageup": "PgUp", "pagedown": "PgDn"}
 _FIRST_HINTS = {"garden": 2, "expertise": 0, "queue": 4}
@@ -155,8 +156,7 @@ def pressed(key: str, character: str | None) -> str:
 
 
 def _checked(keys: str) -> str:
-    named = {member.value for member in Keys} | {"space"}
     for key in keys.split():
-        if len(key) > 1 and key not in named:
+        if len(key) > 1 and key not in _NAMED_KEYS:
             raise Refusal(f"there is no key `{key}`; write a character, or a name such as ctrl+n")
     return keys

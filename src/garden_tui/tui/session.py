@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import threading
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from garden_tui.tui.widgets import RowList
     from garden_tui.workbench.bench import Workbench
 
+_IMPORTING = threading.Lock()
 _TYPING_HINTS = (("back", "Esc", "clear"), ("fold", "Enter", "keep"))
 
 
@@ -37,7 +39,7 @@ class Session:
         self.watcher = Watcher(
             bench,
             lambda topics: app.post(partial(self.changed, topics)),
-            lambda message: app.post(partial(self.say, message, "warn")),
+            lambda message: app.post(partial(self._do_without_watcher, message)),
         )
         self._panes: dict[str, Pane[Any]] = {}
         self._shown: object = None
@@ -51,16 +53,26 @@ class Session:
     def open(self) -> None:
         """The first frame already has the agents."""
         for number, name in enumerate(PANES, 1):
-            self.app.lists[name].label(f"{number} {name.title()}")
+            self.app.lists[name].heading = f"{number} {name.title()}"
         self.pane(self.active).reload_now()
         self.focus(self.active)
         if self._config_fault or self.bench.readonly:
             self.say(self._config_fault or "Read-only: nothing will be changed.", "warn")
 
     def open_the_rest(self) -> None:
-        for name in PANES:
-            self.jobs.start(name, partial(_pane_class, name), partial(self._first_load, name))
-        self.watcher.start()
+        """One thread imports it all, while keys that act wait: racing imports can half fail."""
+
+        def load_code() -> None:
+            for name in PANES:
+                _pane_class(name)
+            self.bench.git  # noqa: B018
+
+        def start(_: None) -> None:
+            for name in PANES:
+                self.pane(name)
+            self.watcher.start()
+
+        self.jobs.start(WRITES, load_code, start)
 
     def close(self) -> None:
         self.is_cancelled = True
@@ -80,9 +92,10 @@ class Session:
     def focus(self, name: str) -> None:
         self.active = name
         for other, rows in self.app.lists.items():
-            rows.set_class(other == name, "active")
+            rows.is_active = other == name
+            rows.set_class(rows.is_active, "active")
             rows.is_typing &= other == name
-            rows.redraw()
+            rows.refresh()
         self.show_hints()
         self.show_detail()
 
@@ -96,12 +109,12 @@ class Session:
         self.app.footer.hint([*extra, *_TYPING_HINTS] if self.rows.is_typing else hints)
 
     def show_detail(self) -> None:
-        row, reader = self.rows.tree_of_rows.row, self.app.reader
+        row, reader = self.rows.model.row, self.app.reader
         page = self.pane(self.active).page(row)
         shown = self.active, row and row.key, page.title
         is_same, waits = shown == self._shown, page.slow and page == self._page
         self._shown, self._page = shown, page
-        reader.label(page.title)
+        reader.heading = page.title
         if not (is_same and waits):  # else the old rest stays until the new one is there
             reader.show(page.body, keep_place=is_same)
         if slow := page.slow:
@@ -177,8 +190,10 @@ class Session:
             raise Cancelled
         self.app.post(partial(self.say, f"{message}…  {self.keys.label('back')} cancels", "info"))
 
-    def _first_load(self, name: str, _: object) -> None:
-        self.pane(name).reload()
+    def _do_without_watcher(self, message: str) -> None:
+        self.say(message, "warn")
+        for pane in self._panes.values():
+            pane.reload()
 
     def _announce(self, change: Change) -> None:
         files = f" ({count(len(change.edits), 'file')})" if change.edits else ""
@@ -215,4 +230,6 @@ class Session:
 
 def _pane_class(name: str) -> Any:
     """Imported when first needed: all but the garden's wait until after the first frame."""
-    return getattr(importlib.import_module(f"garden_tui.tui.panes.{name}"), f"{name.title()}Pane")
+    with _IMPORTING:
+        module = importlib.import_module(f"garden_tui.tui.panes.{name}")
+    return getattr(module, f"{name.title()}Pane")

@@ -1,5 +1,6 @@
 """Themes: small YAML files of named colours, and the user's own from their configuration."""
 
+import os
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -38,10 +39,15 @@ class Look:
             background=colours["background"],
             surface=colours["surface"],
             error=colours["bad"],
-            variables={"quiet": colours["dim"], "frame": colours["border"]},
+            variables={"quiet": colours["dim"]},
         )
 
     def _style(self, roles: str, ground: str = "background") -> Style:
+        if os.environ.get("NO_COLOR"):
+            is_selected = ground == "selection"
+            return Style(
+                bold="bold" in roles, dim=roles == "dim" and not is_selected, reverse=is_selected
+            )
         colour = next((role for role in roles.split() if role in self._colours), "text")
         return Style(
             color=self._colours[colour], bgcolor=self._colours[ground], bold="bold" in roles

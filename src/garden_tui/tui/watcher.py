@@ -3,14 +3,15 @@
 import threading
 from collections.abc import Callable
 from pathlib import Path
+from types import SimpleNamespace
 
 from garden_tui.workbench.bench import Workbench
 
-_QUIET_MS, _LONGEST_MS, _HEARTBEAT_MS = 20, 100, 250
+_QUIET_MS, _LONGEST_MS = 20, 100
 
 
 class Watcher(threading.Thread):
-    """Calls `changed`, from its own thread, with the topics to read again."""
+    """Calls `changed`, from its own thread, with the topics to read: at first, all of them."""
 
     def __init__(
         self,
@@ -45,30 +46,31 @@ class Watcher(threading.Thread):
 
         self.is_armed, interests = False, watching.interests(self._bench)
         folders = interests.folders()
+
+        def must_stop() -> bool:
+            """First asked once the watch is on. What changed before that has no event."""
+            if not self.is_armed:
+                self._changed(set(watching.TOPICS))
+                self.is_armed = interests.folders() == folders
+            return self._ended.is_set() or not self.is_armed
+
         for changes in watchfiles.watch(
             *folders,
             watch_filter=None,
             debounce=_LONGEST_MS,
             step=_QUIET_MS,
-            stop_event=self._ended,
-            rust_timeout=_HEARTBEAT_MS,
-            yield_on_timeout=True,
+            stop_event=SimpleNamespace(is_set=must_stop),
             recursive=False,
             ignore_permission_denied=True,
         ):
             paths = {Path(name) for _, name in changes}
-            # What changed before the watch began has no event, so at first everything is read.
-            topics = interests.topics(paths) if self.is_armed else set(watching.TOPICS)
-            if topics:
+            if topics := interests.topics(paths):
                 self._changed(topics)
-            was_replaced = any(
-                c == watchfiles.Change.deleted and Path(n) in folders for c, n in changes
-            )
-            if not self.is_armed or (topics and not all(map(_is_plain_file, paths))):
+            if topics and not all(map(_is_plain_file, paths)):
                 interests = watching.interests(self._bench)
-                if was_replaced or interests.folders() != folders:
+                deleted = {Path(name) for kind, name in changes if kind.name == "deleted"}
+                if deleted & folders or interests.folders() != folders:
                     return
-            self.is_armed = True
 
 
 def _is_plain_file(path: Path) -> bool:

@@ -14,7 +14,7 @@ from garden_tui.learning.checks import health, idle
 from garden_tui.learning.delta import Delta
 from garden_tui.learning.upkeep import stale
 from garden_tui.store import files
-from garden_tui.workbench import agent_fixes, guarding, queueing, reviewing, upkeep
+from garden_tui.workbench import agent_fixes, guarding, queueing, reviewing, splitting, upkeep
 from garden_tui.workbench.bench import Workbench
 
 FROM_READING = ("invalid-yaml", "cut-value", "duplicate-key", "unreadable")
@@ -28,6 +28,7 @@ def examine(bench: Workbench) -> list[Finding]:
     found = [
         *agent_fixes.findings(bench.roster()),
         *health.check(experts, budget, _skills(bench)),
+        *splitting.several_domains(experts),
         *(Finding("error", "bad-config", f.path, f.line, f.cause) for f in bench.config_faults()),
     ]
     try:

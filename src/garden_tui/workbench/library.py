@@ -1,15 +1,13 @@
 """The agents that can be added, and adding one."""
 
 from functools import partial
-from pathlib import Path
 
-from garden_tui.errors import BadFile, Refusal
+from garden_tui.errors import Refusal
 from garden_tui.garden.agent import Scope
 from garden_tui.growth import library
 from garden_tui.growth.library import LibraryAgent
 from garden_tui.store.change import Change, Draft
 from garden_tui.store.files import FileCache
-from garden_tui.text.wording import slug
 from garden_tui.workbench import libraries, managing
 from garden_tui.workbench.bench import Workbench
 
@@ -42,25 +40,9 @@ def plan_add(bench: Workbench, name: str, scope: Scope = "user") -> Change:
 
 
 def install(bench: Workbench, draft: Draft, agent: LibraryAgent, scope: Scope) -> None:
-    place(bench, draft, agent.name, agent.text, scope)
+    managing.place(bench, draft, agent.name, scope, agent.text)
     keep_original(bench, agent)
     draft.notes.append(f"{agent.name} is granted {managing.grants(agent.agent)}")
-
-
-def place(bench: Workbench, draft: Draft, name: str, text: str, scope: Scope) -> Path:
-    """Write a new agent, never over a file or a namesake."""
-    if scope == "plugin":
-        raise Refusal("a plugin's files are never edited; choose the user or the project scope")
-    base = bench.places.host if scope == "user" else bench.places.root / ".claude"
-    path = base / "agents" / f"{slug(name)[:80] or 'agent'}.md"
-    for twin in (agent for agent in bench.roster().agents if agent.name == name):
-        if twin.scope == scope:
-            raise Refusal(f"{name} is already in your garden, at {bench.places.short(twin.path)}")
-        draft.notes.append(f"There is also a {twin.scope} agent {name}; the project's one wins")
-    if draft.read(path) is not None or path.is_symlink():
-        raise BadFile(path, "is in the way; nothing was changed")
-    draft.write(path, text)
-    return path
 
 
 def originals(bench: Workbench, name: str) -> dict[str, str]:

@@ -45,7 +45,7 @@ def plan_create(bench: Workbench, new: NewAgent) -> Change:
     for key, value in keys.items():
         text = frontmatter.with_key(text, key, value or None)
     draft = Draft()
-    _place(bench, draft, name, new.scope, text + "\n")
+    place(bench, draft, name, new.scope, text + "\n")
     if name != new.title:
         draft.notes.append(f"Its name is {name}")
     return draft.change(f"Create {name}")
@@ -66,7 +66,7 @@ def plan_import(bench: Workbench, source: Path, scope: Scope, overwrite: bool = 
         if agent and agent.name in imported:
             draft.notes.append(f"Left out {path}: a second agent named {agent.name}")
         elif agent:
-            _place(bench, draft, agent.name, scope, agent.text, overwrite)
+            place(bench, draft, agent.name, scope, agent.text, overwrite)
             draft.notes.append(f"{agent.name} is granted {grants(agent)}")
             imported.append(agent.name)
     if not imported:
@@ -102,7 +102,7 @@ def plan_move(bench: Workbench, agent: Agent, scope: Scope, keep: bool = False) 
         text = frontmatter.with_key(text, "name", name)
         if not frontmatter.parse(text).keys.get("description"):
             text = frontmatter.with_key(text, "description", agent.description)
-    path = _place(
+    path = place(
         bench, draft, name, scope, text, mode=stat.S_IMODE(agent.path.stat().st_mode) | 0o200
     )
     if not keep:
@@ -174,7 +174,7 @@ def _importable(path: Path, cause: str | None, scope: Scope, alone: bool) -> Age
     return agent
 
 
-def _place(
+def place(
     bench: Workbench,
     draft: Draft,
     name: str,
@@ -189,9 +189,10 @@ def _place(
     namesakes = [a for a in bench.roster().agents if a.name == name]
     existing = next((a.path for a in namesakes if a.scope == scope), None)
     path = existing or folder / f"{_safe_name(name)}.md"
-    if draft.read(path) not in (None, text) and not (overwrite and existing):
-        hint = "; `import --force` replaces it" if existing else ""
-        raise BadFile(path, f"is there already, so {name} was not written{hint}")
+    if existing and not overwrite:
+        raise Refusal(f"{name} is already in your garden, at {places.short(existing)}")
+    if not existing and (draft.read(path) is not None or path.is_symlink()):
+        raise BadFile(path, "is in the way; nothing was changed")
     draft.write(path, text, mode)
     if scope == "user" and any(a.scope == "project" for a in namesakes):
         draft.notes.append(f"Here, a project agent named {name} would shadow it")

@@ -11,7 +11,7 @@ from garden_tui.garden.plugins import Plugin
 from garden_tui.growth import agent_files
 from garden_tui.store.change import Change, Draft
 from garden_tui.text import json_edit
-from garden_tui.workbench import library, preferences, seeding
+from garden_tui.workbench import library, managing, preferences, seeding
 from garden_tui.workbench.bench import Workbench
 
 _OLD_PLUGINS = ("compounding-engineering", "compound-engineering")
@@ -79,7 +79,7 @@ def _keep_a_copy(bench: Workbench, draft: Draft, agent: Agent, garden: Sequence[
     if agent_files.parse(text) is None:  # the host asks more of an agent outside a plugin
         keys = {"description": agent.description, "tools": ", ".join(agent.tools)}
         text = agent_files.compose(agent.body, name=name, model=agent.model, **keys)
-    path = library.place(bench, draft, name, text, "user")
+    path = managing.place(bench, draft, name, "user", text)
     draft.notes.append(f"{name} has no successor, so it is copied to {bench.places.short(path)}")
 
 

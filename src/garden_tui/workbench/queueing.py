@@ -30,24 +30,26 @@ class Item:
         return self.status != "pending"
 
 
-def items(bench: Workbench, everywhere: bool = False) -> list[Item]:
+def items(bench: Workbench, everywhere: bool = False, status: Status | None = None) -> list[Item]:
     """All of this project's items, or those of every project, oldest first."""
     return [
         Item(Delta.from_stored(row.body), row.status, row.queued, row.decided, row.reason)
         for row in queue.rows(bench.database, everywhere)
+        if status in (None, row.status)
     ]
 
 
 def pending(bench: Workbench) -> list[Delta]:
     """Best first."""
-    deltas = [item.delta for item in items(bench) if item.status == "pending"]
+    refused = {item.delta.id for item in _refused_everywhere(bench)}
+    deltas = [i.delta for i in items(bench) if i.status == "pending" and i.delta.id not in refused]
     return sorted(deltas, key=lambda d: -(d.confidence if d.rank is None else d.rank))
 
 
 def decided(bench: Workbench) -> list[Item]:
     """This project's decisions, and the suggestions that were refused for good anywhere."""
-    everywhere = (i for i in items(bench, True) if i.status == "never" and i.delta.kind == "agent")
-    return [*(item for item in items(bench) if item.status != "pending"), *everywhere]
+    here = (item for item in items(bench) if item.status != "pending")
+    return [*here, *_refused_everywhere(bench)]
 
 
 def find(bench: Workbench, id: str) -> Item:
@@ -107,6 +109,10 @@ def pooled(bench: Workbench, deltas: Sequence[Delta]) -> list[Delta]:
             first, evidence=tuple(dict.fromkeys(first.evidence + delta.evidence))
         )
     return [known[id] for id in dict.fromkeys(delta.id for delta in deltas)]
+
+
+def _refused_everywhere(bench: Workbench) -> list[Item]:
+    return [item for item in items(bench, True, "never") if item.delta.kind == "agent"]
 
 
 def _is_new_evidence(new: Delta, old: Delta) -> bool:

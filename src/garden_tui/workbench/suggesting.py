@@ -12,7 +12,7 @@ from garden_tui.growth.library import find
 from garden_tui.growth.suggestions.brief import Wording, brief_of, reworded
 from garden_tui.learning.delta import Delta
 from garden_tui.store.change import Draft
-from garden_tui.workbench import library, models, preferences, queueing, situation
+from garden_tui.workbench import library, managing, models, preferences, queueing, situation
 from garden_tui.workbench.bench import Workbench
 from garden_tui.workbench.queueing import Item
 
@@ -104,7 +104,7 @@ def _add(bench: Workbench, draft: Draft, delta: Delta) -> None:
 
 def _create(bench: Workbench, draft: Draft, delta: Delta) -> None:
     brief = brief_of(delta)
-    library.place(bench, draft, brief.name, brief.text, "user")
+    managing.place(bench, draft, brief.name, "user", brief.text)
 
 
 def _update(bench: Workbench, draft: Draft, delta: Delta) -> None:

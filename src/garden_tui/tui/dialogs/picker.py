@@ -34,8 +34,8 @@ class Picker(Dialog):
         super().__init__(classes="clear" if preview else "")
         self._heading, self._search, self._chosen, self._preview = title, search, chosen, preview
         self._input = Input(placeholder="Type to search", compact=True)
-        self._list, self._about = RowList(), Reader(more="")
-        self._list.add_class("active")
+        self._list, self._about = RowList(), Reader()
+        self._list.is_active = True
         self._searched = ""
 
     def compose(self) -> ComposeResult:
@@ -53,7 +53,7 @@ class Picker(Dialog):
 
     def on_input_submitted(self) -> None:
         self.on_input_changed()
-        if row := self._list.tree_of_rows.row:
+        if row := self._list.model.row:
             self.conclude(lambda: self._chosen(row.value))
 
     def on_row_list_touched(self, message: RowList.Touched) -> None:
@@ -62,7 +62,7 @@ class Picker(Dialog):
 
     def take(self, key: str) -> bool:
         if key in _MOVES:
-            self._list.tree_of_rows.go(self._list.tree_of_rows.cursor + _MOVES[key])
+            self._list.model.go(self._list.model.cursor + _MOVES[key])
             self._moved()
             return True
         if key == "escape" and self._preview:
@@ -71,14 +71,14 @@ class Picker(Dialog):
 
     def _show(self, rows: Sequence[Row]) -> None:
         self._list.empty = "Nothing matches." if self._searched else ""
-        self._list.tree_of_rows.fill(rows)
-        self._list.tree_of_rows.go(0)
+        self._list.model.fill(rows)
+        self._list.model.go(0)
         self._about.display = any(row.words for row in rows)
         self._moved()
 
     def _moved(self) -> None:
-        row = self._list.tree_of_rows.row
+        row = self._list.model.row
         self._about.show(prose(row.words if row else "", "dim"))
-        self._list.redraw()
+        self._list.refresh()
         if row and self._preview:
             self._preview(row.value)

@@ -81,7 +81,7 @@ class GardenPane(Pane[Roster]):
         super().redraw()
         if is_first and self.tree.row and self.tree.row.children:  # start on an agent
             self.tree.go(1)
-            super().redraw()
+            self.session.show_detail()
 
     def describe(self, data: Roster, value: Any) -> Page:
         if isinstance(value, BadFile):

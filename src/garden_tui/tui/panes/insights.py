@@ -252,6 +252,6 @@ class InsightsPane(Pane[Reading]):
     def _reading_progress(self, message: str) -> None:
         def show() -> None:
             self.list.empty = f"{message.capitalize()}…"
-            self.list.redraw()
+            self.list.refresh()
 
         self.session.app.post(show)

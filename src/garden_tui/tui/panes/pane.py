@@ -30,7 +30,7 @@ class Pane(ABC, Generic[Data]):
     def __init__(self, session: Session, name: str) -> None:
         self.session, self.bench, self.name = session, session.bench, name
         self.list = session.app.lists[name]
-        self.tree = self.list.tree_of_rows
+        self.tree = self.list.model
         self.data: Data | None = None
         self.fault = ""
         self._readings, self._latest = count(), -1
@@ -96,10 +96,9 @@ class Pane(ABC, Generic[Data]):
         title = f"{PANES.index(self.name) + 1} {self.name.title()}"
         self.list.empty = self._why_empty()
         self.tree.fill(() if self.data is None else self.rows(self.data))
-        self.list.label(
-            title if self.data is None else f"{title}  {self.summary(self.data)}".rstrip()
-        )
-        self.list.redraw()
+        summary = "" if self.data is None else self.summary(self.data)
+        self.list.heading = f"{title}  {summary}".rstrip()
+        self.list.refresh()
         if self.session.active == self.name:
             self.session.show_detail()
 

@@ -1,0 +1,96 @@
+"""YAML values from the C parser's events, within limits."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from ruamel.yaml import events
+from ruamel.yaml.cyaml import CParser  # type: ignore[attr-defined]
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
+from garden_tui.errors import BadText
+
+MAX_DEPTH = 100
+MAX_ALIASED_VALUES = 100_000
+
+_CAUSES = {
+    "mapping values are not allowed in this context": "unquoted `: ` inside a value",
+    "did not find expected key": "text after a closing quote, or a line indented wrongly",
+    "did not find expected '-' indicator": "a key among list items, or text after a quote",
+    "found character that cannot start any token": "a tab, or a value that starts with @, ` or %",
+    "could not find expected ':'": "a line that is neither a key nor a list item",
+}
+
+
+def parse(text: str, resolve: Callable[[str], Any]) -> Any:
+    """`resolve` gives the value of a scalar that has no quotes."""
+    builder = _Builder(resolve)
+    try:
+        for event in iter(CParser(text).get_event, None):
+            builder.take(event)
+    except MarkedYAMLError as error:
+        unfinished = "simple key" in (error.context or "") or "end of stream" in error.problem
+        mark = error.context_mark if unfinished else error.problem_mark
+        raise BadText(_CAUSES.get(error.problem, error.problem), mark.line + 1) from error
+    except YAMLError as error:
+        raise BadText(str(error)) from error
+    return builder.open[0].items[0] if builder.open[0].items else None
+
+
+@dataclass
+class _Collection:
+    anchor: str | None = None
+    values_before: int = 0
+    items: list[Any] = field(default_factory=list)
+
+
+class _Builder:
+    """Builds with a stack of its own, so that deep nesting is refused before it can crash."""
+
+    def __init__(self, resolve: Callable[[str], Any]) -> None:
+        self.resolve = resolve
+        self.open = [_Collection()]
+        self.anchors: dict[str, tuple[Any, int]] = {}
+        self.values = self.aliased = 0
+
+    def take(self, event: Any) -> None:
+        if isinstance(event, events.ScalarEvent):
+            is_text = event.style or (event.tag or "").endswith(":str")
+            self._add(event.value if is_text else self.resolve(event.value), event.anchor, 1)
+        elif isinstance(event, events.CollectionStartEvent):
+            if len(self.open) > MAX_DEPTH:
+                raise _at(event, f"nested deeper than the limit of {MAX_DEPTH} levels")
+            self.open.append(_Collection(event.anchor, self.values))
+        elif isinstance(event, events.CollectionEndEvent):
+            self._close(isinstance(event, events.MappingEndEvent))
+        elif isinstance(event, events.AliasEvent):
+            self._repeat(event)
+        elif isinstance(event, events.DocumentStartEvent) and self.open[0].items:
+            raise _at(event, "a second document starts here")
+
+    def _close(self, is_map: bool) -> None:
+        done = self.open.pop()
+        value: Any = done.items
+        if is_map:
+            value = dict(zip(map(str, done.items[::2]), done.items[1::2], strict=True))
+        self._add(value, done.anchor, self.values - done.values_before + 1)
+
+    def _repeat(self, event: Any) -> None:
+        if event.anchor not in self.anchors:
+            raise _at(event, "a value that starts with `*` is read as an alias")
+        value, size = self.anchors[event.anchor]
+        self.values += size
+        self.aliased += size
+        if self.aliased > MAX_ALIASED_VALUES:
+            raise _at(event, f"aliases expand past the limit of {MAX_ALIASED_VALUES:,} values")
+        self.open[-1].items.append(value)
+
+    def _add(self, value: Any, anchor: str | None, size: int) -> None:
+        self.values += 1
+        if anchor:
+            self.anchors[anchor] = value, size
+        self.open[-1].items.append(value)
+
+
+def _at(event: Any, cause: str) -> BadText:
+    return BadText(cause, event.start_mark.line + 1)

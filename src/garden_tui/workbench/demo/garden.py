@@ -1,0 +1,76 @@
+"""The sample project's agents and experts, with the kinds of fault that real ones have."""
+
+
+def _agent(name: str, description: str, *keys: str) -> str:
+    head = "\n".join([f"name: {name}", f"description: {description}", *keys])
+    return f"---\n{head}\n---\n{description}.\n\nReport each finding with its file and line.\n"
+
+
+_READS = "tools: Read, Glob, Grep"
+_API = """overview:
+  description: The shop's HTTP API
+  scope: api/
+core_implementation:
+  primary_files:
+    - path: api/app.py
+      purpose: Where the application starts
+    - path: api/auth.py
+      purpose: Finds the signed-in user
+safety_protocols:
+  - protocol: Never log a card number
+    rationale: Logs are kept for a year, and many people read them
+best_practices:
+  - category: Responses
+    practices:
+      - practice: Return 404, not 403, for another user's order
+        evidence: A 403 would confirm that the order exists
+        timestamp: 2026-03-02
+known_issues:
+  - issue: Search ignores accents
+    status: open
+    timestamp: 2026-04-11
+"""
+_DATABASE = """overview:
+  description: The shop's tables and how they are filled
+  scope: db/
+best_practices:
+  schema:
+    - Name tables in the plural
+    - Index every foreign key
+known_issues:
+  - issue: Seeding twice doubles the rows
+    status: Fixed in #14
+"""
+
+PROJECT = {
+    "CLAUDE.md": "# Bookshop\n\n## Conventions\n\n- Run `pytest` before you commit\n"
+    "- Sign-in lives in `api/auth.py`\n",
+    ".claude/settings.json": '{\n  "permissions": {\n    "deny": [\n      "Agent(docs-scraper)"\n'
+    "    ]\n  }\n}\n",
+    ".claude/agents/api-reviewer.md": _agent(
+        "api-reviewer",
+        "Reviews routes for missing checks and unclear errors",
+        *(_READS, "priority: 10", "commands: [review]", "tech_stack: [python, flask]"),
+    ),
+    ".claude/agents/migration-checker.md": _agent(
+        "migration-checker",
+        "Checks that a schema change is safe on a live database",
+        *(_READS, "priority: 5", "commands: [review, plan]"),
+    ),
+    ".claude/agents/docs-scraper.md": _agent(
+        "docs-scraper", "Saves library documentation as Markdown", "enabled: false"
+    ),
+    ".claude/agents/release-notes.md": "\n" + _agent("release-notes", "Drafts the release notes"),
+    ".claude/agents/experts/api/expertise.yaml": _API,
+    ".claude/agents/experts/database/expertise.yaml": _DATABASE,
+}
+HOME = {
+    ".claude/agents/api-reviewer.md": _agent("api-reviewer", "Reviews any HTTP API", _READS),
+    ".claude/agents/rails-upgrader.md": _agent(
+        "rails-upgrader", "Plans an upgrade of Rails", "tech_stack: [rails]"
+    ),
+    ".claude/skills/kit/.claude-plugin/plugin.json": '{"name": "kit", "version": "1.0.0"}\n',
+    ".claude/skills/kit/agents/test-writer.md": _agent(
+        "test-writer", "Writes the test that a bug report calls for"
+    ),
+}
