@@ -87,7 +87,7 @@ class Benchmark:
             while len(times) < KEYS:  # only the keys that came before a run ended count
                 terminal.press("1gjr", "working")
                 terminal.press("1", "Mark0000")
-                terminal.drawn = b""
+                terminal.drawn.clear()
                 for milliseconds in _walk(terminal, "Mark", 700):
                     if b"converged" in terminal.drawn or b"at the limit" in terminal.drawn:
                         break

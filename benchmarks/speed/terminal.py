@@ -8,6 +8,7 @@ import struct
 import subprocess
 import termios
 import time
+from contextlib import suppress
 from pathlib import Path
 
 COLUMNS, ROWS = 160, 48
@@ -28,7 +29,7 @@ class Terminal:
             start_new_session=True,
         )
         os.close(theirs)
-        self.drawn = b""
+        self.drawn = bytearray()
 
     def __enter__(self) -> "Terminal":
         return self
@@ -57,6 +58,13 @@ class Terminal:
         while (left := end - time.perf_counter()) > 0:
             if select.select([self._ours], [], [], left)[0]:
                 self._read()
+
+    def wait(self) -> None:
+        """Until it has ended, which it must do without an error."""
+        with suppress(RuntimeError):
+            self.pause(30)
+        if status := self._process.wait(5):
+            raise RuntimeError(f"it ended with status {status}")
 
     def settle(self) -> None:
         """Until its background work is over."""

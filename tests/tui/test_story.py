@@ -50,7 +50,7 @@ def test_the_queues_other_keys(shop, editor):
     shop.run("reflect")
     with opened(shop.bench()) as screen:
         screen.press("4")
-        screen.go_to("cents")
+        screen.go_to("money")
         screen.press("?")
         assert "M db/money.py" in screen.text
 

@@ -64,6 +64,7 @@ def test_a_removal_retires_what_is_about_it_and_marks_what_says_more(project):
         "notes:\n  - db/pool.py was replaced by a library\n",
         "notes:\n  - Name modules briefly, e.g. db/pool.py\n",
         "notes:\n  naming:\n    examples:\n      - db/pool.py\n",
+        "notes:\n  - Connect in db/schema.sql, NOT `db/pool.py`\n",
         "notes:\n  - Keep secrets in local.json\n",
         "notes:\n  - Edit path/to/file.py, or see https://example.com/db/pool.py\n",
     ],
@@ -115,3 +116,13 @@ def test_a_dropped_tool_of_the_projects_own_server_is_taken_from_every_grant(pro
     assert (tools["a"], tools["b"]) == (["Read", "mcp__srv__list"], ["Read"])
     assert tools["d"] == ["mcp__srv__find_code"], "an empty list would grant every tool"
     assert "would grant all" in item["notes"][0]
+
+
+def test_a_server_is_the_projects_own_if_its_code_names_it(project):
+    server = 'app = FastMCP("notes")\n'
+    tool = "\n@app.tool()\ndef find_note(text):\n    pass\n"
+    agent = agent_text("a", tools="Read, mcp__notes__find_note")
+    project.commit("start", {"main.py": server + tool, ".claude/agents/a.md": agent})
+    assert stale(project) == []
+    project.commit("drop", {"main.py": server})
+    assert stale(project) == [("stale-tool", ".claude/agents/a.md", 4, "mcp__notes__find_note")]

@@ -29,6 +29,7 @@ _PAST = re.compile(
 # The curator's own note speaks for the one name that it follows.
 _NOTED = re.compile(r" \(removed in [0-9a-f]{7}\)")
 _NOTED_NEXT = re.compile(rf"(?:[^`]*`|\S*?){_NOTED.pattern}")
+_DENIAL = re.compile(r"(\b(not|no|never|avoid)|n't)( use| in| call)? [`\"']?$", re.I)
 _EXAMPLE = re.compile(r"\be\.g\.|\b(for example|for instance|examples?:|such as|imagine)", re.I)
 _ASIDE = re.compile(
     r"(?<![a-z])(examples?|samples?|demo|before|evidence|history|changelog|recent.changes"
@@ -71,7 +72,8 @@ def _on_line(line: str, number: int, is_aside: bool) -> Iterator[Citation]:
         if found.re is _PATH or _COMPOUND.fullmatch(found[group]) or "(" in found[0]:
             is_example = example and example.start() <= found.start()
             is_noted = _NOTED_NEXT.match(line, found.end(group))
-            is_current = not (is_aside or is_example or is_noted)
+            is_denied = _DENIAL.search(line, max(found.start() - 20, 0), found.start())
+            is_current = not (is_aside or is_example or is_noted or is_denied)
             kind: Literal["path", "symbol"] = "path" if found.re is _PATH else "symbol"
             yield Citation(kind, found[group], number, *found.span(group), is_current)
 

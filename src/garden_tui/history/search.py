@@ -1,20 +1,19 @@
 """Searches code for words: where they stand today, and which commits took them out."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from garden_tui.errors import Refusal
 from garden_tui.history.git import PLAIN_DIFF, Git
 
-RECENT_COMMITS = 2000
-"""How far back patches are searched. They cost far more to read than lists of files."""
-
 INDEX = ""
 """What git calls the staged version."""
 
 _NOT_CODE = "md mdx rst txt yaml yml backup lock json jsonl svg html snap log".split()  # noqa: SIM905
+# What is defined only there is not the project's own, and their patches are the largest.
+_NOT_SOURCE = "vendor node_modules third_party dist test tests spec __tests__ fixtures testdata"
 _CODE = (".", *(f":(exclude)*.{suffix}" for suffix in _NOT_CODE))
 
 
@@ -37,16 +36,17 @@ def lines_with(git: Git, commit: str, words: Collection[str]) -> list[tuple[str,
     return [(path, line[:500]) for path, _, line in rows]
 
 
-def hunks_with(git: Git, revisions: str, words: Collection[str]) -> Iterator[Hunk]:
-    """The hunks of recent commits that touch one of these plain words, newest first."""
-    if not words:
+def hunks_with(git: Git, commits: Sequence[str], words: Collection[str]) -> Iterator[Hunk]:
+    """The hunks of these commits that touch one of these plain words."""
+    if not words or not commits:
         return
-    commits = git.run("rev-list", "--no-merges", f"-{RECENT_COMMITS}", revisions, "--")
-    options = ("-p", "-U0", "-r", "--no-renames", *PLAIN_DIFF, "--stdin")
-    wanted = re.compile("|".join(sorted(words)))
-    with suppress(Refusal):  # a partial clone may lack the blobs
-        patch = git.run("diff-tree", *options, "--", *_CODE, stdin=commits.encode())
-        yield from (h for h in _hunks(patch) if wanted.search("\n".join(h.removed + h.added)))
+    pattern = "|".join(sorted(words))
+    options = ("-p", "-U0", "-r", "--no-renames", f"-G{pattern}", *PLAIN_DIFF, "--stdin")
+    paths = (*_CODE, *(f":(exclude,glob)**/{folder}/**" for folder in _NOT_SOURCE.split()))
+    names = "".join(f"{sha}\n" for sha in commits).encode()
+    patch = git.run("diff-tree", *options, "--", *paths, ok=(0, 128), stdin=names)
+    # Git stops at a blob that a partial clone lacks. What it found until then still holds.
+    yield from (h for h in _hunks(patch) if re.search(pattern, "\n".join(h.removed + h.added)))
 
 
 def _hunks(patch: str) -> Iterator[Hunk]:

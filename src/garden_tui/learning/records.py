@@ -114,9 +114,10 @@ def _narrowed(retirement: Insight, verdict: Verdict, material: Material) -> Insi
 
 
 def _later(verdict: Verdict, material: Material) -> list[Commit]:
-    """After the last commit that it cites; or after the decision, if history was rewritten."""
+    """After the commit where it was proposed, or else after the decision."""
     delta, history = verdict.delta, material.history
     cited = {e.commit for e in (*delta.evidence, *delta.counter) if e.commit}
+    cited |= {delta.details["head"]} if "head" in delta.details else set()
     commits = history.commits[-WINDOW:]
     if cited <= history.by_sha.keys():
         return list(takewhile(lambda commit: commit.sha not in cited, reversed(commits)))[::-1]

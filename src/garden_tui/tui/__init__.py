@@ -12,7 +12,7 @@ from garden_tui.workbench.bench import Workbench
 
 def run(bench: Workbench) -> int:
     os.environ.setdefault("TEXTUAL_FPS", "500")  # at the default, a key waits 17 ms for its frame
-    sys.setswitchinterval(0.0005)  # a busy worker hands the interpreter to a key press quickly
+    sys.setswitchinterval(0.0002)  # a busy worker hands the interpreter to a key press quickly
     gc.set_threshold(10_000, 3, 10_000)  # short collections; a full one walks the whole history
     from garden_tui.tui.app import GardenApp  # Textual reads the variable as it is imported
 

@@ -82,7 +82,7 @@ class GlobalActions:
 
     def do_zoom(self) -> None:
         self._zoom = (self._zoom + 1) % len(_ZOOMS)
-        self._session.app.screen_stack[0].set_classes(_ZOOMS[self._zoom])
+        self._session.app.screen_stack[0].query_one("#body").set_classes(_ZOOMS[self._zoom])
 
     def do_filter(self) -> None:
         self._session.rows.is_typing = True

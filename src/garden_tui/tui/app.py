@@ -25,6 +25,7 @@ from garden_tui.workbench.bench import Workbench
 class GardenApp(App[None], inherit_bindings=False):
     CSS_PATH = "style.tcss"
     TITLE = "garden-tui"
+    VERTICAL_BREAKPOINTS = [(n, f"rows-{n}") for n in (0, 24, 32, 40, 52)]  # noqa: RUF012
     ENABLE_COMMAND_PALETTE = False
 
     def __init__(self, bench: Workbench) -> None:

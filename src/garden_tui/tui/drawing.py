@@ -63,6 +63,16 @@ def wrap(paragraph: Paragraph, width: int) -> Iterator[list[Span]]:
     yield line
 
 
+def within(text: str, style: str, width: int, height: int) -> list[list[Span]]:
+    """As many whole sentences as fit. A first one that does not is cut."""
+    sentences = re.split(r"(?<=\.) ", text)
+    for kept in range(len(sentences), 0, -1):
+        lines = list(wrap(Paragraph([(" ".join(sentences[:kept]), style)]), width))
+        if len(lines) <= height:
+            return lines
+    return [*lines[: height - 1], fit([*lines[height - 1], ("…", style)], width)]
+
+
 def _clean(spans: Spans) -> list[Span]:
     return [(printable(text).replace("\n", " ").replace("\t", "  "), role) for text, role in spans]
 

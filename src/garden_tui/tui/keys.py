@@ -145,7 +145,7 @@ class KeyMap:
         """For the footer, most needed first, and then help and quit, which always show."""
         shown = [a for a in self.actions if a.hint and a.keys and a.pane in ("", pane)]
         own = [action for action in shown if action.pane]
-        shared = [action for action in shown if not action.pane]
+        shared = [a for a in shown if not a.pane and (pane, a.id) != ("insights", "edit")]
         first = _FIRST_HINTS.get(pane, 1)
         return [*own[:first], *shared[:-2], *own[first:], *shared[-2:]]
 

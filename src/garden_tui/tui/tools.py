@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from garden_tui.errors import Finding, Refusal
+from garden_tui.learning.delta import Delta
 from garden_tui.text.wording import count
 from garden_tui.tui import themes
 from garden_tui.tui.content import Page, Paragraph, Row, bullet, fact, heading, prose
@@ -209,10 +210,9 @@ def _show(session: Session, what: str, page: Callable[[], Page]) -> None:
 
 
 def _queued(
-    session: Session, noun: str, deltas: Sequence[object], notes: Sequence[str] = ()
+    session: Session, noun: str, deltas: Sequence[Delta], notes: Sequence[str] = ()
 ) -> None:
-    session.changed({"queue"})
     if deltas:
-        session.focus("queue")
+        session.pane("queue").go_to(deltas[0].id)
     outcome = f"✓ Queued {count(len(deltas), noun)}." if deltas else f"No {noun} to queue."
     session.say("\n".join([outcome, *notes]), "good")

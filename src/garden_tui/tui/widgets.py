@@ -41,8 +41,8 @@ class RowList(Panel):
     def lines(self, width: int, height: int) -> Iterator[Line]:
         tree = self.model
         if not tree.lines:
-            text = "Nothing matches. Esc clears the filter." if tree.query else self.empty
-            for spans in drawing.wrap(Paragraph([(text, "dim")]), max(width - 2, 1)):
+            text = "Nothing matches. Esc clears it." if tree.query else self.empty
+            for spans in drawing.within(text, "dim", max(width - 2, 1), height):
                 yield Line([(" ", ""), *spans])
         margin = min(2, (height - 1) // 2)
         self._top = min(max(self._top, tree.cursor + margin - height + 1), tree.cursor - margin)

@@ -49,7 +49,9 @@ def reflect(
     run = reflector.reflect(
         replace(material, adviser=adviser), max_iterations, progress, on_iteration
     )
-    run = replace(run, notes=(*run.notes, *(adviser.notes if adviser else ())))
+    head = {"head": material.history.head}  # a track record starts here
+    deltas = tuple(replace(delta, details=delta.details | head) for delta in run.deltas)
+    run = replace(run, deltas=deltas, notes=(*run.notes, *(adviser.notes if adviser else ())))
     _keep(bench, run, is_full=not (domain or since))
     return run
 

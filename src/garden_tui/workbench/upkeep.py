@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from garden_tui.errors import BadFile, BadText
 from garden_tui.expertise.citations import citations
@@ -17,6 +18,16 @@ from garden_tui.text import json_edit
 from garden_tui.workbench.bench import Workbench
 
 
+@dataclass
+class _Known:
+    """What git has said already, so that a new commit or citation costs only its own share."""
+
+    head: str = ""
+    paths: PathIndex | None = None
+    uses: dict[frozenset[str], list[tuple[str, str]]] = field(default_factory=dict)
+    hunks: dict[frozenset[str], dict[str, list[search.Hunk]]] = field(default_factory=dict)
+
+
 def deltas(bench: Workbench) -> list[Delta]:
     return stale.deltas(stale_places(bench), bench.places.root)
 
@@ -24,88 +35,76 @@ def deltas(bench: Workbench) -> list[Delta]:
 def stale_places(bench: Workbench) -> list[stale.Stale]:
     """Raises `NoHistory`."""
     history, experts = bench.history(), bench.experts()
+    known: _Known = bench.memory.get("upkeep", _Known())
+    if known.head != history.head:
+        known = bench.memory["upkeep"] = _Known(history.head, hunks=known.hunks)
     agents = [agent for agent in bench.roster().agents if agent.scope == "project"]
-    cited = [c for e in experts for d in e.documents for c in citations(d) if c.is_current]
-    names = {c.name for c in cited if c.kind == "symbol"}
-    names |= {tool for agent in agents for tool in agent.tools if symbols.is_tool(tool)}
-    paths = {c.name for c in cited if c.kind == "path"}
-    fates = _symbol_fates(bench, history, names) | _path_fates(bench, history, paths)
+    cited = [
+        (c, d.path) for e in experts for d in e.documents for c in citations(d) if c.is_current
+    ]
+    named = [(c.name, file) for c, file in cited if c.kind == "symbol"]
+    named += [(tool, a.path) for a in agents for tool in a.tools if symbols.is_tool(tool)]
+    paths = {c.name for c, _ in cited if c.kind == "path"}
+    fates = _symbol_fates(bench, history, known, named) if named else {}
+    fates |= _path_fates(bench, history, known, paths) if paths else {}
     return list(stale.places(experts, agents, fates))
 
 
-def _path_fates(bench: Workbench, history: History, cited: set[str]) -> dict[str, Fate]:
-    if not cited:
-        return {}
-    head, index = bench.memory.get("path index", (None, None))
-    if head != history.head:
-        _, index = bench.memory["path index"] = history.head, PathIndex(history)
+def _path_fates(
+    bench: Workbench, history: History, known: _Known, cited: set[str]
+) -> dict[str, Fate]:
+    known.paths = index = known.paths or PathIndex(history)
     fates = {name: fate for name in cited if (fate := index.fate(name))}
     ignored = bench.git.ignored(sorted({*fates, *(fate.subject for fate in fates.values())}))
     return {
         name: fate
         for name, fate in fates.items()
-        if not {name, fate.subject} & ignored and not _is_on_disk(bench.places.root / fate.subject)
+        if not {name, fate.subject} & ignored
+        and not os.path.isfile(bench.places.root / fate.subject)  # back, but not yet committed
     }
 
 
-def _is_on_disk(path: Path) -> bool:
-    """A file that is back but not yet committed. Leftovers do not keep a folder alive."""
-    return os.path.isfile(path)
+def _symbol_fates(
+    bench: Workbench, history: History, known: _Known, named: list[tuple[str, Path]]
+) -> dict[str, Fate]:
+    names = {name for name, _ in named}
+    words = frozenset(map(symbols.search_word, names)) | symbols.server_names(names)
+    if words not in known.uses:
+        known.uses[words] = search.lines_with(bench.git, history.head, words)
+    gone = symbols.missing(names, known.uses[words])
+    citing = {bench.places.relative(file) for name, file in named if name in gone}
+    hunks = _hunks(bench, known, symbols.window(history, citing), gone) if gone else []
+    servers = symbols.own_servers(names, gone, known.uses[words], _own_names(bench))
+    fates = symbols.fates(gone, hunks, history, servers)
+    for name, fate in list(fates.items()):  # a tool is often cited without its server
+        if fate.kind == "tool" and (word := symbols.search_word(name)) in names:
+            fates[word] = replace(fate, new_name=symbols.search_word(fate.new_name))
+    return fates
 
 
-@dataclass
-class _Searched:
-    """The patches that were searched, so that a new commit costs only its own."""
-
-    head: str = ""
-    words: frozenset[str] = frozenset()
-    hunks: list[search.Hunk] = field(default_factory=list)
-
-
-def _symbol_fates(bench: Workbench, history: History, names: set[str]) -> dict[str, Fate]:
-    if not names:
-        return {}
-    key, fates = bench.memory.get("symbol fates", (None, {}))
-    if key != (history.head, names):
-        words = {symbols.search_word(name) for name in names}
-        gone = symbols.missing(names, search.lines_with(bench.git, history.head, words))
-        servers = symbols.own_servers(names, gone, _own_names(bench))
-        hunks = _hunks(bench, history, frozenset(map(symbols.search_word, gone)))
-        fates = symbols.fates(gone, hunks, history, servers)
-        for name, fate in list(fates.items()):  # a tool is often cited without its server
-            if fate.kind == "tool" and (word := symbols.search_word(name)) in names:
-                fates[word] = replace(fate, new_name=symbols.search_word(fate.new_name))
-        bench.memory["symbol fates"] = (history.head, names), fates
-    return dict(fates)
-
-
-def _hunks(bench: Workbench, history: History, words: frozenset[str]) -> list[search.Hunk]:
-    known: _Searched = bench.memory.get("searched patches", _Searched())
-    if words <= known.words and known.head in history.by_sha:
-        words, revisions, older = known.words, f"{known.head}..{history.head}", known.hunks
-    else:
-        revisions, older = history.head, []
-    hunks = [*search.hunks_with(bench.git, revisions, words), *older]
-    bench.memory["searched patches"] = _Searched(history.head, words, hunks)
-    return hunks
+def _hunks(
+    bench: Workbench, known: _Known, commits: list[str], gone: set[str]
+) -> list[search.Hunk]:
+    words = frozenset(map(symbols.search_word, gone))
+    words = next((searched for searched in list(known.hunks) if words <= searched), words)
+    by_commit = known.hunks.get(words, {})
+    unread: dict[str, list[search.Hunk]] = {sha: [] for sha in commits if sha not in by_commit}
+    for hunk in search.hunks_with(bench.git, list(unread), words):
+        unread[hunk.commit].append(hunk)
+    known.hunks[words] = by_commit = by_commit | unread
+    return [hunk for sha in commits for hunk in by_commit[sha]]
 
 
 def _own_names(bench: Workbench) -> list[str]:
-    """What the project's own MCP server may be called."""
+    """What the project's own MCP server may be called: after it, or as one that runs its code."""
     root = bench.places.root
+
+    def runs_a_file_here(server: dict[str, Any]) -> bool:
+        words = (str(word) for word in [server.get("command"), *server.get("args", ())])
+        return any(not os.path.isabs(word) and os.path.isfile(root / word) for word in words)
+
     try:
         servers = json_edit.load(files.read(root / ".mcp.json") or "{}").get("mcpServers", {})
-        local = [
-            name
-            for name, server in servers.items()
-            if any(
-                _is_inside(root, word) for word in [server.get("command"), *server.get("args", ())]
-            )
-        ]
+        return [root.name, *(name for name, server in servers.items() if runs_a_file_here(server))]
     except (BadFile, BadText, AttributeError, TypeError):
-        local = []
-    return [root.name, *local]
-
-
-def _is_inside(root: Path, word: object) -> bool:
-    return isinstance(word, str) and not os.path.isabs(word) and os.path.isfile(root / word)
+        return [root.name]

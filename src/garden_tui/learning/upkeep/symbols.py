@@ -10,7 +10,9 @@ from garden_tui.history.search import Hunk
 from garden_tui.learning.upkeep.fate import Fate
 from garden_tui.text.wording import slug
 
-_TOOL = re.compile(r"mcp__(.+?)__(\w[\w-]*)")
+MOST_COMMITS = 2000
+_BEFORE_WRITTEN = 300
+_TOOL = re.compile(r"mcp__([\w-]+?)__(\w[\w-]*)")
 _COMMENT = re.compile(r"\s*(//|#|\*|/\*|--|;|<!--)")
 _TEST = re.compile(r"(^|/)(tests?|specs?|__tests__|fixtures?)/|[._-](test|spec)\.|(^|/)test_")
 _DEFINERS = r"def|function\*?|class|const|let|var|func(?: \([^)]*\))?|fn|interface|type|struct|enum"
@@ -45,6 +47,17 @@ def missing(names: Iterable[str], uses: Sequence[tuple[str, str]]) -> set[str]:
     }
 
 
+def window(history: History, citing: Collection[str]) -> list[str]:
+    """The commits whose patches are worth their cost, newest first: those since these files
+    were first written, and a few before, up to a limit."""
+    recent = [commit for commit in history.commits[-MOST_COMMITS:] if not commit.is_merge]
+    added = {
+        c.path: n for n, commit in enumerate(recent) for c in commit.changes if c.status == "A"
+    }
+    first = min(added.get(path, 0 if path in history.files else len(recent)) for path in citing)
+    return [commit.sha for commit in reversed(recent[max(first - _BEFORE_WRITTEN, 0) :])]
+
+
 def fates(
     gone: Collection[str], hunks: Iterable[Hunk], history: History, own_servers: Collection[str]
 ) -> dict[str, Fate]:
@@ -69,14 +82,28 @@ def fates(
     return found
 
 
-def own_servers(tools: Collection[str], gone: Collection[str], names: Iterable[str]) -> set[str]:
-    """A server is this project's if its code defines a tool of it, or it bears one of `names`."""
-    own = {slug(name) for name in names}
-    servers = {tool: match[1] for tool in tools if (match := _TOOL.fullmatch(tool))}
-    return {
+def server_names(names: Iterable[str]) -> set[str]:
+    return {tool[1] for name in names if (tool := _TOOL.fullmatch(name))}
+
+
+def own_servers(
+    names: Collection[str],
+    gone: Collection[str],
+    uses: Sequence[tuple[str, str]],
+    called: Iterable[str],
+) -> set[str]:
+    """A server is this project's if its code defines it or a tool of it, or it is so `called`."""
+    own = [f"-{slug(name)}-" for name in called if slug(name)]
+    declared = {
+        name
+        for path, line in uses
+        if re.search("(?i)mcp|server", path + line)
+        for name in re.findall(r"""(?:(?:MCP|Server)\w*\(|name\W{1,4})["']([\w-]+)["']""", line)
+    }
+    return server_names(set(names) - set(gone)) | {
         server
-        for tool, server in servers.items()
-        if tool not in gone or any(f"-{name}-" in f"-{slug(server)}-" for name in own if name)
+        for server in server_names(names)
+        if server in declared or any(name in f"-{slug(server)}-" for name in own)
     }
 
 

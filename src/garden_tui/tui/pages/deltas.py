@@ -64,9 +64,10 @@ def _evidence(
             lines += [history_pages.commit_line(commit.sha, commit.day, commit.subject, "bold")]
             lines += [*history_pages.commit_body(commit, 8), GAP]
         elif item.commit:
-            lines.append(history_pages.commit_line(item.commit, "", item.note or item.path or ""))
+            lines.append(history_pages.commit_line(item.commit, item.path, item.note))
         else:
-            lines.append(bullet("·", item.note or item.path or ""))
+            place = f"{item.path} " if item.path else "· "
+            lines.append(Paragraph([(place, "info"), (item.note, "")], 2))
     if more and len(items) > _BRIEF_EVIDENCE:
         lines += prose(f"and {len(items) - _BRIEF_EVIDENCE} more: press {more}", "dim")
     return lines

@@ -1,5 +1,6 @@
 """Pages for the expertise."""
 
+import re
 from collections.abc import Sequence
 
 from garden_tui.errors import Finding
@@ -75,7 +76,7 @@ def entry(
     record: Record | None,
     keys: KeyMap,
 ) -> Page:
-    body = [*prose(entry.text), GAP, *findings(found)]
+    body = [*_fields(entry), GAP, *findings(found)]
     for rival in expert.rivals.get(entry.id, ()):
         body += heading("The other side", f"{keys.label('expertise.pick')} keeps this one")
         body += [*prose(rival.text, "warn"), GAP]
@@ -98,6 +99,17 @@ def entry(
         )
 
     return Page(" › ".join(filter(None, (expert.domain, entry.section, entry.topic))), body, origin)
+
+
+def _fields(entry: Entry) -> list[Paragraph]:
+    """A YAML entry's keys are dimmed, so that its words stand out."""
+    lines = []
+    for paragraph in prose(entry.text):
+        ((text, _),) = paragraph.spans
+        key = entry.file.suffix != ".md" and re.match(r"[ -]*\w+:(?= |$)", text)
+        spans = [(key[0], "dim"), (text[key.end() :], "")] if key else paragraph.spans
+        lines.append(Paragraph(spans, paragraph.hang + 2 * bool(key)))
+    return lines
 
 
 def _flowing(text: str) -> str:

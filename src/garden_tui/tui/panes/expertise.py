@@ -62,7 +62,7 @@ class ExpertisePane(Pane[list[Expert]]):
 
     def empty(self) -> str:
         reflect = self.key("reflect")
-        return f"No experts yet. {reflect} proposes lessons, and accepting one plants the first."
+        return f"No experts yet: {reflect} proposes lessons. Accepting one plants the first expert."
 
     def rows(self, data: list[Expert]) -> Sequence[Row]:
         return [self._expert_row(expert) for expert in data]
@@ -166,8 +166,10 @@ class ExpertisePane(Pane[list[Expert]]):
         for entry in section.entries:
             place = Place(expert, section, entry)
             right = [(entry.date, "dim")] if entry.date else []
-            right += [(f" {record}", "info")] if (record := self._records.get(entry.id)) else []
-            badges = [("⚡ conflict", "warn")] if entry.id in expert.rivals else self._badges(place)
+            if record := self._records.get(entry.id):
+                score = f"held {record.held}/{len(record.trials)}" if record.trials else "untried"
+                right.append((f" {score}", "warn" if record.is_failing else "info"))
+            badges = [("≠ conflict", "warn")] if entry.id in expert.rivals else self._badges(place)
             left = [("  · ", "dim"), (entry.statement[:300], "")]
             right += [(f" {text.strip()}", style) for text, style in badges]
             rows.append(Row(_key(place), left, right, place, words=f"{entry.topic} {entry.text}"))

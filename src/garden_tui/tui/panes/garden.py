@@ -60,11 +60,7 @@ class GardenPane(Pane[Roster]):
 
     def empty(self) -> str:
         keys = (self.key(action) for action in ("garden.add", "garden.create", "suggest"))
-        return (
-            "No agents yet. {} adds one from the library, {} creates one, {} suggests some.".format(
-                *keys
-            )
-        )
+        return "No agents yet: {} adds one, {} creates one. {} suggests some.".format(*keys)
 
     def rows(self, data: Roster) -> Sequence[Row]:
         groups: dict[tuple[int, str], list[Agent]] = {}

@@ -74,7 +74,7 @@ class InsightsPane(Pane[Reading]):
 
     def summary(self, data: Reading) -> str:
         steps = len(self._run.iterations) if self._run else 0
-        return data.title + (f" · iteration ‹ {self._shown + 1} of {steps} ›" if steps else "")
+        return f"‹ {self._shown + 1} of {steps} ›  {data.title}" if steps else data.title
 
     def empty(self) -> str:
         return "No commits touch this domain."

@@ -46,22 +46,27 @@ class QueuePane(Pane[list[Delta]]):
 
     def empty(self) -> str:
         reflect, suggest = self.key("reflect"), self.key("suggest")
-        return f"Nothing to review. {reflect} reflects on the history, {suggest} suggests agents."
+        return f"Nothing to review: {reflect} proposes lessons, {suggest} suggests agents."
 
     def rows(self, data: list[Delta]) -> Sequence[Row]:
-        rows = []
+        rows, is_narrow = [], self.list.room.width < 60
         for delta in (self._revised.get(delta.id, delta) for delta in data):
             glyph, style = _KINDS[delta.kind]
-            left = [
-                (f"{glyph} {delta.kind:<6} ", style),
-                (delta.domain and f"{delta.domain} ", "dim"),
-                (delta.text, ""),
-            ]
-            rows.append(Row(delta.id, left, (), delta, words=f"{delta.origin} {delta.why}"))
+            gist = delta.text.replace("`", "")
+            gist = gist.replace("When you ", "…", 1) if is_narrow else gist
+            left = [(f"{glyph} {delta.kind:<6} ", style), (gist, "")]
+            right = [] if is_narrow else [(delta.domain, "dim")]
+            words = f"{delta.domain} {delta.text} {delta.origin} {delta.why}"
+            rows.append(Row(delta.id, left, right, delta, words=words))
         return rows
 
     def describe(self, data: list[Delta], value: Delta) -> Page:
         return pages.delta(self.bench, value, value.id == self._in_full, self.key("queue.more"))
+
+    def go_to(self, id: str) -> None:
+        self.reload_now()
+        self.tree.reveal(id)
+        self.session.focus(self.name)
 
     def do_accept(self) -> None:
         self._accept(self._item(), reviewing.accept)

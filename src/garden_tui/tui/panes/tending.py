@@ -128,10 +128,7 @@ def do_tune(pane: GardenPane) -> None:
 
 def do_fix(pane: GardenPane) -> None:
     def review(delta: Delta) -> None:
-        queue = pane.session.pane("queue")
-        queue.reload_now()
-        queue.tree.reveal(delta.id)
-        pane.session.focus("queue")
+        pane.session.pane("queue").go_to(delta.id)
 
     pane.session.work(
         "Looking for a fix", partial(doctor.queue_fix, pane.bench, _agent(pane)), review

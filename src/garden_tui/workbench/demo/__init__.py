@@ -8,7 +8,7 @@ from garden_tui.history.git import Git
 from garden_tui.store.files import encode
 from garden_tui.workbench.demo import garden, story
 
-_DAYS_BETWEEN_COMMITS = 4
+_QUICKENING = 4 * 3600  # seconds; the commits come ever closer, as in a project that gets busier
 
 
 def environment(folder: Path) -> dict[str, str]:
@@ -45,15 +45,7 @@ def _stream(now: int) -> Iterator[bytes]:
     """The story in git's fast-import format, which takes one process for all the commits."""
     steps, texts = list(story.steps()), dict[str, str]()
     for number, step in enumerate(steps, 1):
-        when = (
-            now
-            - (len(steps) - number)
-            * _DAYS_BETWEEN_COMMITS
-            * 86_400
-            * (len(steps) * 2 - number)
-            // len(steps)
-            // 2
-        )
+        when = now - (len(steps) - number) ** 2 * _QUICKENING
         yield f"commit refs/heads/main\ncommitter Demo <demo@example.com> {when} +0000\n".encode()
         yield _data(step.message)
         for old, new in step.moves.items():

@@ -7,7 +7,7 @@ from itertools import count
 from garden_tui.workbench.demo import garden
 
 _RESOURCES = ("books", "authors", "carts", "orders", "reviews", "coupons", "wishlists", "refunds")
-_COLUMNS = ("isbn", "born", "expires", "total", "stars", "code", "shared", "reason")
+_COLUMNS = "isbn_code born_on expires_at total_cents star_count valid_until is_shared paid_on"
 _PAGES = ("search", "checkout", "account", "basket")
 
 _ROUNDING = """fix(db): store prices as whole cents
@@ -26,7 +26,7 @@ class Step:
 def steps() -> Iterator[Step]:
     yield Step("chore: start the bookshop", _SKELETON)
     requests = count(11)
-    for number, (name, column) in enumerate(zip(_RESOURCES, _COLUMNS, strict=True)):
+    for number, (name, column) in enumerate(zip(_RESOURCES, _COLUMNS.split(), strict=True)):
         page = _PAGES[number % len(_PAGES)]
         yield Step(
             f"feat(api): serve {name} (#{next(requests)})",

@@ -1,0 +1,43 @@
+"""How each pane looks. After a deliberate change: `uv run pytest --snapshot-update tests/tui`."""
+
+from datetime import date
+
+import pytest
+from support.screen import settle
+
+from garden_tui.tui.app import GardenApp
+from garden_tui.workbench.bench import Workbench
+
+VIEWS = {
+    "garden": ((120, 35), []),
+    "expertise": ((120, 35), ["2", "enter", "j", "j", "enter", "j", "j"]),
+    "insights": ((120, 35), ["3", "]"]),
+    "queue": ((120, 35), ["4", "j"]),
+    "queue-small": ((80, 24), ["4", "j"]),
+    "help-small": ((80, 24), ["f1"]),
+    "light-theme": ((100, 30), ["T", "down", "down"]),
+}
+
+
+def pressing(keys):
+    async def run(pilot):
+        await settle(pilot)
+        for key in keys:
+            await pilot.press(key)
+            await settle(pilot)
+        for input in pilot.app.screen.query("Input"):
+            input.cursor_blink = False
+
+    return run
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_the_demo(snap_compare, shop, monkeypatch, view):
+    monkeypatch.setattr(Workbench, "today", lambda self: date(2026, 1, 2))
+    shop.run("reflect")
+    size, keys = VIEWS[view]
+    assert snap_compare(GardenApp(shop.bench()), terminal_size=size, run_before=pressing(keys))
+
+
+def test_empty_panes(snap_compare, project):
+    assert snap_compare(GardenApp(project.bench()), terminal_size=(80, 24), run_before=pressing([]))
