@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from garden_tui.tui.jobs import LONG_WORK, WRITES
 from garden_tui.tui.keys import PANES
@@ -18,12 +18,6 @@ _FAR = 10**9
 class GlobalActions:
     def __init__(self, session: Session) -> None:
         self._session, self._zoom = session, 0
-
-    def __getattr__(self, name: str) -> Any:
-        """The other actions open a dialog, and are imported when one is first wanted."""
-        from garden_tui.tui import tools
-
-        return partial(getattr(tools, name), self._session)
 
     def do_pane_1(self) -> None:
         self._session.focus(PANES[0])

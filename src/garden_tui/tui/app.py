@@ -12,7 +12,7 @@ from textual.app import App, ComposeResult
 from textual.widget import Widget
 
 from garden_tui.errors import Refusal
-from garden_tui.tui import editor, keys
+from garden_tui.tui import configured, editor, keys
 from garden_tui.tui.dialogs.dialog import Dialog
 from garden_tui.tui.jobs import WRITES
 from garden_tui.tui.keys import PANES
@@ -32,10 +32,10 @@ class GardenApp(App[None], inherit_bindings=False):
         super().__init__(ansi_color=bool(os.environ.get("NO_COLOR")))
         self.lists = {name: RowList(name) for name in PANES}
         self.footer = Footer()
-        self.session = Session(bench, self)
+        setup = configured.read(bench)
+        self.session = Session(bench, self, setup)
         self.reader = Reader("detail", f"{self.session.keys.label('detail_down')} more ↓")
-        self.look = self.session.look
-        self.wear(self.look)
+        self.wear(setup.look)
         self._held_keys: deque[str] = deque()
         self._opening: Awaitable[object] | None = None
 

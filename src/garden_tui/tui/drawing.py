@@ -9,7 +9,7 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from garden_tui.text.wording import printable
 from garden_tui.tui.content import Paragraph, Span, Spans
 
-_WORD = re.compile(r"\s+|[^\s/]*/|\S+")
+_WORD = re.compile(r"\s+|\S{1,24}(?!\S)|[^\s/]*/|\S+")
 
 
 def width_of(spans: Spans) -> int:
@@ -41,7 +41,7 @@ def spread(left: tuple[Span, ...], right: tuple[Span, ...], width: int) -> Spans
 
 
 def wrap(paragraph: Paragraph, width: int) -> Iterator[list[Span]]:
-    """Breaks at spaces and after slashes, and inside a word only if it is longer than a line."""
+    """Breaks at spaces and in long paths, and inside a word only if it is longer than a line."""
     spans, hang = _clean(paragraph.spans), min(paragraph.hang, width // 2)
     if width_of(spans) <= width:
         yield spans

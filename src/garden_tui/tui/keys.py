@@ -1,7 +1,7 @@
 """Every action with its keys. Keys, footer hints, help, palette and docs all come from here.
 
 The action `garden.toggle` is the method `do_toggle` of the garden pane. One with no pane in its
-name belongs to `GlobalActions`.
+name belongs to `GlobalActions`. Those that open dialogs are functions; see `Session.perform`.
 """
 
 from collections.abc import Mapping

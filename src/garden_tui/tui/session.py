@@ -9,13 +9,12 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from garden_tui.errors import Cancelled, Refusal
-from garden_tui.store import config
 from garden_tui.text.wording import count
-from garden_tui.tui import themes
+from garden_tui.tui import configured
 from garden_tui.tui.actions import GlobalActions
 from garden_tui.tui.content import Page, Paragraph
 from garden_tui.tui.jobs import LONG_WORK, WRITES, Jobs
-from garden_tui.tui.keys import PANES, KeyMap
+from garden_tui.tui.keys import PANES
 from garden_tui.tui.watcher import Watcher
 
 if TYPE_CHECKING:
@@ -25,13 +24,15 @@ if TYPE_CHECKING:
     from garden_tui.tui.widgets import RowList
     from garden_tui.workbench.bench import Workbench
 
+# Actions that open dialogs are functions in these modules, which are imported when first wanted.
+_DIALOG_ACTIONS = {"": "tools", "garden": "panes.tending", "expertise": "panes.shaping"}
 _IMPORTING = threading.Lock()
 _TYPING_HINTS = (("back", "Esc", "clear"), ("fold", "Enter", "keep"))
 
 
 class Session:
-    def __init__(self, bench: Workbench, app: GardenApp) -> None:
-        self.bench, self.app = bench, app
+    def __init__(self, bench: Workbench, app: GardenApp, setup: configured.Setup) -> None:
+        self.bench, self.app, self.keys, self._setup = bench, app, setup.keys, setup
         self.jobs = Jobs(app.post, self.complain)
         self.actions = GlobalActions(self)
         self.active = PANES[0]
@@ -44,7 +45,6 @@ class Session:
         self._panes: dict[str, Pane[Any]] = {}
         self._shown: object = None
         self._page: Page | None = None
-        self._configure()
 
     @property
     def rows(self) -> RowList:
@@ -56,8 +56,9 @@ class Session:
             self.app.lists[name].heading = f"{number} {name.title()}"
         self.pane(self.active).reload_now()
         self.focus(self.active)
-        if self._config_fault or self.bench.readonly:
-            self.say(self._config_fault or "Read-only: nothing will be changed.", "warn")
+        if self._setup.fault or self.bench.readonly:
+            fault = self.shortened(self._setup.fault)
+            self.say(fault or "Read-only: nothing will be changed.", "warn")
 
     def open_the_rest(self) -> None:
         """One thread imports it all, while keys that act wait: racing imports can half fail."""
@@ -87,7 +88,12 @@ class Session:
         pane, _, name = action.rpartition(".")
         if pane not in ("", self.active):
             self.focus(pane)
-        getattr(self.pane(pane) if pane else self.actions, f"do_{name}")()
+        owner = self.pane(pane) if pane else self.actions
+        if method := getattr(owner, f"do_{name}", None):
+            method()
+        else:
+            module = importlib.import_module(f"garden_tui.tui.{_DIALOG_ACTIONS[pane]}")
+            getattr(module, f"do_{name}")(owner if pane else self)
 
     def focus(self, name: str) -> None:
         self.active = name
@@ -204,28 +210,13 @@ class Session:
         if page is self._page:
             self.app.reader.show([*page.body, *rest], keep_place=True)
 
-    def _configure(self) -> None:
-        """A mistake in the configuration is shown, and the defaults stand in."""
-        self._settings = settings = self.bench.config_or_defaults()
-        self.keys, self.look = KeyMap({}), themes.Look(themes.DEFAULT, {})
-        self._config_fault = "".join(map(self.shortened, self.bench.config_faults()))
-        try:
-            self.keys = KeyMap(settings.keys)
-            for name in (*settings.themes, settings.theme):
-                self.look = themes.Look(name, settings.themes)
-        except Refusal as refusal:
-            self._config_fault = self.shortened(
-                f"{self.bench.places.config / config.FILE_NAME}: {refusal}"
-            )
-
     def _reconfigure(self) -> None:
-        known = self._settings, self._config_fault
-        self._configure()
-        if known != (self._settings, self._config_fault):
-            self.app.wear(self.look)
+        if (setup := configured.read(self.bench)) != self._setup:
+            self._setup, self.keys = setup, setup.keys
+            self.app.wear(setup.look)
             self.show_hints()
-            if self._config_fault:
-                self.say(self._config_fault, "warn")
+            if setup.fault:
+                self.say(self.shortened(setup.fault), "warn")
 
 
 def _pane_class(name: str) -> Any:

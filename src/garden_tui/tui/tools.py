@@ -44,14 +44,14 @@ def do_palette(session: Session) -> None:
 def do_theme(session: Session) -> None:
     from garden_tui.workbench import preferences
 
-    own, current = session.bench.config_or_defaults().themes, session.look
+    own, current = session.bench.config_or_defaults().themes, session.app.look
 
     def try_on(name: str | None) -> None:
         with suppress(Refusal):  # a faulty theme of the user's own was reported at the start
             session.app.wear(themes.Look(name, own) if name else current)
 
     def keep(name: str) -> None:
-        session.look = themes.Look(name, own)
+        themes.Look(name, own)  # refuses a faulty one
         session.apply(partial(preferences.plan_theme, session.bench, name))
 
     names = sorted(themes.names(own), key=lambda name: name != current.name)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from garden_tui.history.commits import Commit
+from garden_tui.learning.domains import Domain
 from garden_tui.learning.reflection import Iteration, Note
 from garden_tui.text.wording import count
 from garden_tui.tui.content import GAP, Page, Paragraph, bullet, fact, heading, prose
@@ -38,6 +39,17 @@ def figure(title: str, about: str, commits: Sequence[Commit], chart: Sequence[Pa
         body += heading(count(len(commits), "commit"), note)
         body += [commit_line(c.sha, c.day, c.subject) for c in commits[:MOST_COMMITS]]
     return Page(title, body)
+
+
+def missing_expert(domain: Domain, create: str) -> Page:
+    body = [
+        *prose(f"{', '.join(domain.paths)}: {domain.why}. {create} creates one."),
+        *heading("Busiest files"),
+        *(bullet("·", path) for path in domain.busiest),
+        *heading("Latest commits"),
+        *(commit_line(item.commit or "", "", item.note) for item in domain.evidence),
+    ]
+    return Page(f"Missing expert · {domain.name}", body)
 
 
 def bars(counts: Sequence[tuple[str, int]], width: int = 18) -> list[Paragraph]:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from garden_tui.errors import Finding, Refusal
 from garden_tui.expertise.links import links_of
@@ -37,12 +36,6 @@ class ExpertisePane(Pane[list[Expert]]):
         super().__init__(session, name)
         self._findings: dict[Path, list[Finding]] = {}
         self._records: dict[str, Record] = {}
-
-    def __getattr__(self, name: str) -> Any:
-        """The keys that shape teams open dialogs, which are imported when first wanted."""
-        from garden_tui.tui.panes import shaping
-
-        return partial(getattr(shaping, name), self)
 
     def load(self) -> list[Expert]:
         return self.bench.experts()

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from garden_tui.history.commits import Commit
 from garden_tui.history.reflog import Rewrite
 from garden_tui.history.statistics import RECENT, Statistics
+from garden_tui.learning.domains import Domain
 from garden_tui.text.wording import count
-from garden_tui.tui.content import Paragraph, Row
+from garden_tui.tui.content import Paragraph, Row, bullet
 from garden_tui.tui.pages import history as pages
 from garden_tui.workbench.insights import Insights
 
@@ -45,6 +45,13 @@ def rows(insights: Insights) -> list[Row]:
     ]
 
 
+def missing_experts(domains: Sequence[Domain]) -> list[Row]:
+    parts = [Row(("missing", d.name), [(f"  {d.name}", "")], [(d.why, "dim")], d) for d in domains]
+    chart = [bullet("·", f"{domain.name}: {domain.why}") for domain in domains]
+    figure = Figure("Missing experts", "Busy areas that no expert covers.", chart=chart)
+    return [_row(figure, str(len(parts)), parts)] if parts else []
+
+
 def recent_activity(found: Statistics, months: int = 12) -> str:
     """Quiet months count too."""
     if not found.months:
@@ -57,11 +64,12 @@ def recent_activity(found: Statistics, months: int = 12) -> str:
 
 
 def _row(figure: Figure, right: str, parts: Sequence[Row] = ()) -> Row:
-    children = parts.copy if isinstance(parts, list) and parts else None
-    if figure.commits and not parts:
-        children = partial(_commit_rows, figure)
-    lead = "" if children else "  "
-    return Row(figure.title, [(lead + figure.title, "")], [(right, "dim")], figure, children)
+    def children() -> Sequence[Row]:
+        return parts or _commit_rows(figure)
+
+    opens = bool(parts or figure.commits)
+    left = [(figure.title if opens else f"  {figure.title}", "")]
+    return Row(figure.title, left, [(right, "dim")], figure, children if opens else None)
 
 
 def _commit_rows(figure: Figure) -> list[Row]:

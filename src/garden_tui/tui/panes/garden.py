@@ -33,12 +33,6 @@ class GardenPane(Pane[Roster]):
         self._order, self._worth = "priority", Worth()
         self._findings: dict[Path, list[Finding]] = {}
 
-    def __getattr__(self, name: str) -> Any:
-        """The keys that manage agents open dialogs, which are imported when first wanted."""
-        from garden_tui.tui.panes import tending
-
-        return partial(getattr(tending, name), self)
-
     def load(self) -> Roster:
         return self.bench.roster()
 

@@ -49,7 +49,7 @@ class QueuePane(Pane[list[Delta]]):
         return f"Nothing to review: {reflect} proposes lessons, {suggest} suggests agents."
 
     def rows(self, data: list[Delta]) -> Sequence[Row]:
-        rows, is_narrow = [], self.list.room.width < 60
+        rows, is_narrow = [], self.list.room.width < 48
         for delta in (self._revised.get(delta.id, delta) for delta in data):
             glyph, style = _KINDS[delta.kind]
             gist = delta.text.replace("`", "")

@@ -1,6 +1,6 @@
 """Tries an installed garden-tui outside the checkout, with an empty home: demo, themes and seed.
 
-python .ci/try_installed.py COMMAND...
+python scripts/try_installed.py COMMAND...
 """
 
 import subprocess
