@@ -167,3 +167,18 @@ def test_a_mistake_in_the_configuration_is_named_and_stops_nothing(garden, home,
     write_files(home, {".config/garden-tui/config.yaml": text})
     result = garden.run("agents", "list")
     assert message in result.stderr and "Does a" in result.stdout
+
+
+def test_a_claude_folder_that_is_a_link_inside_the_project_works(project):
+    project.write(
+        {"config/claude/agents/a.md": agent_text("a"), "config/claude/settings.json": "{}"}
+    )
+    (project.root / ".claude").symlink_to("config/claude")
+    before = snapshot(project.root)
+
+    project.run("agents", "disable", "a")
+    accept(project, "Lock rows")
+    project.run("undo")
+    project.run("undo")
+
+    assert snapshot(project.root) == before

@@ -125,3 +125,11 @@ def test_an_improvement_with_nothing_to_learn_from_is_noted(expert):
     expert.touch("real work", "db/pool.py")
     expert.commit("improve", {EXPERT: expert.read(EXPERT) + "  - issue: Slow views\n"})
     assert codes(expert, "doctor", status=0) == []
+
+
+def test_a_merge_passes_on_the_reasons_of_the_commits_that_it_brings(expert):
+    expert.git("checkout", "-qb", "prune")
+    expert.commit(REASON, {EXPERT: WITHOUT_THE_ISSUE})
+    expert.git("checkout", "-q", "main")
+    expert.git("merge", "-q", "--no-ff", "--no-commit", "prune")
+    assert codes(expert, "guard", "--staged", status=0) == []

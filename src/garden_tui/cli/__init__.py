@@ -1,6 +1,8 @@
 """The command line. Each command's module is imported only when the command runs."""
 
 import importlib
+import io
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -72,6 +74,8 @@ def main(context: click.Context, folder: Path, readonly: bool) -> None:
     """
     from garden_tui.workbench.bench import Workbench
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a pipe on Windows lacks most characters
     context.obj = Workbench.open(folder, readonly)
     if context.invoked_subcommand is None:
         from garden_tui.cli.screen import open_workbench

@@ -89,7 +89,7 @@ class Door:
 
     def _reversed(self, record: Record) -> list[Step]:
         steps = [_backwards(step) for step in reversed(self._journal.steps(record.id))]
-        for step in steps:
+        for step in (step for step in steps if step.after is not None):  # what we made may go
             self._permit(Edit(step.path, step.before, step.after))
         return [step for step in steps if step.before != step.after]
 

@@ -16,7 +16,7 @@ def command(path: Path, line: int) -> list[str]:
     default = "notepad" if os.name == "nt" else "vi"
     choice = os.environ.get("EDITOR", "").strip() or os.environ.get("VISUAL", "").strip() or default
     try:
-        words = shlex.split(choice, posix=os.name != "nt")
+        words = shlex.split(choice.replace("\\", "/") if os.name == "nt" else choice)
     except ValueError as error:
         raise Refusal(f"cannot read $EDITOR: {error}") from error
     program = Path(words[0]).stem.lower()

@@ -45,4 +45,4 @@ def _is_same_kind(path: Path, target: Path) -> bool:
     if is_instructions(path) and is_instructions(target):
         return True
     is_new = not os.path.lexists(path)
-    return target.name == path.name and (is_new or ".claude" in target.parts)
+    return target.name == path.name and (is_new or "claude" in target.parent.as_posix().lower())

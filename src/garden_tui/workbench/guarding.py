@@ -72,8 +72,9 @@ def _reasoned_steps(
     head = bench.git.resolve("HEAD")
     if _HAS_TRAILER.search(message):
         yield _Tree(bench, head).read, after.read
-    if base and head and base != head:
-        for row in bench.git.stream("log", "-z", "--format=%H %P%n%B", f"{base}..{head}", "--"):
+    if base and head:
+        tips = filter(None, (head, bench.git.resolve("MERGE_HEAD")))
+        for row in bench.git.stream("log", "-z", "--format=%H %P%n%B", f"^{base}", *tips, "--"):
             sha, *parents = row.partition("\n")[0].split()
             if parents and _HAS_TRAILER.search(row):
                 yield _Tree(bench, parents[0]).read, _Tree(bench, sha).read
