@@ -120,3 +120,74 @@ def test_commit_takes_only_the_expertise_and_gives_the_reason(expert):
     assert (
         expert.git("log", "-1", "--format=%(trailers:only)") == "Expertise-Reason: Drop it (Gone)"
     )
+
+
+MAPS = "stack:\n  backend:\n    framework: Flask\n    port: 8000\nfiles:\n  tests: tests/*.py\n"
+
+
+@pytest.mark.parametrize(
+    ("words", "text", "line"),
+    [
+        ("port", "port: 9000", "    port: 9000\n"),
+        ("port", "backend:\n  framework: Flask\n  port: 9000", "    port: 9000\n"),
+        ("tests", "tests: spec/*.py", "  tests: spec/*.py\n"),
+    ],
+)
+def test_data_is_updated_as_data(project, words, text, line):
+    project.write({EXPERT: MAPS})
+    accept(project, text, kind="update", entry=entry_id(project, words))
+    assert line in project.read(EXPERT) and "    framework: Flask\n" in project.read(EXPERT)
+
+
+def test_prose_never_overwrites_a_field_of_data(project):
+    project.write({EXPERT: MAPS})
+    assert "name a field" in propose(
+        project, "It moved", 1, kind="update", entry=entry_id(project, "port")
+    )
+
+
+def test_a_tables_row_is_updated_as_a_row(project):
+    project.write(
+        {"CLAUDE.md": "Commands\n--------\n\n| Run | To |\n| - | - |\n| make | build |\n"}
+    )
+    row = entry_id(project, "make", "CLAUDE.md")
+    accept(project, "| just | build |", kind="update", domain="CLAUDE.md", entry=row)
+    assert project.read("CLAUDE.md").endswith("| - | - |\n| just | build |\n")
+    assert project.json("experts", "show", "CLAUDE.md")["entries"][0]["section"] == "Commands"
+
+
+@pytest.mark.parametrize("outer", ["operations", "expertise"])
+def test_safety_protocols_are_protected_wherever_they_stand(project, outer):
+    project.commit(
+        "start",
+        {EXPERT: f"{outer}:\n  safety_protocols:\n    - Never drop\n  notes:\n    - Be quick\n"},
+    )
+    assert "protected" in propose(
+        project, "Drop", 1, kind="update", entry=entry_id(project, "Never")
+    )
+
+    accept(project, "Mind the safety protocols", section=outer if outer != "expertise" else "notes")
+
+    assert project.json("guard") == []
+    project.write({EXPERT: project.read(EXPERT).replace("Never", "Always")})
+    assert project.json("guard", status=1)[0]["code"] == "protected-edit"
+
+
+def test_a_merge_conflict_is_named_and_never_repaired(project):
+    project.write({EXPERT: "a:\n<<<<<<< HEAD\n  - x\n=======\n  - y\n>>>>>>> b\n"})
+    assert "merge conflict" in project.json("doctor", "--fix", status=1)[0]["message"]
+    assert project.json("queue", "list") == []
+
+
+def test_a_commit_carries_our_earlier_changes_but_no_edit_by_hand(expert):
+    accept(expert, "", kind="retire", entry=entry_id(expert, "Vacuum"), evidence=SEEN)
+    ours, id = expert.read(EXPERT), propose(expert, "Lock rows")["id"]
+    expert.write({EXPERT: ours.replace("Never drop", "Always drop")})
+    assert "uncommitted edits" in expert.run("queue", "accept", id, "--commit", status=1).stderr
+
+    expert.write({EXPERT: ours})
+    expert.run("queue", "accept", id, "--commit")
+
+    assert "Expertise-Reason: Retire: Vacuum locks the file" in expert.git(
+        "log", "-1", "--format=%B"
+    )

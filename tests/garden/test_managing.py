@@ -77,6 +77,12 @@ def test_an_agent_that_was_off_stays_off_when_it_moves(garden):
     assert (moved["scope"], moved["offered"]) == ("project", False)
 
 
+def test_a_moved_agent_leaves_no_rule_behind_to_hide_the_next(garden):
+    for command in ("disable u", "move u project", "remove u", "create u"):
+        garden.run("agents", *command.split())
+    assert garden.json("agents", "show", "u")["offered"]
+
+
 def test_removing_an_agent_takes_its_rule_along(garden):
     garden.run("agents", "disable", "a")
     garden.run("agents", "remove", "a")

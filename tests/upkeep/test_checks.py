@@ -34,6 +34,7 @@ def codes(project, *words, status):
     ("name", "old", "new", "expected"),
     [
         (EXPERT, "status: open", "status: open: still", ["invalid-yaml"]),
+        (EXPERT, TEMPLATE, TEMPLATE + "safety_protocols: []\n", ["invalid-yaml"]),
         (EXPERT, "Never drop", "Seldom drop", ["protected-edit"]),
         (AGENT, "1. Plan", "1. Build", ["protected-edit"]),
         (COMMAND.replace("db-", "ux-"), "Read the spec", "Guess", ["protected-edit"]),

@@ -25,6 +25,8 @@ def list_(bench: Workbench, as_json: bool) -> None:
     Example: garden-tui experts list --json
     """
     found = [shapes.expert(bench, expert) for expert in bench.experts()]
+    for fault in bench.config_faults():
+        output.warn(f"Ignored: {fault}")
     if as_json:
         output.print_json(found)
         return

@@ -47,19 +47,29 @@ def frontmatter_stop(lines: list[str]) -> int:
 
 
 def headings(lines: list[str]) -> list[Heading]:
-    marks = [
-        (len(found[1]), re.sub(r"\s#+$", "", found[2].strip()).strip(), number)
-        for number, (line, is_code) in enumerate(zip(lines, fenced(lines), strict=True))
-        if not is_code and (found := _HEADING.match(line))
-    ]
+    marks = list(_marks(lines))
     result: list[Heading] = []
     following = len(lines)
     stops = [len(lines)] * 7  # for each level, where a section of that level would end
     for level, title, start in reversed(marks):
-        body_stop, stop = text_stop(lines, start, following), text_stop(lines, start, stops[level])
+        last = start if _HEADING.match(lines[start]) else start + 1
+        body_stop, stop = text_stop(lines, last, following), text_stop(lines, last, stops[level])
         result.append(Heading(level, title, start, body_stop, stop))
         following, stops[level:] = start, [start] * (7 - level)
     return result[::-1]
+
+
+def _marks(lines: list[str]) -> Iterator[tuple[int, str, int]]:
+    """Each heading's level, title and line: after `#` signs, or a lone line that is underlined."""
+    code, padded = fenced(lines), ["", *lines, ""]
+    for number, line in enumerate(lines):
+        above, below = padded[number], padded[number + 2].rstrip()
+        if code[number]:
+            continue
+        if found := _HEADING.match(line):
+            yield len(found[1]), re.sub(r"\s#+$", "", found[2].strip()).strip(), number
+        elif line[:1].isalpha() and not above.strip() and re.fullmatch("={3,}|-{3,}", below):
+            yield 1 + (below[0] == "-"), line.strip(), number
 
 
 def text_stop(lines: list[str], start: int, stop: int) -> int:

@@ -13,7 +13,7 @@ from garden_tui.text.wording import slug
 
 DATED = re.compile(r"\A\*\*[^\n]*\n+\*\[\d{4}-\d\d-\d\d\]\*: ")
 """How an entry in the embedded template starts: a bold title, then the date."""
-_LABEL = re.compile(r"\*\*([^*\n]+)\*\*:?")
+_LABEL = re.compile(r"\*\*((?:(?!\*\*).)+)\*\*:?")
 
 
 def read_instructions(path: Path, text: str) -> Document:

@@ -1,7 +1,9 @@
 """Adds and rewords entries in instructions and embedded experts."""
 
+import re
 from collections.abc import Callable
 
+from garden_tui.errors import BadText
 from garden_tui.expertise import bullets, markdown
 from garden_tui.expertise.lesson import FALLBACK_TOPIC, Lesson
 from garden_tui.expertise.markdown_reading import DATED, expertise_heading
@@ -72,6 +74,14 @@ def reword(text: str, entry: Entry, change: Callable[[str], str]) -> str:
             else bullets.write(body)
         )
     return splice(text, Splice(entry.line - 1, entry.end_line, new))
+
+
+def replace_row(text: str, entry: Entry, row: str) -> str:
+    if not re.fullmatch(r"\|.*\|", row):
+        raise BadText("the entry is a table's row; give another, as `| a | b |`", entry.line)
+    return splice(
+        text, Splice(entry.line - 1, entry.line, ["|" + bullets.escape(f".{row[1:]}")[1:]])
+    )
 
 
 def _bullet(lesson: Lesson, marker: str = "-", column: int = 0) -> list[str]:

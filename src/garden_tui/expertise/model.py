@@ -76,7 +76,8 @@ class Document:
         return not any(problem.severity == "error" for problem in self.problems)
 
     def section_at(self, line: int) -> Section | None:
-        return next((s for s in self.sections if s.line <= line <= s.end_line), None)
+        """The innermost, where safety protocols stand inside another section."""
+        return next((s for s in reversed(self.sections) if s.line <= line <= s.end_line), None)
 
     def entry_at(self, line: int) -> Entry | None:
         return next((e for e in self.entries if e.line <= line <= e.end_line), None)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from garden_tui.errors import BadText
 from garden_tui.expertise import outline, sections
 from garden_tui.expertise.outline import Node
-from garden_tui.expertise.yaml_reading import cut_values
+from garden_tui.expertise.yaml_reading import cut_values, merge_conflict
 from garden_tui.text import yaml
 from garden_tui.text.lines import Splice, indent_of, indented, lines_of, splice
 
@@ -15,6 +15,8 @@ MAX_FAULTS = 300
 
 def repair(text: str) -> str:
     """Raises `BadText`, at the first fault that no edit here mends."""
+    if conflict := merge_conflict(text):
+        raise conflict
     lines = lines_of(text)
     root = outline.parse(lines)
     cuts = [_quote(node, lines) for node in cut_values(root)]

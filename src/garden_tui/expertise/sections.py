@@ -13,6 +13,7 @@ STABLE_FIELDS: dict[str, tuple[str, ...]] = {
     "decision_trees": ("observed_usage",),
     "patterns": ("real_examples",),
 }
+USUAL = (*STABLE_FIELDS, "safety_protocols", "best_practices", "known_issues")
 OPEN_TO_ADDITIONS = ("patterns",)
 
 _SAFETY = re.compile(r"(?<!type_)(?<!thread_)(?<!memory_)(?<!null_)(?<![^_])safety(?![^_])")

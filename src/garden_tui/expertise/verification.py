@@ -5,7 +5,9 @@ from collections.abc import Collection
 from typing import Any
 
 from garden_tui.errors import BadFile
+from garden_tui.expertise import outline
 from garden_tui.expertise.model import Document, Entry
+from garden_tui.expertise.yaml_reading import body
 from garden_tui.text import yaml
 from garden_tui.text.lines import lines_of
 
@@ -49,6 +51,9 @@ def _verify_yaml(before: Document, after: Document, touched: set[str]) -> None:
 
 def _other_values(document: Document, touched: set[str]) -> str:
     data: Any = yaml.load(document.text.rstrip() + "\n")
+    root = outline.parse(lines_of(document.text))
+    if (holder := body(root)) is not root:
+        data = data.get(holder.key)
     others = {k: v for k, v in data.items() if k not in touched} if isinstance(data, dict) else {}
     return repr(others)
 

@@ -6,7 +6,13 @@ from garden_tui.errors import BadText
 from garden_tui.expertise import bullets, outline
 from garden_tui.expertise.lesson import FALLBACK_TOPIC, Lesson
 from garden_tui.expertise.outline import Node
-from garden_tui.expertise.yaml_reading import group_of, is_empty_value, section_nodes
+from garden_tui.expertise.yaml_reading import (
+    body,
+    group_of,
+    is_empty_value,
+    nested_protocols,
+    section_nodes,
+)
 from garden_tui.text import yaml
 from garden_tui.text.lines import Splice, indent_of, indented, lines_of, splice
 from garden_tui.text.wording import slug
@@ -14,7 +20,7 @@ from garden_tui.text.wording import slug
 WHY_KEYS = ("why", "rationale", "reason")
 SOURCE_KEYS = ("evidence", "source")
 DATE_KEYS = ("timestamp", "date", "discovered", "added", "updated", "last_updated")
-_PROSE_KEYS = ("description", "context", "when", "summary", "structure", "purpose")
+PROSE_KEYS = ("description", "context", "when", "summary", "structure", "purpose")
 _FIRST_KEYS = {"known_issues": "issue", "potential_enhancements": "enhancement"}
 
 
@@ -25,7 +31,7 @@ def add(text: str, section: str, topic: str, lesson: Lesson) -> str:
         raise BadText("it holds no `section:` lines to add to")
     named = [n for n in section_nodes(root) if n is root or slug(n.key or "") == slug(section)]
     if not named:
-        return splice(text, _new_section(root, lines, section, topic, lesson))
+        return splice(text, _new_section(body(root), lines, section, topic, lesson))
     node = named[-1]  # of two equal keys, YAML readers see the last
     if node.is_empty or is_empty_value(node):
         return splice(text, *_fill(node, lines, _first_entry(slug(section, "_"), topic, lesson)))
@@ -69,7 +75,8 @@ def _first_entry(section: str, topic: str, lesson: Lesson) -> list[str]:
 
 def _into_section(section: Node, lines: list[str], topic: str, lesson: Lesson) -> Splice:
     found = [(node, group_of(node, lines)) for node in section.children]
-    groups = {group[0]: (node, group[1]) for node, group in found if group}
+    guarded = nested_protocols(section)
+    groups = {group[0]: (node, group[1]) for node, group in found if group and node not in guarded}
     if (len(groups) * 2 < len(found) and not topic) or not groups:
         return _after(section.children[-1], lines, _like(section, lesson), section.children)
     if (chosen := lesson.best_topic(groups, topic)) is not None:
@@ -106,7 +113,10 @@ def _into_value(node: Node, lines: list[str], lesson: Lesson) -> Splice:
             return Splice(last, node.stop, [f"{closing[1]}, {item}{closing[2]}]{closing[3]}"])
         comma = "" if lines[last - 1].rstrip().endswith((",", "[")) else ", "
         return Splice(last, last, indented([comma + item], max(indent_of(lines[last - 1]), 2)))
-    raise BadText(f"`{node.key}` holds one value, not a list of entries", node.start + 1)
+    raise BadText(
+        f"`{node.key}` holds one value, not a list; update it, or name another section",
+        node.start + 1,
+    )
 
 
 def _after(last: Node, lines: list[str], entry: list[str], siblings: list[Node]) -> Splice:
@@ -123,7 +133,7 @@ def _like(holder: Node, lesson: Lesson) -> list[str]:
     if not holder.is_list:
         if not keys:
             return [f"{_name(lesson, siblings)}: {yaml.scalar(lesson.sentence)}"]
-        first = next((key for key in _PROSE_KEYS if key in keys), "description")
+        first = next((key for key in PROSE_KEYS if key in keys), "description")
         return _named(lesson, [first, *keys], siblings, maps[0].children[0].column - maps[0].column)
     if (
         len(maps) * 2 <= len(siblings)

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from garden_tui.errors import Finding
+from garden_tui.errors import BadText, Finding
 from garden_tui.expertise import bullets, outline, sections
 from garden_tui.expertise.model import Document, Entry, Section, with_ids
 from garden_tui.expertise.outline import Node
@@ -32,13 +32,37 @@ class Slot:
 def read(path: Path, text: str) -> Document:
     lines = lines_of(text)
     root = outline.parse(lines)
-    found = [_section(path, node, lines) for node in section_nodes(root)]
+    found = [s for node in section_nodes(root) for s in _with_nested(path, node, lines)]
     return Document(path, text, with_ids(found), tuple(_problems(path, text, root)))
 
 
+def body(root: Node) -> Node:
+    """What holds the sections. Some files wrap them all in one key, such as `expertise:`."""
+    only = root.children[0] if len(root.children) == 1 else root
+    is_wrapper = (
+        only.key in ("expertise", "expert")
+        or sum(c.key in sections.USUAL for c in only.children) > 1
+    )
+    return only if is_wrapper and only.children and not only.is_list else root
+
+
 def section_nodes(root: Node) -> list[Node]:
-    """The top-level keys. A file that is one long list is a single section without a name."""
-    return [root] if root.is_list else [node for node in root.children if not node.is_item]
+    """A file that is one long list is a single section without a name."""
+    return [root] if root.is_list else [node for node in body(root).children if not node.is_item]
+
+
+def nested_protocols(section: Node) -> list[Node]:
+    """Safety protocols are sections wherever they stand. A practice about safety is not one."""
+    if sections.is_protected(section.key or ""):
+        return []
+    is_advice = section.key in ("best_practices", "known_issues")
+    return [
+        node
+        for child in section.children
+        for node in child.walk()
+        if node.key and " " not in node.key and sections.is_safety(node.key)
+        if (node.children or node.is_block) and ("protocol" in node.key or not is_advice)
+    ]
 
 
 def slots(section: Node, lines: list[str]) -> Iterator[Slot]:
@@ -72,6 +96,12 @@ def is_empty_value(node: Node) -> bool:
     return bool(re.fullmatch(r"(\[\s*\]|\{\s*\}|null|~)\s*(\s#.*)?", node.value))
 
 
+def merge_conflict(text: str) -> BadText | None:
+    marker = re.search(r"^(<{7}|>{7})( |\r?$)", text, re.M)
+    line = text.count("\n", 0, marker.start()) + 1 if marker else 0
+    return BadText("an unresolved merge conflict", line) if marker else None
+
+
 def cut_values(root: Node) -> Iterator[Node]:
     """Unquoted values that YAML ends early, as it does `Fixed in #163`. `# so` is a comment."""
     return (node for node in root.walk() if not node.children and _CUT.fullmatch(node.value))
@@ -93,6 +123,13 @@ def _bracketed(section: Node, lines: list[str]) -> list[str]:
         return []
     (items,) = yaml.load(source).values()
     return items if all(isinstance(item, str) for item in items) else []
+
+
+def _with_nested(path: Path, node: Node, lines: list[str]) -> list[Section]:
+    outer = _section(path, node, lines)
+    inner = [_section(path, protocols, lines) for protocols in nested_protocols(node)]
+    taken = {number for section in inner for number in range(section.line, section.end_line + 1)}
+    return [replace(outer, entries=tuple(e for e in outer.entries if e.line not in taken)), *inner]
 
 
 def _section(path: Path, node: Node, lines: list[str]) -> Section:
@@ -144,6 +181,7 @@ def _typed(node: Node, lines: list[str]) -> list[str]:
 
 def _problems(path: Path, text: str, root: Node) -> Iterator[Finding]:
     if fault := yaml.fault(text):
+        fault = merge_conflict(text) or fault
         yield Finding("error", "invalid-yaml", path, fault.line, f"invalid YAML: {fault.cause}")
     for node in cut_values(root):
         lost = node.value[node.value.replace("\t", " ").index(" #") + 1 :]

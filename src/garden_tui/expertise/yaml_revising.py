@@ -7,11 +7,12 @@ from garden_tui.errors import BadText
 from garden_tui.expertise import bullets, outline
 from garden_tui.expertise.model import Entry
 from garden_tui.expertise.outline import Node
-from garden_tui.expertise.yaml_adding import DATE_KEYS, SOURCE_KEYS
+from garden_tui.expertise.yaml_adding import DATE_KEYS, PROSE_KEYS, SOURCE_KEYS
 from garden_tui.expertise.yaml_reading import Slot, group_of, section_nodes, slots
 from garden_tui.text import yaml
 from garden_tui.text.lines import Splice, indent_of, indented, lines_of, splice
 
+_DATA = re.compile(r"[-+]?\d[\d.-]*|true|false")  # numbers, dates and flags are not quoted
 _COMMENT = re.compile(r"""("(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|[^"'].*?)(\s+#\s.*)""")
 
 
@@ -25,16 +26,18 @@ def fields(text: str, entry: Entry) -> dict[str, str]:
 
 
 def reword(text: str, entry: Entry, change: Callable[[str], str]) -> str:
-    """Pass a sentence, or the first field of a map, through `change`."""
+    """Pass a sentence, or the field that holds a map's prose, through `change`."""
     lines, slot = _locate(text, entry)
     if slot.node is None:
         old = lines[slot.start : slot.stop]
         new = bullets.write(change(bullets.read(old)), column=indent_of(old[0]))
         return splice(text, Splice(slot.start, slot.stop, new))
-    node = slot.node if slot.node.is_sentence or not slot.node.children else slot.node.children[0]
-    if node.children and not node.is_sentence:
+    node: Node | None = slot.node
+    if slot.node.children and not slot.node.is_sentence:
+        node = slot.node.children[0] if slot.node.is_item else slot.node.child(*PROSE_KEYS)
+    if node is None or (node.children and not node.is_sentence):
         raise BadText(
-            "the entry does not start with text; name a field, as `key: value`", entry.line
+            "the entry has no prose to replace; name a field, as `key: value`", entry.line
         )
     return splice(text, _with_value(node, lines, change(_value(node, lines))))
 
@@ -103,9 +106,9 @@ def _with_value(node: Node, lines: list[str], value: str) -> Splice:
         margin = min(indent_of(line) for line in lines[node.start + 1 : node.stop] if line.strip())
         return Splice(node.start + 1, node.stop, indented(value.split("\n"), margin))
     lead = lines[node.start][: node.value_column]
-    line = (
-        f"{lead if lead[-1].isspace() else lead + ' '}{_written(node.key, value)}{_comment(node)}"
-    )
+    stays_data = _DATA.fullmatch(value) and _DATA.fullmatch(node.value.removesuffix(_comment(node)))
+    written = value if stays_data else _written(node.key, value)
+    line = f"{lead if lead[-1].isspace() else lead + ' '}{written}{_comment(node)}"
     return Splice(node.start, node.stop, [line])
 
 

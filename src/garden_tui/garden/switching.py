@@ -69,6 +69,15 @@ def switch_on(draft: Draft, places: Places, roster: Roster, agent: Agent) -> lis
     return obstacles
 
 
+def delete(draft: Draft, places: Places, roster: Roster, agent: Agent) -> None:
+    """With its deny rules, which would hide the next agent of its name, unless one needs them."""
+    draft.write(agent.path, None)
+    for path in () if _twins(roster, agent) else agent.denied_in:
+        is_everyones = path.is_relative_to(places.host) and agent.scope != "user"
+        if not is_everyones and not path.is_relative_to(settings.MANAGED):
+            remove_rule(draft, path, agent.name)
+
+
 def remove_rule(draft: Draft, path: Path, name: str) -> None:
     if name in _denied(draft, path):
         text = settings_text(draft, path)

@@ -54,8 +54,6 @@ def as_delta(
             evidence.append(Evidence(mask(printable(item.note)), commit, item.path))
     entries = tuple(filter(None, (proposal.entry, *proposal.entries)))
     text = printable(proposal.text).strip()
-    if not text and proposal.kind not in ("add", "update"):
-        text = f"{proposal.kind.title()} {', '.join(entries) or proposal.domain}"
     return Delta(
         kind=proposal.kind,
         origin="proposal",

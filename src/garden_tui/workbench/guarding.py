@@ -33,15 +33,14 @@ def guard(
     after: _Tree | _Disk = _Tree(bench, INDEX) if staged else _Disk(bench)
     kinds = before.kinds | after.kinds
     findings = _check(kinds, before.read, after.read)
-    if any(finding.code in revision.EXCUSABLE for finding in findings):
-        excused = {
-            _key(f)
-            for step in _reasoned_steps(bench, base, after, message)
-            for f in _check(kinds, *step)
-        }
-        findings = [
-            f for f in findings if f.code not in revision.EXCUSABLE or _key(f) not in excused
-        ]
+    excusing = [
+        (revision.EXCUSABLE, _steps_with_a_trailer(bench, base, after, message)),
+        ((*revision.EXCUSABLE, "undated-entry"), _journalled_steps(bench)),
+    ]
+    for codes, steps in excusing:
+        if any(finding.code in codes for finding in findings):
+            excused = {_key(f) for step in steps for f in _check(kinds, *step) if f.code in codes}
+            findings = [finding for finding in findings if _key(finding) not in excused]
     # People rewrite their instructions freely, so there the rules only warn.
     return [
         revision.softened(f) if kinds[f.file] == "instructions" else f
@@ -65,7 +64,7 @@ def _check(kinds: dict[Path, Kind], before: Read, after: Read) -> list[Finding]:
     )
 
 
-def _reasoned_steps(
+def _steps_with_a_trailer(
     bench: Workbench, base: str | None, after: "_Tree | _Disk", message: str
 ) -> Iterator[tuple[Read, Read]]:
     """The parts of the way from `base` that came with a reason, each as its before and after."""
@@ -78,6 +77,9 @@ def _reasoned_steps(
             sha, *parents = row.partition("\n")[0].split()
             if parents and _HAS_TRAILER.search(row):
                 yield _Tree(bench, parents[0]).read, _Tree(bench, sha).read
+
+
+def _journalled_steps(bench: Workbench) -> Iterator[tuple[Read, Read]]:
     for record in bench.journal.records():
         if record.reason and record.state == "applied":
             steps = bench.journal.steps(record.id)

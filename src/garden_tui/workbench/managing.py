@@ -1,6 +1,7 @@
 """Tending agents: create, import, remove, move, and set priority and commands."""
 
 import os
+import re
 import stat
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from garden_tui.errors import BadFile, BadText, Refusal
 from garden_tui.garden import agent as agents
-from garden_tui.garden import folders, frontmatter, settings, switching
+from garden_tui.garden import folders, frontmatter, switching
 from garden_tui.garden.agent import Agent, Scope
 from garden_tui.store import files
 from garden_tui.store.change import Change, Draft
@@ -77,14 +78,10 @@ def plan_import(bench: Workbench, source: Path, scope: Scope, overwrite: bool = 
 
 
 def plan_remove(bench: Workbench, removed: Sequence[Agent]) -> Change:
-    draft, others = Draft(), [a for a in bench.roster().agents if a not in removed]
+    draft, roster = Draft(), bench.roster()
     for agent in removed:
         _ensure_own(agent, "removed; switch it off instead")
-        draft.write(agent.path, None)
-        if not any(other.name == agent.name for other in others):
-            for path in set(agent.denied_in) - {settings.MANAGED / "managed-settings.json"}:
-                if agent.scope == "user" or not path.is_relative_to(bench.places.host):
-                    switching.remove_rule(draft, path, agent.name)
+        switching.delete(draft, bench.places, roster, agent)
     what = removed[0].name if len(removed) == 1 else count(len(removed), "agent")
     return draft.change(f"Remove {what}", f"{what} removed by request")
 
@@ -107,10 +104,12 @@ def plan_move(bench: Workbench, agent: Agent, scope: Scope, keep: bool = False) 
     )
     if not keep:
         _ensure_own(agent, "moved; copy it instead")
-        draft.write(agent.path, None)
-    if not agent.enabled:
+        switching.delete(draft, bench.places, bench.roster(), agent)
+    if not agent.enabled or (agent.denied_in and not keep):
         moved = replace(agent, scope=scope, path=path)
-        switching.switch_off(draft, bench.places, replace(bench.roster(), agents=()), moved, False)
+        switching.switch_off(
+            draft, bench.places, replace(bench.roster(), agents=()), moved, agent.enabled
+        )
     return draft.change(f"{'Copy' if keep else 'Move'} {agent.name} to the {scope} scope")
 
 
@@ -171,6 +170,8 @@ def _importable(path: Path, cause: str | None, scope: Scope, alone: bool) -> Age
         raise BadFile(path, "not an agent: it has no frontmatter with a name and a description")
     if agent and agent.state == "broken":
         raise BadFile(path, f"Claude Code would not load it: {agent.reason}", agent.line)
+    if agent and re.search(r"[/\\]|^\.", agent.name):
+        return agents.read(path, frontmatter.with_key(text, "name", _safe_name(agent.name)), scope)
     return agent
 
 

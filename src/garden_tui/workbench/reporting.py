@@ -1,14 +1,16 @@
 """The improvement report, and committing accepted expertise with it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from garden_tui.errors import Refusal
+from garden_tui.errors import BadFile, Refusal
 from garden_tui.learning.delta import Delta
+from garden_tui.store.change import Edit
 from garden_tui.store.files import encode
+from garden_tui.text.lines import lines_of
 from garden_tui.text.wording import count, one_line
 from garden_tui.workbench import queueing, reviewing
 from garden_tui.workbench.bench import Workbench
@@ -38,6 +40,8 @@ def accept_and_commit(bench: Workbench, plan: reviewing.Plan, reason: str = "") 
     root = bench.places.root
     if bench.places.git_dir is None:
         raise Refusal(f"{root} is not in a git repository, so nothing was accepted")
+    earlier = [why for edit in plan.change.edits for why in _uncommitted_reasons(bench, edit)]
+    reasons = "; ".join(dict.fromkeys(filter(None, [plan.change.reason, *earlier])))
     reviewing.accept(bench, plan, reason)
     paths = (Path(os.path.realpath(edit.path)) for edit in plan.change.edits)
     names = [path.relative_to(root).as_posix() for path in paths if path.is_relative_to(root)]
@@ -48,16 +52,33 @@ def accept_and_commit(bench: Workbench, plan: reviewing.Plan, reason: str = "") 
         bench.git.run_as_user("add", "--intent-to-add", "--", *literal)
         options = ("--quiet", "--only", "--cleanup=whitespace", "--file=-")
         bench.git.run_as_user(
-            "commit", *options, "--", *literal, stdin=encode(_message(bench, plan))
+            "commit", *options, "--", *literal, stdin=encode(_message(bench, plan, reasons))
         )
     except Refusal as refusal:
         raise Refusal(f"accepted, but not committed. {refusal}") from refusal
 
 
-def _message(bench: Workbench, plan: reviewing.Plan) -> str:
+def _uncommitted_reasons(bench: Workbench, edit: Edit) -> Iterator[str]:
+    """Of our own earlier changes to the file. No one else's may ride under our trailer."""
+    name = bench.places.relative(Path(os.path.realpath(edit.path)))
+    committed, text = bench.git.read("HEAD", name), edit.before
+    records = (r for r in bench.journal.records() if r.state == "applied" and edit.path in r.files)
+    while committed is not None and lines_of(text or "") != lines_of(committed):
+        record = next(records, None)
+        steps = bench.journal.steps(record.id) if record else []
+        step = next((s for s in steps if s.path == edit.path and s.after == text), None)
+        if record is None or step is None:
+            raise BadFile(
+                edit.path, "has uncommitted edits. Commit them, or accept without a commit"
+            )
+        text = step.before
+        yield record.reason
+
+
+def _message(bench: Workbench, plan: reviewing.Plan, reasons: str) -> str:
     domains = ", ".join(dict.fromkeys(one_line(d.domain) for d in plan.deltas if d.domain))
     subject = f"docs: update the {domains + ' ' if 0 < len(domains) < 40 else ''}expertise"
-    trailer = f"\n{TRAILER}: {one_line(plan.change.reason)}\n" if plan.change.reason else ""
+    trailer = f"\n{TRAILER}: {one_line(reasons)}\n" if reasons else ""
     return f"{subject}\n\n{_parts(bench, plan.deltas)}{trailer}"
 
 

@@ -67,8 +67,10 @@ def plan_adopt(bench: Workbench, domain: str) -> Change:
         draft.write(path, adopting.adopt(draft.read(path) or "", domain))
     except BadText as error:
         raise BadFile(path, error.cause, error.line) from error
-    pattern = "".join(roles.command_name(path)) or path.stem
-    teams.register(bench, draft, teams.row_of(bench, expert), pattern.replace("improve", "{role}"))
+    model = roles.member(expert, "question") or roles.member(expert, "plan") or path
+    name = "".join(roles.command_name(model)) or model.stem
+    pattern = re.sub(r"(question|plan|improve)(?=(-agent)?$)", "{role}", name)
+    teams.register(bench, draft, teams.row_of(bench, expert), pattern)
     return draft.change(f"Adopt {domain}", f"the improve step of {domain} now submits deltas")
 
 
@@ -93,7 +95,7 @@ def plan_convert(bench: Workbench, domain: str) -> Change:
 
 def _retire(bench: Workbench, draft: Draft, agent: Agent) -> None:
     if switching.is_editable(agent):
-        draft.write(agent.path, None)
+        switching.delete(draft, bench.places, bench.roster(), agent)
     else:
         switching.switch_off(draft, bench.places, bench.roster(), agent, local=True)
         draft.notes.append(f"{agent.name} is not yours to delete, so it is switched off here")

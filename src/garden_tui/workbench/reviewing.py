@@ -72,6 +72,7 @@ def submit(bench: Workbench, data: object) -> tuple[list[Delta], list[Delta]]:
     """Queue proposals from outside, all or none. Returns those queued, and those held back."""
     deltas = queueing.pooled(bench, queueing.checked(bench, data))
     experts, useful = bench.experts(), []
+    deltas = [_titled(delta, new_desk(bench, experts)) for delta in deltas]
     accepted = {item.delta.id for item in queueing.decided(bench) if item.status == "accepted"}
     for delta in deltas:
         if plan(bench, [delta], experts).insist().change.edits or delta.id not in accepted:
@@ -100,6 +101,16 @@ def reason_for(deltas: Sequence[Delta]) -> str:
     """Why knowledge goes or is revised, for the journal and for a commit's trailer."""
     revising = (d for d in deltas if d.kind in ("retire", "merge", "update", "repair"))
     return "; ".join(shorten(f"{d.text} ({d.why})" if d.why else d.text, 300) for d in revising)
+
+
+def _titled(delta: Delta, desk: Desk) -> Delta:
+    """What comes without words takes its entry's, since the id means nothing once it is gone."""
+    if delta.text or delta.kind in ("add", "update"):
+        return delta
+    about = (
+        desk.entry(delta.domain, delta.entries[0])[1].statement if delta.entries else delta.domain
+    )
+    return replace(delta, text=f"{delta.kind.title()}: {shorten(about, 200)}")
 
 
 def _plan_one(bench: Workbench, desk: Desk, delta: Delta) -> None:

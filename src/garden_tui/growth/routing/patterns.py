@@ -17,8 +17,9 @@ _POLITE = re.compile(
     r"(?i)^\W*((please|kindly|let'?s|(can|could|would|will) you|i (want|need) to) )+"
 )
 _ASKS = (
-    r"(how|what|why|where|when|which|who|is|are|does|did|should|can|could|would|do (i|we|you))\b"
-    r"(?![^?]*, (add|make|show|fix|use|send|return)\b)|(explain|describe|tell me|show me)\b"
+    r"(how|what|why|which|who|is|are|does|did|should|can|could|would|do (i|we|you))\b"
+    r"|(when|where) (is|are|was|were|do|does|did|should|can|will|would|to)\b"
+    r"|(explain|describe|tell me|show me)\b"
 )
 _EXACT = r"\blines? \d+|\.\w+:\d+|\b(typos?|misspel\w+|spelling)\b"
 _SWEEPING = r"\b(all|every|everywhere|across|throughout)\b"

@@ -54,10 +54,10 @@ def agent_name(domain: str, role: str) -> str:
 
 def member(expert: Expert, role: str) -> Path | None:
     """The team's file for a role: `api-plan-agent.md`, `api_expert_plan.md`, `self-improve.md`."""
-    last_words = {
-        path: slug(path.stem).removesuffix("-agent").split("-")[-1] for path in expert.team
-    }
-    return next((path for path, word in last_words.items() if word == role), None)
+    words = {path: slug(path.stem).removesuffix("-agent").split("-") for path in expert.team}
+    fitting = [path for path in expert.team if words[path][-1] == role]
+    # `plan_build_improve.md` runs several roles, and is none of them.
+    return min(fitting, key=lambda path: len(ROLES.keys() & words[path]), default=None)
 
 
 def command_name(path: Path | None) -> list[str]:

@@ -71,6 +71,10 @@ def _is_protected(document: Document, entry: Entry) -> bool:
 
 
 def _invalid(old: Document, new: Document) -> Iterator[Finding]:
+    known = {problem.subject for problem in old.problems if problem.code == "duplicate-key"}
+    for problem in new.problems:
+        if problem.code == "duplicate-key" and problem.subject not in known:
+            yield replace(problem, severity="error", code="invalid-yaml")
     if old.valid:
         yield from (problem for problem in new.problems if problem.severity == "error")
         return

@@ -18,7 +18,7 @@ from garden_tui.learning.delta import Delta
 from garden_tui.text.lines import Splice, indent_of, lines_of, splice
 
 _LEADS_THE_LINE = re.compile(r"[\s│├└─|+*`\"'-]*((path|file|name): [\"'`]?)?(\./)?")
-_SAFE_NAME = re.compile(r"[\w./@+-]+")
+_SAFE_NAME = re.compile(r"[\w./@+()\[\]-]+( [\w./-]+)*")
 
 
 def correct(desk: Desk, delta: Delta) -> None:
@@ -47,6 +47,7 @@ def _correct_document(
     while True:
         document = desk.current(expert).document(document.path)
         spots = [c for c in citations(document) if c.name in cited and c.is_current]
+        spots = [c for c in spots if cited[c.name] or not c.is_denied]
         spots = [c for c in spots if (c.line, c.start) < done_from]
         if not spots:
             return
@@ -58,7 +59,8 @@ def _correct_document(
             desk.draft.notes.append(f"{expert.domain}, line {spot.line}, is protected and stays")
             continue
         try:
-            desk.write(expert, document, _corrected(document, entry, spot, cited, commit), [entry])
+            sharing = [e for e in document.entries if e.line <= spot.line <= e.end_line]
+            desk.write(expert, document, _corrected(document, entry, spot, cited, commit), sharing)
         except BadFile as error:
             desk.draft.notes.append(f"{expert.domain}, line {spot.line}, is {error.cause}")
 
@@ -81,7 +83,8 @@ def _corrected(
     is_subject = is_alone and _LEADS_THE_LINE.fullmatch(line[: spot.start])
     if spot.line == entry.line and bullets.MARKER.match(line):
         is_short = entry.end_line - entry.line < 4 and all(c.name in cited for c in here)
-        if is_subject or (is_short and entry.mutability == "mutable"):
+        is_certain = "/" in spot.name or spot.kind == "symbol"  # any `config.json` might be meant
+        if is_subject or (is_short and is_certain and entry.mutability == "mutable"):
             return revising.without(document.text, entry, document.is_yaml)
     if is_subject and (span := _listing(document, lines, number, spot.name)):
         return splice(document.text, Splice(*span))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from garden_tui.errors import Refusal
 from garden_tui.expertise import bullets, markdown_writing, sections, yaml_revising
@@ -19,28 +20,24 @@ _PROVENANCE = re.compile(r"\b\d{4}-\d\d-\d\d\b|\b(?=[a-f]*\d)[0-9a-f]{7,40}\b|(?
 def update(desk: Desk, delta: Delta) -> None:
     """Text of `key: value` lines sets those fields. Any other text replaces the statement."""
     expert, entry = _target(desk, delta)
-    lesson, document = desk.lesson(delta), expert.document(entry.file)
+    document = expert.document(entry.file)
     own = yaml_revising.fields(document.text, entry) if document.is_yaml else {}
-    allowed = sections.STABLE_FIELDS.get(slug(entry.section, "_"), ())
-    values = _as_fields(lesson.text, [*own, *_USUAL_FIELDS, *allowed]) if own else {}
+    lesson, allowed = desk.lesson(delta), sections.STABLE_FIELDS.get(slug(entry.section, "_"), ())
+    if lesson.text == entry.text:
+        return
+    values = _as_fields(lesson.text, entry, [*own, *_USUAL_FIELDS, *allowed]) if own else {}
     if entry.mutability == "stable" and not (values and values.keys() <= set(allowed)):
         what = f"only `{'`, `'.join(allowed)}` may change" if allowed else "only git can correct it"
         raise Refusal(f"{entry.section} is stable: {what}")
-    text = document.text
     with in_file(document.path):
-        if not own:
-            return _reword(desk, expert, entry, lambda old: _restated(old, lesson))
-        if not values:
-            text = yaml_revising.reword(text, entry, lambda old: lesson.text)
-        elif entry.mutability == "stable":
-            stamp = bullets.stamp(lesson.day, [lesson.source])
-            values = {key: value + stamp for key, value in values.items()}
-        if entry.mutability == "mutable":
-            values = {**_stamps(own, lesson), **values}
-        for key, value in values.items():
-            text = yaml_revising.set_field(text, entry, key, value)
-    desk.write(expert, document, text, [entry])
-    return None
+        if not document.is_yaml and entry.text.startswith("|"):
+            text = markdown_writing.replace_row(document.text, entry, lesson.text)
+            desk.write(expert, document, text, [entry])
+        elif own:
+            text = _with_fields(document.text, entry, own, values, lesson)
+            desk.write(expert, document, text, [entry])
+        else:
+            _reword(desk, expert, entry, lambda old: _restated(old, entry, lesson))
 
 
 def retire(desk: Desk, delta: Delta) -> None:
@@ -124,10 +121,31 @@ def _reword(desk: Desk, expert: Expert, entry: Entry, change: Callable[[str], st
     desk.write(expert, document, reword(document.text, entry, change), [entry])
 
 
-def _as_fields(text: str, known: Iterable[str]) -> dict[str, str]:
-    pairs = [line.partition(": ") for line in text.split("\n")]
+def _as_fields(text: str, entry: Entry, known: Iterable[str]) -> dict[str, str]:
+    """The text may be the entry's own, with some lines changed."""
+    changed = [line for line in text.split("\n") if line not in entry.text.split("\n")]
+    pairs = [line.partition(": ") for line in changed or text.split("\n")]
     values = {key.strip(): value.strip() for key, _, value in pairs}
-    return values if values.keys() <= set(known) and all(values.values()) else {}
+    if values.keys() <= set(known) and all(values.values()):
+        return values
+    if len(changed) <= text.count("\n"):
+        raise Refusal("only the entry's own fields can be set; give each as `key: value`")
+    return {}
+
+
+def _with_fields(
+    text: str, entry: Entry, own: dict[str, str], values: dict[str, str], lesson: Lesson
+) -> str:
+    if not values:
+        text = yaml_revising.reword(text, entry, lambda old: lesson.text)
+    if entry.mutability == "stable":  # it may gain no field, so the value carries the date
+        stamp = bullets.stamp(lesson.day, [lesson.source])
+        values = {key: value + stamp for key, value in values.items()}
+    else:
+        values = {**_stamps(own, lesson), **values}
+    for key, value in values.items():
+        text = yaml_revising.set_field(text, entry, key, value)
+    return text
 
 
 def _stamps(own: dict[str, str], lesson: Lesson) -> dict[str, str]:
@@ -138,8 +156,16 @@ def _stamps(own: dict[str, str], lesson: Lesson) -> dict[str, str]:
     }
 
 
-def _restated(old: str, lesson: Lesson) -> str:
-    """The new words, with the old stamp's sources as well as the new."""
+def _restated(old: str, entry: Entry, lesson: Lesson) -> str:
+    """The new words, with the old stamp's sources as well as the new. Data takes no stamp."""
+    if (
+        key := entry.file.suffix != ".md"
+        and entry.text != old
+        and re.match(r"[^\n:]+:\s", entry.text)
+    ):
+        lesson = replace(lesson, text=lesson.text.removeprefix(key[0]).strip() or lesson.text)
+        if " " not in old:
+            return lesson.text
     stamp = bullets.STAMP.search(old)
     sources = stamp[1].split("; ")[1:] if stamp else []
     return lesson.with_reason + bullets.stamp(
