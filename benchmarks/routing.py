@@ -14,7 +14,7 @@ from pathlib import Path
 
 from garden_tui.growth.routing.domains import Router
 from garden_tui.growth.routing.precedents import precedents
-from garden_tui.history.recent import recent_commits
+from garden_tui.history.commits import recent_commits
 from garden_tui.workbench.bench import Workbench
 
 # The first that matches a path owns it.

@@ -91,6 +91,16 @@ def test_a_renamed_symbol_is_followed_although_a_comment_still_has_it(project):
     assert project.read("CLAUDE.md") == "- Call `connect()`, and `os_getenv`\n"
 
 
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_a_symbol_that_was_gone_before_it_was_cited_is_stale(project, is_committed):
+    project.commit("start", CODE)
+    project.commit("remove", {"db/pool.py": "pass\n"})
+    project.write({"CLAUDE.md": "- Call `open_pool()`\n"})
+    if is_committed:
+        project.commit("explain")
+    assert stale(project) == [("stale-symbol", "CLAUDE.md", 1, "open_pool")]
+
+
 def test_a_dropped_tool_of_the_projects_own_server_is_taken_from_every_grant(project):
     def server(*names):
         return {"server.ts": "".join(f'tools.push({{\n  name: "{n}",\n}});\n' for n in names)}

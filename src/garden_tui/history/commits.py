@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from functools import cached_property
 from pathlib import Path
@@ -108,6 +108,11 @@ def read_history(git: Git, known: History | None = None, progress: Progress = si
     return History(head, tuple(commits), frozenset(git.files(head)), boundary, ranks)
 
 
+def recent_commits(git: Git, limit: int) -> list[Commit]:
+    """For callers that cannot wait for a long history: newest first, without merges or renames."""
+    return list(_log(git, f"-{limit}", "--no-merges", "--no-renames", git.head()))
+
+
 def is_partial(git: Git) -> bool:
     """Whether blobs may be missing, as in a clone made with `--filter`."""
     pattern = r"^(remote\..*\.promisor|extensions\.partialclone)$"
@@ -126,25 +131,24 @@ def _boundary(git: Git) -> frozenset[str]:
 def _read(
     git: Git, revisions: str, boundary: frozenset[str], has_blobs: bool, progress: Progress
 ) -> list[Commit]:
+    renames = "-M" if has_blobs else "-M100%"  # similar files need blobs to compare
     commits = []
-    for commit in _log(git, revisions, boundary, has_blobs):
-        commits.append(commit)
+    for commit in _log(git, renames, revisions):
+        # Where a shallow clone ends, a commit only seems to add every file.
+        commits.append(replace(commit, changes=()) if commit.sha in boundary else commit)
         if len(commits) % 500 == 0:
             progress(f"reading history: {len(commits):,} commits")
     return commits
 
 
-def _log(git: Git, revisions: str, boundary: frozenset[str], has_blobs: bool) -> Iterator[Commit]:
-    renames = "-M" if has_blobs else "-M100%"  # similar files need blobs to compare
-    options = ("-z", "--name-status", "--no-notes", "--no-use-mailmap", renames, *PLAIN_DIFF)
-    fields = git.stream("log", *options, _FORMAT, revisions, "--")
+def _log(git: Git, *selection: str) -> Iterator[Commit]:
+    options = ("-z", "--name-status", "--no-notes", "--no-use-mailmap", *PLAIN_DIFF, _FORMAT)
+    fields = git.stream("log", *options, *selection, "--")
     header = next(fields, None)
     while header is not None:
         sha, time, *parents = header[1:].split()
         author, subject, body = sys.intern(next(fields)), next(fields), next(fields).strip()
         changes, header = _changes(fields)
-        if sha in boundary:  # it only seems to add every file
-            changes = ()
         yield Commit(sha, int(time), tuple(parents), author, subject, body, changes)
 
 

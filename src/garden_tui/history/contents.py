@@ -1,22 +1,16 @@
 """What files and commits contain. Git's objects never change, so each is read only once."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from garden_tui.errors import Refusal
-from garden_tui.history.git import PLAIN_DIFF, Git
+from garden_tui.history.git import Git
+from garden_tui.history.patches import AS_PATCHES, Patch, parse
 
 MAX_FILE_BYTES = 512 * 1024
 """A larger file is data, and is read as empty."""
 MOST_GAPS = 6
-
-
-class Hunk(NamedTuple):
-    path: str
-    removed: tuple[str, ...]
-    added: tuple[str, ...]
 
 
 class Contents:
@@ -25,7 +19,7 @@ class Contents:
     def __init__(self, git: Git) -> None:
         self._git = git
         self._texts: dict[str, str] = {}
-        self._patches: dict[str, tuple[Hunk, ...]] = {}
+        self._patches: dict[str, Patch] = {}
 
     def at(self, commit: str) -> "Snapshot":
         rows = (row.split("\t", 1) for row in self._git.stream("ls-tree", "-r", "-z", commit))
@@ -37,7 +31,7 @@ class Contents:
         self._texts |= self._git.blobs(wanted, MAX_FILE_BYTES) if wanted else {}
         return [self._texts.setdefault(blob, "") for blob in blobs]
 
-    def patches(self, commits: Sequence[str]) -> list[tuple[Hunk, ...]]:
+    def patches(self, commits: Sequence[str]) -> list[Patch]:
         """Name the newest first: reading passes over a few missing blobs, and then gives up."""
         wanted = list(dict.fromkeys(commits))
         for _ in range(MOST_GAPS):
@@ -48,10 +42,9 @@ class Contents:
     def _read_patches(self, commits: list[str]) -> list[str]:
         """Returns those that git did not get through."""
         if wanted := [commit for commit in commits if commit not in self._patches]:
-            options = ("-p", "-U0", "-M", "--no-prefix", "--no-notes", *PLAIN_DIFF)
-            log = ("log", "--no-walk=unsorted", "--format=%x01%H", *options, *wanted, "--")
+            log = ("log", "--no-walk=unsorted", "-M", "--no-notes", *AS_PATCHES, *wanted, "--")
             with suppress(Refusal):
-                self._patches.update(_patches(self._git.stream(*log, separator=b"\n")))
+                self._patches.update(parse(self._git.stream(*log, separator=b"\n")))
         return [commit for commit in wanted if commit not in self._patches]
 
 
@@ -70,29 +63,3 @@ class Snapshot:
 
     def text(self, path: str) -> str:
         return self.read([path]).get(path, "")
-
-
-def _patches(lines: Iterable[str]) -> Iterator[tuple[str, tuple[Hunk, ...]]]:
-    commit, path, in_header = "", "", False
-    hunks: list[tuple[str, list[str], list[str]]] = []
-    for line in lines:
-        if line.startswith("\x01"):
-            if commit:
-                yield commit, _frozen(hunks)
-            commit, hunks = line[1:], []
-        elif line.startswith("diff "):
-            in_header = True
-        elif line.startswith("@@"):
-            in_header = False
-            hunks.append((path, [], []))
-        elif in_header:
-            if line.startswith(("--- ", "+++ ")) and line[4:] != "/dev/null":
-                path = line[4:].removesuffix("\t")
-        elif line.startswith(("-", "+")):
-            (hunks[-1][1] if line[0] == "-" else hunks[-1][2]).append(line[1:].rstrip())
-    if commit:
-        yield commit, _frozen(hunks)
-
-
-def _frozen(hunks: list[tuple[str, list[str], list[str]]]) -> tuple[Hunk, ...]:
-    return tuple(Hunk(path, tuple(removed), tuple(added)) for path, removed, added in hunks)

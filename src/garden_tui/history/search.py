@@ -1,12 +1,11 @@
 """Searches code for words: where they stand today, and which commits took them out."""
 
-import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 
 from garden_tui.errors import Refusal
 from garden_tui.history.git import PLAIN_DIFF, Git
+from garden_tui.history.patches import AS_PATCHES, Patch, parse
 
 INDEX = ""
 """What git calls the staged version."""
@@ -15,14 +14,7 @@ _NOT_CODE = "md mdx rst txt yaml yml backup lock json jsonl svg html snap log".s
 # What is defined only there is not the project's own, and their patches are the largest.
 _NOT_SOURCE = "vendor node_modules third_party dist test tests spec __tests__ fixtures testdata"
 _CODE = (".", *(f":(exclude)*.{suffix}" for suffix in _NOT_CODE))
-
-
-@dataclass(frozen=True)
-class Hunk:
-    commit: str
-    path: str
-    removed: list[str] = field(default_factory=list)
-    added: list[str] = field(default_factory=list)
+_SOURCE = (*_CODE, *(f":(exclude,glob)**/{folder}/**" for folder in _NOT_SOURCE.split()))
 
 
 def lines_with(git: Git, commit: str, words: Collection[str]) -> list[tuple[str, str]]:
@@ -36,35 +28,22 @@ def lines_with(git: Git, commit: str, words: Collection[str]) -> list[tuple[str,
     return [(path, line[:500]) for path, _, line in rows]
 
 
-def hunks_with(git: Git, commits: Sequence[str], words: Collection[str]) -> Iterator[Hunk]:
-    """The hunks of these commits that touch one of these plain words."""
+def patches_with(
+    git: Git, commits: Sequence[str], words: Collection[str], files: Collection[str] = ()
+) -> dict[str, Patch]:
+    """For each commit, its hunks with one of these plain words: in `files`, or else in the code."""
+    found: dict[str, Patch] = dict.fromkeys(commits, ())
     if not words or not commits:
-        return
-    pattern = "|".join(sorted(words))
-    options = ("-p", "-U0", "-r", "--no-renames", f"-G{pattern}", *PLAIN_DIFF, "--stdin")
-    paths = (*_CODE, *(f":(exclude,glob)**/{folder}/**" for folder in _NOT_SOURCE.split()))
+        return found
+    options = ("-r", "--root", "--no-renames", f"-G{'|'.join(sorted(words))}", *AS_PATCHES)
+    paths = [f":(literal){file}" for file in files] or _SOURCE
     names = "".join(f"{sha}\n" for sha in commits).encode()
-    patch = git.run("diff-tree", *options, "--", *paths, ok=(0, 128), stdin=names)
     # Git stops at a blob that a partial clone lacks. What it found until then still holds.
-    yield from (h for h in _hunks(patch) if re.search(pattern, "\n".join(h.removed + h.added)))
-
-
-def _hunks(patch: str) -> Iterator[Hunk]:
-    commit, path, hunk = "", "", None
-    for line in patch.split("\n"):
-        if hunk and line[:1] in ("-", "+", "\\"):
-            if line[0] != "\\":
-                (hunk.removed if line[0] == "-" else hunk.added).append(line[1:].rstrip("\r"))
-            continue
-        if hunk:
-            yield hunk
-        hunk = Hunk(commit, path) if line.startswith("@@") else None
-        if line.startswith(("--- ", "+++ ")) and line[4:] != "/dev/null":
-            path = line[4:].strip('"\t')[2:]
-        elif re.fullmatch(r"[0-9a-f]{40,64}", line):
-            commit = line
-    if hunk:
-        yield hunk
+    output = git.run("diff-tree", *options, "--stdin", "--", *paths, ok=(0, 128), stdin=names)
+    for sha, patch in parse(output.split("\n")):
+        texts = ((hunk, "\n".join(hunk.removed + hunk.added)) for hunk in patch)
+        found[sha] = tuple(hunk for hunk, text in texts if any(word in text for word in words))
+    return found
 
 
 def listing(git: Git, commit: str) -> dict[str, str]:

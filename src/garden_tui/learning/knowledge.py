@@ -9,6 +9,7 @@ from garden_tui.expertise.model import Entry
 from garden_tui.learning import roles
 from garden_tui.learning.insight import Insight, Revision, drop
 from garden_tui.learning.material import Material
+from garden_tui.text.wording import one_line
 
 RETOLD = 0.7
 """An entry with this share of a lesson's keywords tells the same lesson."""
@@ -38,6 +39,7 @@ def _recogniser(insight: Insight) -> Callable[[Entry], bool]:
     is_one_story = insight.is_mined and not names
     lesson = meaning.keywords(f"{insight.text} {insight.why}")
     files = [_short(path) for path in insight.paths]
+    outputs = [_spoken(rule.then) for rule in insight.rules if "*" not in rule.then]
     sources = {*insight.commits, *_TICKET.findall(" ".join(e.note for e in insight.evidence))}
 
     def says(entry: Entry) -> bool:
@@ -47,6 +49,8 @@ def _recogniser(insight: Insight) -> Callable[[Entry], bool]:
         if is_one_story:
             is_from_there = bool(sources & cited) and any(file in text for file in files)
             return is_from_there or len(lesson & keywords) >= RETOLD * len(lesson)
+        if "generat" in text and any(output.search(text) for output in outputs):
+            return True  # it names the tool that carries the rule out
         is_named = bool(names) and all(name in text for name in names)
         return is_named and entry.section not in _INVENTORIES and bool(_ADVISES.search(text))
 
@@ -61,7 +65,13 @@ def _short(subject: str) -> str:
     return parts[-1] if parts[-1].startswith(roles.stem(subject)) else "/".join(parts[-2:])
 
 
+def _spoken(path: str) -> re.Pattern[str]:
+    """A file by its name or, like `test_list.go` as "the test list", by the words of its name."""
+    words = roles.name(path).lower().partition(".")[0].replace("_", " ")
+    return re.compile("|".join(map(re.escape, [_short(path), *([words] if " " in words else [])])))
+
+
 @lru_cache(maxsize=20_000)
 def _reading(text: str) -> tuple[str, str, set[str], set[str]]:
     cited = {*_TICKET.findall(text), *re.findall(r"\b[0-9a-f]{7}", text)}
-    return text.lower(), meaning.semantic_hash(text), meaning.keywords(text), cited
+    return one_line(text).lower(), meaning.semantic_hash(text), meaning.keywords(text), cited

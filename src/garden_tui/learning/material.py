@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from garden_tui.expertise.model import Expert
 from garden_tui.history.commits import Commit, History
-from garden_tui.history.contents import Hunk, Snapshot
+from garden_tui.history.contents import Snapshot
+from garden_tui.history.patches import Patch
 from garden_tui.learning.delta import Delta
 from garden_tui.learning.traces import Traces, in_last_names
 
@@ -51,11 +52,19 @@ class Material:
     only: frozenset[str] | None = None
     """Mine only these commits."""
 
-    def patches(self, commits: Sequence[Commit]) -> list[tuple[Hunk, ...]]:
+    def patches(self, commits: Sequence[Commit]) -> list[Patch]:
         """One call for many commits costs little more than a call for one."""
         contents = self.snapshot.contents
         contents.patches([c.sha for c in sorted(commits, key=lambda commit: -commit.time)])
         return contents.patches([commit.sha for commit in commits])
+
+    @cached_property
+    def moves(self) -> dict[str, str]:
+        """What each file that was renamed is called today."""
+        names: dict[str, str] = {}
+        for commit in reversed(self.history.commits[-WINDOW:]):
+            names.update({old: names.get(new, new) for _, new, old in commit.changes if old})
+        return {old: new for old, new in names.items() if old not in self.history.files}
 
     @cached_property
     def traces(self) -> Traces:

@@ -87,4 +87,4 @@ def _overlap(one: Insight, other: Insight) -> bool:
     shared = set(one.subjects) & set(other.subjects)
     if one.rules or other.rules or one.is_routine or other.is_routine:
         return len(shared) > 1 or (bool(shared) and set(one.commits) <= set(other.commits))
-    return bool(shared) or one.commits[:1] == other.commits[:1]
+    return bool(shared) or not set(one.commits).isdisjoint(other.commits)

@@ -25,6 +25,10 @@ _ROLES: dict[Role, str] = {
 }
 _PATTERNS = {role: re.compile(pattern, re.I) for role, pattern in _ROLES.items()}
 _GENERATED = re.compile(r"(?i)do not (edit|modify)|@generated|(auto-?|is |was |code )generated")
+_MANIFEST = re.compile(
+    r"(^|/)(package\.json|go\.mod|(Cargo|pyproject)\.toml|Gemfile|requirements[^/]*\.txt"
+    r"|composer\.json|pom\.xml|build\.gradle(\.kts)?)$|\.gemspec$"
+)
 CONTAINERS = frozenset(
     "src source sources lib libs pkg app apps internal packages crates modules main".split()  # noqa: SIM905
 )
@@ -46,6 +50,11 @@ def has_test_cases(path: str) -> bool:
     return bool(re.search(_TEST_CASES, path, re.I))
 
 
+def is_manifest(path: str) -> bool:
+    """Whether it names the project's dependencies."""
+    return bool(_MANIFEST.search(path))
+
+
 def is_aside(path: str) -> bool:
     """Among examples and benchmarks, where little of the work is done."""
     return bool(re.search(r"(^|/)(examples?|samples?|demos?|playground|bench(marks?|es)?)/", path))
@@ -53,6 +62,10 @@ def is_aside(path: str) -> bool:
 
 def is_generated(text: str) -> bool:
     return bool(_GENERATED.search(text[:500]))
+
+
+def is_schema(text: str) -> bool:
+    return "://json-schema.org/" in text[:500]
 
 
 def folder(path: str) -> str:

@@ -16,7 +16,7 @@ from garden_tui.growth.routing.domains import Match, Router
 from garden_tui.growth.routing.precedents import precedents
 from garden_tui.growth.routing.triggers import Rule
 from garden_tui.growth.teams import roles
-from garden_tui.history.recent import recent_commits
+from garden_tui.history.commits import recent_commits
 from garden_tui.store import files
 from garden_tui.text.wording import slug
 from garden_tui.workbench.bench import Workbench

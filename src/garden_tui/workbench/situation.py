@@ -11,8 +11,8 @@ from garden_tui.garden import agent as agents
 from garden_tui.garden import frontmatter
 from garden_tui.growth import stack
 from garden_tui.growth.suggestions.situation import Learning, Situation, Work
+from garden_tui.history.commits import recent_commits
 from garden_tui.history.contents import Contents, Snapshot
-from garden_tui.history.recent import recent_commits
 from garden_tui.learning import roles
 from garden_tui.learning.delta import Evidence
 from garden_tui.learning.traces import BULK, is_ordinary

@@ -10,7 +10,7 @@ from garden_tui.expertise.model import Document, Expert
 from garden_tui.growth.routing import triggers
 from garden_tui.growth.teams import founding, roles, survey, table
 from garden_tui.growth.teams.survey import Survey
-from garden_tui.history.recent import recent_commits
+from garden_tui.history.commits import recent_commits
 from garden_tui.learning.curator.planting import expertise_path
 from garden_tui.learning.traces import is_ordinary
 from garden_tui.store import files

@@ -9,6 +9,7 @@ from garden_tui.errors import BadFile, BadText
 from garden_tui.expertise.citations import citations
 from garden_tui.history import search
 from garden_tui.history.commits import History
+from garden_tui.history.patches import Patch
 from garden_tui.learning.delta import Delta
 from garden_tui.learning.upkeep import stale, symbols
 from garden_tui.learning.upkeep.fate import Fate
@@ -25,7 +26,8 @@ class _Known:
     head: str = ""
     paths: PathIndex | None = None
     uses: dict[frozenset[str], list[tuple[str, str]]] = field(default_factory=dict)
-    hunks: dict[frozenset[str], dict[str, list[search.Hunk]]] = field(default_factory=dict)
+    patches: dict[frozenset[str], dict[str, Patch]] = field(default_factory=dict)
+    writings: dict[str, symbols.Writing] = field(default_factory=dict)
 
 
 def deltas(bench: Workbench) -> list[Delta]:
@@ -37,7 +39,9 @@ def stale_places(bench: Workbench) -> list[stale.Stale]:
     history, experts = bench.history(), bench.experts()
     known: _Known = bench.memory.get("upkeep", _Known())
     if known.head != history.head:
-        known = bench.memory["upkeep"] = _Known(history.head, hunks=known.hunks)
+        known = bench.memory["upkeep"] = _Known(
+            history.head, patches=known.patches, writings=known.writings
+        )
     agents = [agent for agent in bench.roster().agents if agent.scope == "project"]
     cited = [
         (c, d.path) for e in experts for d in e.documents for c in citations(d) if c.is_current
@@ -72,27 +76,42 @@ def _symbol_fates(
     if words not in known.uses:
         known.uses[words] = search.lines_with(bench.git, history.head, words)
     gone = symbols.missing(names, known.uses[words])
-    citing = {bench.places.relative(file) for name, file in named if name in gone}
-    hunks = _hunks(bench, known, symbols.window(history, citing), gone) if gone else []
     servers = symbols.own_servers(names, gone, known.uses[words], _own_names(bench))
-    fates = symbols.fates(gone, hunks, history, servers)
+    gone = symbols.of_the_project(gone, servers)
+    writings = _writings(bench, history, known, [(n, file) for n, file in named if n in gone])
+    patches = _patches(bench, known, symbols.window(history, writings), gone)
+    fates = symbols.fates(gone, patches, history)
     for name, fate in list(fates.items()):  # a tool is often cited without its server
         if fate.kind == "tool" and (word := symbols.search_word(name)) in names:
             fates[word] = replace(fate, new_name=symbols.search_word(fate.new_name))
     return fates
 
 
-def _hunks(
+def _writings(
+    bench: Workbench, history: History, known: _Known, named: list[tuple[str, Path]]
+) -> list[symbols.Writing]:
+    """A citation that is not committed yet counts as written just now."""
+    new = {name for name, _ in named} - known.writings.keys()
+    citing = {bench.places.relative(file) for name, file in named if name in new}
+    edits = [c.sha for c in history.commits if new and any(x.path in citing for x in c.changes)]
+    for sha, patch in search.patches_with(bench.git, edits, new, citing).items():
+        text = "\n".join(line for hunk in patch for line in hunk.added)
+        written = {name for name in new - known.writings.keys() if name in text}
+        uses = search.lines_with(bench.git, sha, set(map(symbols.search_word, written)))
+        absent = symbols.missing(written, uses)
+        known.writings |= {name: symbols.Writing(sha, name not in absent) for name in written}
+    return [known.writings.get(name, symbols.Writing(history.head, False)) for name, _ in named]
+
+
+def _patches(
     bench: Workbench, known: _Known, commits: list[str], gone: set[str]
-) -> list[search.Hunk]:
+) -> dict[str, Patch]:
     words = frozenset(map(symbols.search_word, gone))
-    words = next((searched for searched in list(known.hunks) if words <= searched), words)
-    by_commit = known.hunks.get(words, {})
-    unread: dict[str, list[search.Hunk]] = {sha: [] for sha in commits if sha not in by_commit}
-    for hunk in search.hunks_with(bench.git, list(unread), words):
-        unread[hunk.commit].append(hunk)
-    known.hunks[words] = by_commit = by_commit | unread
-    return [hunk for sha in commits for hunk in by_commit[sha]]
+    words = next((searched for searched in list(known.patches) if words <= searched), words)
+    read = known.patches.get(words, {})
+    unread = [sha for sha in commits if sha not in read]
+    known.patches[words] = read = read | search.patches_with(bench.git, unread, words)
+    return {sha: read[sha] for sha in commits}
 
 
 def _own_names(bench: Workbench) -> list[str]:

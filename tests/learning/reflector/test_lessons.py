@@ -38,12 +38,23 @@ def test_the_gist_of_a_subject(subject):
     assert messages.gist(subject) == "round once"
 
 
-def test_a_fix_that_gives_no_lasting_advice_is_named(project):
-    project.commit("Start", {"src/cart.py": "", "tests/test_cart.py": ""})
-    project.touch(f"Fix totals that were off\n\n{CAUSE}", "src/cart.py", "tests/test_cart.py")
-    assert texts(run(project)) == [
-        'When you change `src/cart.py`, take care not to undo "Fix totals that were off".'
-    ]
+@pytest.mark.parametrize(
+    ("subject", "more", "is_lesson"),
+    [
+        ("fix: round the total only once", {}, True),
+        ("Fix totals that were off", {}, False),
+        ("fix: round the total only once", {"tests/test_cart.py": "assert total\n"}, False),
+        (
+            "fix: round the total only once",
+            {"cart.py": "# Rounding each line loses a cent.\n"},
+            False,
+        ),
+    ],
+)
+def test_a_fix_is_a_lesson_if_it_advises_and_nothing_else_warns(project, subject, more, is_lesson):
+    project.commit("Start", {"cart.py": "total = sum(rounded)\n"})
+    project.commit(f"{subject}\n\n{CAUSE}", {"cart.py": "total = round(sum(lines))\n"} | more)
+    assert bool(run(project).deltas) == is_lesson
 
 
 def test_a_fix_falls_when_its_code_is_rewritten(project):
@@ -97,6 +108,13 @@ def test_a_call_replaced_everywhere_is_a_migration(project, subject):
     assert texts(run(project)) == [
         "When you would reach for `execSync`, use `execFileSync` instead."
     ]
+
+
+def test_a_dropped_dependency_is_the_reason_for_a_migration(project):
+    for name, subject in (("jest", "Start"), ("vitest", "Replace jest with vitest")):
+        project.commit(subject, {**scripts(name), "package.json": f'{{"{name}": "1"}}\n'})
+    (delta,) = run(project).deltas
+    assert delta.why.startswith("`jest` was taken out of `package.json`")
 
 
 def test_a_migration_that_did_not_take_hold_is_dropped(project):

@@ -51,12 +51,30 @@ def test_a_link_that_holds_one_way_is_said_one_way(project):
 
 
 def test_a_pair_with_one_exception_in_seven_is_proposed(project):
-    pair = ("src/api.py", "src/client.py")
-    for number in range(7):
-        project.touch("Change", *(pair if number != 3 else pair[:1]))
-    assert texts(run(project)) == [
-        "When you change `src/api.py` or `src/client.py`, also update the other."
-    ]
+    add_columns(project, columns(3))
+    project.touch("Tidy", "db/schema.sql")
+    add_columns(project, columns(3, "field"))
+    assert texts(run(project)) == [PAIR]
+
+
+def test_a_pair_that_shows_no_reason_is_dropped(project):
+    for number in range(6):
+        project.commit("Change", {"a.sql": "a" * (number + 1), "b.py": "b" * (number + 1)})
+    reflection = run(project)
+    assert not reflection.deltas and "no reason" in why_dropped(reflection, "a.sql")
+
+
+def test_files_that_are_near_copies_are_said_to_be(project):
+    same = "".join(f"a line that both of them have, number {n}\n" for n in range(9))
+    for number in range(6):
+        project.commit("Change", {"a.py": same + "a" * number, "b.py": same + "b" * number})
+    (delta,) = run(project).deltas
+    assert "copies of the same lines" in delta.why
+
+
+def test_a_rule_that_a_documented_generator_carries_out_is_known(project):
+    shop(project).commit("Explain", {"CLAUDE.md": "- `make new` generates the registry.py line\n"})
+    assert "already says so" in why_dropped(run(project), RECIPE)
 
 
 def test_a_habit_that_has_faded_is_dropped(project):
@@ -74,6 +92,10 @@ def test_a_habit_that_has_faded_is_dropped(project):
         ("cart/cart.go", "cart/cart_test.go"),
         ("package.json", "package-lock.json"),
         ("Cargo.toml", "Cargo.lock"),
+        ("src/api.py", "src/client.py"),
+        ("src/routes.py", "tests/test_server.py"),
+        ("pyproject.toml", "CHANGELOG.md"),
+        (".github/workflows/lint.yml", ".github/workflows/docs.yml"),
     ],
 )
 def test_what_goes_without_saying_is_dropped(project, pair):

@@ -41,7 +41,7 @@ def test_a_small_history_yields_its_recipe_pair_and_fix_and_nothing_else(project
     assert sorted(texts(reflection)) == sorted([RECIPE, PAIR, FIX])
     why = {delta.text: delta.why for delta in reflection.deltas}
     assert why[FIX] == CAUSE
-    assert "`src/registry.py` names them" in why[RECIPE]
+    assert "listed there by name, as in `from commands import export`" in why[RECIPE]
     assert "`column_5`" in why[PAIR]
 
 

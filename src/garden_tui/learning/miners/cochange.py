@@ -69,12 +69,18 @@ def _obvious(rule: Rule) -> str:
         return "tools keep lock files and vendored code in step"
     if "notes" in (ours, theirs):
         return "it is about the experts' own notes"
+    if theirs == "changelog":
+        return "nearly any change may touch the changelog"
+    if rule.when.startswith(".github/") and rule.then.startswith(".github/"):
+        return "workflows get the same upkeep at the same time"
     if "asset" in (ours, theirs):
         return "pictures and snapshots are made by tools"
     if "test" in (ours, theirs) and (
         "*" in rule.then or roles.stem(rule.when) == roles.stem(rule.then)
     ):
         return "a file and its own test"
+    if theirs == "test" and roles.has_test_cases(rule.then):
+        return "running the tests shows which of them need a change"
     if "*" in rule.when and stem_in(rule.when, rule.then):
         return "a folder whose files are all written at once"
     if ours in ("test", "docs", "changelog") and theirs != ours:
@@ -86,8 +92,11 @@ def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision
     likely = (insight.rules[0].when for insight in insights if insight.facts.bound >= BOUND)
     texts = material.snapshot.read(likely)
     for insight in insights:
-        is_output = roles.is_generated(texts.get(insight.rules[0].when, ""))
-        why = "it runs backwards: a generated file follows its source"
+        text, then = texts.get(insight.rules[0].when, ""), insight.rules[0].then
+        is_output = roles.is_generated(text) or (
+            roles.is_schema(text) and roles.role(then) != "config"
+        )
+        why = "it runs backwards: a generated file or a schema follows its source"
         yield _tested(replace(insight, obvious=why) if is_output else insight, material.traces)
 
 

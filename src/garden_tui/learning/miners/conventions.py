@@ -13,7 +13,7 @@ from garden_tui.learning.material import Material
 from garden_tui.learning.miners import usage
 from garden_tui.learning.miners.miner import Miner
 from garden_tui.learning.phrases import code, listing
-from garden_tui.learning.traces import Trace, Traces, is_release
+from garden_tui.learning.traces import Trace, Traces, is_bot, is_release
 
 NAME = "conventions"
 SAMPLE = 100
@@ -52,14 +52,14 @@ def _typed_subjects(traces: Traces) -> Iterator[Habit]:
         )
         kinds = listing(types, "or")
         text = f"When you commit, write the subject as `{form}`, with a type such as {kinds}."
-        why = "The history follows Conventional Commits."
+        why = "The log is kept in Conventional Commits, so that it can be filtered by type."
         yield Habit("typed", text, why, cases, LEAST_TYPED, 0.55, ("commit", "feat", "fix"))
 
 
 def _plain_subjects(traces: Traces) -> Iterator[Habit]:
     text = "When you commit, write the subject in lower case, with no `type:` prefix."
     cases = _subject_cases("lower-case", traces)
-    why = "The history uses short plain subjects, and not Conventional Commits."
+    why = "The log is kept in plain subjects, among which a `feat:` or `fix:` would stand out."
     yield Habit("lower-case", text, why, cases, 50, 0.55, ("commit", "lower"))
 
 
@@ -91,7 +91,7 @@ def _changelog(traces: Traces) -> Iterator[Habit]:
         entry = f"a file under {code(log)}" if log.endswith("/") else f"an entry to {code(log)}"
         text = f"When you change behaviour that users can see, add {entry} in the same commit."
         cases = [(trace.commit, log in some) for trace, some in zip(changes, logs, strict=True)]
-        why = "The changelog is written with each change, and not from the commits at release time."
+        why = "The changelog is written change by change, so one without an entry goes unannounced."
         yield Habit("changelog", text, why, cases, 10, 0.9, (log,), (log,), strong=0.6)
 
 
@@ -105,12 +105,14 @@ def _log_of(path: str, trace: Trace) -> str:
 
 def _releases(traces: Traces) -> Iterator[Habit]:
     releases = [t for t in traces.every[::-1] if t.paths and is_release(t.commit)][:10]
+    if any(is_bot(trace.commit) for trace in releases[:3]):
+        return  # a tool cuts the releases
     counts = Counter(path for trace in releases for path in trace.paths if path in traces.files)
     usual = [path for path, n in counts.items() if n >= STRONG * len(releases)]
     if 1 < len(paths := sorted(p for p in usual if roles.role(p) != "lock")) <= 6:
         text = f"When you cut a release, update {listing(paths)} in one commit."
         cases = [(trace.commit, set(paths) <= set(trace.paths)) for trace in releases]
-        why = "Each of them carries the version or its notes."
+        why = "Each carries the version or its notes, and one left out would show the old release."
         yield Habit("releases", text, why, cases, 4, 0.7, tuple(paths), tuple(paths))
 
 

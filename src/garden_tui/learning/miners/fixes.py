@@ -1,4 +1,7 @@
-"""Fixes: a commit whose body gives the cause of a bug, quoted for the next person in that file."""
+"""Fixes: a commit whose body gives the cause of a bug, quoted for the next person in that file.
+
+Only where nothing else would warn that person: a test or a comment does the job better.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -22,7 +25,7 @@ from garden_tui.text.wording import count
 NAME = "fixes"
 MOST_CANDIDATES = 30
 """Checking one means reading its patch."""
-MOST_FILES = 3
+MOST_FILES = 2
 SAME_MATTER = 0.25
 
 _FIX = re.compile(
@@ -33,39 +36,45 @@ _TRIVIAL = re.compile(
     r"(?i)^(refactor|style|perf)\b"
     r"|\b(typos?|spelling|lint|format(ting)?|links?|comments?|wording|changelog)\b"
 )
-# Verbs of instructions that go on holding, as those with "add" or "move" do not.
-_LASTING_VERBS = """always avoid await call check clamp close compare compute convert copy decode
-    don't encode ensure escape exclude fetch filter flush guard handle hold ignore include install
-    keep limit load lock never normalise normalize parse pass pin prefer preserve prevent quote
-    read redirect reject require reset retry round route run send sanitize set skip
+# Verbs of instructions that go on holding, and say how: "add", "move" and "avoid" do not.
+_LASTING_VERBS = """always await call check clamp close compare compute convert copy decode
+    don't encode ensure escape exclude fetch filter flush guard hold ignore include install
+    keep limit load lock never normalise normalize parse pass pin prefer preserve quote
+    read redirect reject reset retry round route run send sanitize set skip
     sort store strip treat use validate verify wait wrap write"""
 _LASTING = re.compile(
     rf"(?i)(do not|resolve(?= \S+ to )|{'|'.join(_LASTING_VERBS.split())}) "
     r"(?!(the )?(correct|right|proper))"
 )
 _LEANS = re.compile(r"(?i)^\S+ (it|them|this|that one|these|those)\b|(:|instead)$")
-_SAYS_NOT_HOW = re.compile(r"(?i)(avoid|prevent|handle) ")
+_COMMENT = re.compile(r"\s*(//|#|/?\*|--|<!--)\s*(\S+ ){5}")
+_INLINE_TEST = re.compile(r"\s*(#\[(\w+::)?test|>>> )")
+_GENERAL = re.compile(r"(?i)\b(always|never|every|all|before|after)\b")
 
 
 def _mine(material: Material) -> Iterator[Insight]:
     traces = material.traces
     fixes = {n: t for n, t in enumerate(traces.ordinary) if _may_teach(t.commit.subject)}
     all_fixes = union(1 << n for n, trace in fixes.items() if is_fix(trace.commit.subject))
+    tested = {roles.extension(path) for path in traces.changed if roles.is_test(path)}
     candidates = []
     for position, trace in fixes.items():
         paths = _mended(trace, traces)
         cause = messages.cause(trace.commit.body) if 0 < len(paths) <= MOST_FILES else None
-        if cause and (cause.tells_of_harm or is_fix(trace.commit.subject)):
+        if not (cause and (cause.tells_of_harm or is_fix(trace.commit.subject))):
+            continue
+        if advice := _lasting_advice(trace.commit.subject, trace.commit.body):
             heat = max((traces.changed[path] & all_fixes).bit_count() for path in paths)
-            merit = _merit(trace, paths, heat) * cause.weight * traces.freshness(position)
-            candidates.append((merit, position, paths, cause.quote, heat))
-    for merit, position, paths, quote, heat in sorted(candidates, reverse=True)[:MOST_CANDIDATES]:
+            merit = _merit(advice, paths, heat, tested) * cause.weight * traces.freshness(position)
+            candidates.append((merit, position, paths, advice, cause.quote, heat))
+    best = sorted(candidates, reverse=True)[:MOST_CANDIDATES]
+    for merit, position, paths, advice, quote, heat in best:
         commit = fixes[position].commit
         yield Insight(
             "add",
             NAME,
             _key(commit.subject, quote),
-            f"When you change {listing(paths, 'or')}, {_cure(commit.subject, commit.body)}.",
+            f"When you change {listing(paths, 'or')}, {lower_first(advice)}.",
             quote,
             section="known_issues",
             confidence=round(min(merit, 0.9), 3),
@@ -96,22 +105,20 @@ def _may_teach(subject: str) -> bool:
 
 
 def _mended(trace: Trace, traces: Traces) -> tuple[str, ...]:
-    """The files that held the bug: its code; else its configuration or its tests, if not both."""
+    """The code that held the bug, or else the configuration. None if a test now stands guard."""
     by_role = grouped(trace.paths, roles.role)
-    others = [by_role[role] for role in by_role if role in ("config", "test")]
-    paths = by_role.get("code") or (others[0] if len(others) == 1 else [])
-    return tuple(paths) if traces.files.issuperset(paths) else ()
+    paths = by_role.get("code") or by_role.get("config", [])
+    return tuple(paths) if "test" not in by_role and traces.files.issuperset(paths) else ()
 
 
-def _merit(trace: Trace, paths: Sequence[str], heat: int) -> float:
-    """A lesson is worth most where fixes gather, and least where a test can stand guard."""
-    merit = 0.62 * (1 + min(heat, 10) / 100) * 0.95 ** (len(paths) - 1)
-    advice = _lasting_advice(trace.commit.subject, trace.commit.body)
-    merit *= 0.68 if not advice else 0.85 if _SAYS_NOT_HOW.match(advice) else 1.0
-    merit *= 0.78 if roles.has_test_cases(paths[0]) else 1.0
-    if roles.role(paths[0]) == "code":
-        merit *= 0.75 if any(map(roles.is_test, trace.paths)) else 0.88
-    return merit
+def _merit(advice: str, paths: Sequence[str], heat: int, tested: set[str]) -> float:
+    """Most where fixes gather, and in kinds of file that no test reaches, such as scripts.
+
+    Elsewhere a fix is mostly done with once it is made, unless it is put as a general rule.
+    """
+    merit = 0.55 * (1 + min(heat, 10) / 100) * 0.8 ** (len(paths) - 1)
+    is_testable = roles.role(paths[0]) == "code" and roles.extension(paths[0]) in tested
+    return merit * (0.45 if is_testable and not _GENERAL.search(advice) else 1.0)
 
 
 @lru_cache(maxsize=10_000)
@@ -124,21 +131,18 @@ def _lasting_advice(subject: str, body: str) -> str | None:
     return next((line for line in others if _LASTING.match(line) and not _LEANS.search(line)), None)
 
 
-def _cure(subject: str, body: str) -> str:
-    if advice := _lasting_advice(subject, body):
-        return lower_first(advice)
-    gist = messages.gist(subject)
-    is_labelled = gist.lower().startswith("fix")
-    return f'take care not to undo {"" if is_labelled else "the fix "}"{gist}"'
-
-
 def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
     patches = material.patches([insight.facts for insight in insights])
     texts = material.snapshot.read(path for insight in insights for path in insight.paths)
     for insight, hunks in zip(insights, patches, strict=True):
         names = {roles.name(path) for path in insight.paths}
         own = tuple(hunk for hunk in hunks if roles.name(hunk.path) in names)
-        if later := _overruled(insight, material.traces):
+        added = [line for hunk in own for line in hunk.added]
+        if any(map(_INLINE_TEST.match, added)):
+            yield drop(insight, "a test in the same file stands guard")
+        elif any(map(_COMMENT.match, added)):
+            yield drop(insight, "a comment explains it where it matters")
+        elif later := _overruled(insight, material.traces):
             yield drop(insight, f"{later.short} came back to the same matter: {later.subject}")
         elif is_undone(own, tuple(texts[path] for path in insight.paths)):
             yield drop(insight, "what it changed has been rewritten since")

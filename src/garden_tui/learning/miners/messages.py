@@ -36,11 +36,11 @@ _CONSTRAINT = re.compile(
     r"|never|always|expects|rejects|returns|treats)\b"
 )
 _HARM = re.compile(
-    r"(?i)\b(br(oke|eak)\w*|regress\w*|fail(s|ed|ing)|crash\w*|slow\w*|leak\w*|hangs|flak\w*"
+    r"(?i)\b(broken?|break(s|ing|age)?|regress\w*|fail(s|ed|ing)|crash\w*|slow\w*|leak\w*|hangs|flak\w*"
     r"|deadlock\w*|incompatible|corrupt\w*|confus\w*|wrong\w*|stale|silently)\b"
 )
 _STORY = re.compile(
-    r"(?i)\b(I|I'm|I've|my|this (PR|commit|patch|branch)|(previous|next) commits?)\b"
+    r"(?i)\b(I|I'm|I've|my|^we|PR|this (commit|patch|branch)|(previous|next) commits?)\b"
     r"|://|#\d|\b(?=\w*\d)[0-9a-f]{7,}\b"
 )
 _LEANS_BACK = re.compile(
@@ -61,7 +61,7 @@ class Cause(NamedTuple):
 
     @property
     def tells_of_harm(self) -> bool:
-        return bool(_HARM.search(self.quote) or _CONSTRAINT.search(self.quote))
+        return bool(_HARM.search(self.quote))
 
 
 @lru_cache(maxsize=10_000)

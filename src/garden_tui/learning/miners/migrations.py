@@ -64,9 +64,10 @@ def _confidence(cases: Sequence[tuple[Commit, Swap]], files: int) -> float:
     if any(swap.is_announced for _, swap in cases):
         return 0.8
     said = "\n".join(f"{commit.subject} {commit.body}" for commit, _ in cases)
-    if named := sum(bool(uses(name, said)) for name in cases[0][1][:2]):
-        return 0.4 + 0.1 * named + 0.1 * (files >= PLACES)
-    return 0.55 if len(cases) >= PLACES or files >= 2 * PLACES else 0
+    named = sum(bool(uses(name, said)) for name in cases[0][1][:2])
+    if named == 2:
+        return 0.6 + 0.1 * (files >= PLACES)
+    return 0.55 if len(cases) >= PLACES else 0
 
 
 def _advice(old: str, new: str, paths: Sequence[str]) -> str:
@@ -76,12 +77,25 @@ def _advice(old: str, new: str, paths: Sequence[str]) -> str:
     return f"When you would reach for {code(old)}, use {code(new)} instead."
 
 
-def _reason(commit: Commit, old: str, new: str) -> str:
-    if (cause := messages.cause(commit.body)) and cause.weight > 0.85:
-        return cause.quote
+def _reason(commit: Commit, old: str, new: str, material: Material) -> str:
+    """What the author said, or else what the commit shows."""
     plain = filter(messages.is_quotable, messages.sentences(commit.body))
-    told = (sentence for sentence in plain if uses(old, sentence) or uses(new, sentence))
-    return next(told, f"The project has moved off {code(old)}, and a new use would undo that.")
+    told = [sentence for sentence in plain if uses(old, sentence) or uses(new, sentence)]
+    cause = messages.cause(commit.body)
+    if cause and cause.weight > 0.85 and (uses(old, cause.quote) or uses(new, cause.quote)):
+        return cause.quote
+    if told:
+        return told[0]
+    if "deprecat" in commit.subject.lower():
+        return f"{code(old)} is deprecated."
+    for path, removed, _ in material.patches([commit])[0]:
+        is_dropped = roles.is_manifest(path) and uses(old, "\n".join(removed))
+        if is_dropped and not uses(old, material.snapshot.text(path)):
+            return f"{code(old)} was taken out of {code(path)}, so it may not even be installed."
+    return (
+        f"The existing uses were converted in {commit.day.year}, "
+        f"so {code(old)} would bring back a second way to do the same thing."
+    )
 
 
 @lru_cache(maxsize=10_000)
@@ -105,14 +119,14 @@ def _draft(
         NAME,
         f"{NAME}:{old} {new}",
         _advice(old, new, paths),
-        _reason(commit, old, new),
+        _reason(commit, old, new, material),
         section="best_practices",
         confidence=confidence,
         evidence=(
             *(cite(c) for c, _ in cases),
             *(Evidence("was moved over", path=p) for p in live[:3]),
         ),
-        support=f"replaced in {count(places, 'place')}",
+        support=f"{count(places, 'use')} converted",
         paths=tuple(live[:5]),
         rank=confidence * material.traces.freshness(position) + breadth,
         details={"old": old, "new": new, "extensions": sorted(set(map(roles.extension, paths)))},
@@ -129,15 +143,17 @@ def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision
         texts, (was, now) = material.snapshot.read(paths), insight.subjects
         left = {path: n for path, text in texts.items() if (n := _lingers(was, now, text))}
         old, new = sum(left.values()), sum(_uses(now, t) for t in texts.values())
-        today = f"today the new name is used {count(new, 'time')} and the old one {old:,}"
+        today = f"{old or 'none'} left"
         if new < PLACES or not insight.paths or old > min(RARE * new, 1.5 * insight.facts):
-            yield drop(insight, f"it did not take hold: {today}")
+            yield drop(insight, f"it did not take hold: {today}, beside {new:,} of {code(now)}")
         elif not old and _is_own(insight, texts):
             yield drop(insight, "the old name was the project's own, and is no longer there to use")
         else:
             counter = tuple(Evidence("still uses the old name", path=path) for path in left)[:4]
-            support = f"{insight.support}; {today}"
-            yield change(insight, today, checked=True, counter=counter, support=support)
+            support = f"{insight.support}, {today}"
+            yield change(
+                insight, f"it took hold: {support}", checked=True, counter=counter, support=support
+            )
 
 
 @lru_cache(maxsize=300_000)

@@ -4,120 +4,161 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain, filterfalse
 
 from garden_tui.history.commits import Commit
-from garden_tui.history.contents import Hunk
+from garden_tui.history.patches import Patch
 from garden_tui.learning import roles
-from garden_tui.learning.insight import Insight, Revision, change
+from garden_tui.learning.insight import Insight, Revision, change, drop
 from garden_tui.learning.material import Material
 from garden_tui.learning.miners.linking import targets
-from garden_tui.learning.phrases import listing, squashed
+from garden_tui.learning.miners.swaps import IMPORT
+from garden_tui.learning.phrases import code, listing, squashed
 from garden_tui.learning.rules import Rule, stem_in
 
 JOINT_COMMITS = 5
 """The latest ones, whose patches are read."""
-UNEXPLAINED = 0.7
-"""What is left of a rule's rank when nothing shows why it holds."""
+ALIKE = 0.6
+"""Files that share so many of their lines are copies."""
 
-_Patch = tuple[Hunk, ...]
 _NAME = re.compile(
     r"\b[A-Za-z][a-z\d]*(?:[A-Z][a-z\d]+)+\b"
     r"|\b[A-Za-z][A-Za-z\d]*(?:[_-][A-Za-z][A-Za-z\d]*|_\d+)+\b"
 )
 _VERSION = re.compile(r"(?<![\d.])\d+\.\d+\.\d+\b")
 _LINE = re.compile(r"\S.{18,}")
+_COMMAND = re.compile(r"`(\w[\w./-]* [^`\n]{2,60})`")
+_QUOTABLE = re.compile(r"[^`]{3,70}")
 
 
 def explain_recipes(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
     texts = material.snapshot.read(path for insight in insights for path in insight.paths)
     for insight, commits, patches in _with_joint_commits(insights, material):
-        cases = [case for case in zip(commits, patches, strict=True) if case[1]]
-        registries = [
-            then
+        added = [_added(commit, material) for commit in commits]
+        cases = [case for case in zip(added, patches, strict=True) if case[1]]
+        entries = {
+            then: [_entries(insight.rules, then, *case) for case in cases]
             for then in targets(insight.rules)
-            if _mostly([_registers(insight.rules, then, *case) for case in cases])
-        ]
-        why = _by_role(insight, texts) or _name_each(registries)
-        yield _explained(insight, why, "New files of this kind have nearly always needed that.")
+        }
+        listed = {then: list(chain(*found)) for then, found in entries.items() if _mostly(found)}
+        why = _by_role(insight, texts) or (_by_registry(listed, texts) if listed else None)
+        if _mostly([any(map(_VERSION.search, paths)) for paths in added]):
+            yield drop(insight, "these files are named after versions: releasing writes them")
+        else:
+            yield _explained(insight, why, patches)
 
 
 def explain_links(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
     texts = material.snapshot.read(path for insight in insights for path in insight.paths)
     for insight, _, patches in _with_joint_commits(insights, material):
-        why = _by_role(insight, texts) or _by_content(insight.rules, patches, texts)
-        yield _explained(insight, why, "A change on one side has nearly always needed the other.")
+        why = _by_role(insight, texts) or _by_copies(insight.rules, patches, texts)
+        names = None if why else _by_names(insight.rules, patches, texts)
+        if names and all(map(_is_in_one_language, insight.rules)):
+            yield drop(insight, "goes without saying: a caller follows what it calls")
+        else:
+            yield _explained(insight, why or names, patches)
+
+
+def _is_in_one_language(rule: Rule) -> bool:
+    is_code = roles.role(rule.when) == "code"
+    return is_code and roles.extension(rule.when) == roles.extension(rule.then)
 
 
 def _with_joint_commits(
     insights: Sequence[Insight], material: Material
-) -> Iterator[tuple[Insight, list[Commit], list[_Patch]]]:
+) -> Iterator[tuple[Insight, list[Commit], list[Patch]]]:
     by_sha = material.history.by_sha
     joint = [[by_sha[e.commit] for e in i.evidence if e.commit][:JOINT_COMMITS] for i in insights]
     material.patches([commit for commits in joint for commit in commits])  # in one go
     for insight, commits in zip(insights, joint, strict=True):
-        yield insight, commits, material.patches(commits)
+        yield insight, commits, [_as_of_today(p, material) for p in material.patches(commits)]
 
 
-def _explained(insight: Insight, why: str | None, otherwise: str) -> Revision:
+def _added(commit: Commit, material: Material) -> list[str]:
+    return [material.moves.get(c.path, c.path) for c in commit.changes if c.status == "A"]
+
+
+def _as_of_today(patch: Patch, material: Material) -> Patch:
+    return tuple(hunk._replace(path=material.moves.get(hunk.path, hunk.path)) for hunk in patch)
+
+
+def _explained(insight: Insight, why: str | None, patches: Sequence[Patch]) -> Revision:
+    if not why and all(roles.role(r.then) == "docs" != roles.role(r.when) for r in insight.rules):
+        why = "The docs describe this part, and have been kept up to date change by change."
     if why:
         return change(insight, f"reason attached: {why}", why=why)
-    rank = (insight.rank or insight.confidence) * UNEXPLAINED
-    return change(insight, "its commits show no common cause", why=otherwise, rank=rank)
+    if any(patches):
+        return drop(insight, "its commits show no reason for it")
+    habit = "Nearly every such commit has needed that."
+    return change(insight, "this clone lacks the patches that would show why", why=habit)
 
 
 def _mostly(outcomes: Sequence[object]) -> bool:
     return sum(map(bool, outcomes)) > len(outcomes) / 2
 
 
-def _name_each(registries: Sequence[str]) -> str | None:
-    if not registries:
-        return None
-    verb = "names" if len(registries) == 1 else "name"
-    return f"{listing(registries)} {verb} them one by one, so a new one is otherwise left out."
-
-
-def _registers(rules: Sequence[Rule], registry: str, commit: Commit, patch: _Patch) -> bool:
-    """Whether the commit wrote a new file's name into the registry. Folders may have moved."""
-    own = (hunk for hunk in patch if roles.name(hunk.path) == roles.name(registry))
-    written = squashed("\n".join(line for hunk in own for line in hunk.added))
-    new = [change.path for change in commit.changes if change.status == "A"]
+def _entries(rules: Sequence[Rule], registry: str, new: list[str], patch: Patch) -> list[str]:
+    """The lines by which a commit wrote a new file into the registry."""
+    own = (hunk for hunk in patch if hunk.path == registry)
     stems = [stem for rule in rules for path in new if (stem := stem_in(rule.when, path))]
-    return any(squashed(roles.stem(stem)) in written for stem in stems or new)
+    names = [squashed(roles.stem(stem)) for stem in stems]
+    lines = (line.strip() for hunk in own for line in hunk.added)
+    return [line for line in lines if any(name in squashed(line) for name in names)]
+
+
+def _by_registry(entries: dict[str, list[str]], texts: dict[str, str]) -> str:
+    if all(roles.role(then) == "docs" for then in entries):
+        return "Each one is listed there by name, and readers will not find one that is left out."
+    live = (
+        line.rstrip(" ,;{") for then in entries for line in entries[then] if line in texts[then]
+    )
+    shortest = min(filter(_QUOTABLE.fullmatch, live), key=len, default="")
+    example = f", as in {code(shortest)}" if shortest else ""
+    return f"Each one is listed there by name{example}, and a new one is left out until it is."
 
 
 def _by_role(insight: Insight, texts: dict[str, str]) -> str | None:
     rules = insight.rules
     if generated := [then for then in targets(rules) if roles.is_generated(texts.get(then, ""))]:
         verb = "is" if len(generated) == 1 else "are"
-        return f"{listing(generated)} {verb} generated: regenerate rather than edit by hand."
-    if all(roles.role(rule.then) == "changelog" for rule in rules):
-        return "Changes here are recorded for users as they are made."
+        command = _COMMAND.search(texts[generated[0]][:500])
+        remedy = f"run {code(command[1])}" if command else "regenerate"
+        return f"{listing(generated)} {verb} generated: {remedy} rather than edit by hand."
     if "*" in rules[0].then:
         return "Each of these files has a twin of the same name, and the two have to agree."
     return None
 
 
-def _by_content(
-    rules: Sequence[Rule], patches: Sequence[_Patch], texts: dict[str, str]
+def _by_copies(
+    rules: Sequence[Rule], patches: Sequence[Patch], texts: dict[str, str]
 ) -> str | None:
-    """What most of the joint commits changed on both sides."""
     if _mostly([_on_both_sides(_VERSION, rules, patch) for patch in patches]):
-        return "They carry the same version numbers."
-    if _mostly([len(_on_both_sides(_LINE, rules, patch)) > 1 for patch in patches]):
-        return "They hold copies of the same text."
+        return "The same version numbers are written out in each, and would drift apart."
+    are_alike = all(_are_alike(texts.get(r.when, ""), texts.get(r.then, "")) for r in rules)
+    if are_alike or _mostly([len(_on_both_sides(_LINE, rules, p)) > 1 for p in patches]):
+        return "They hold copies of the same lines, so a change to one alone leaves a copy behind."
+    return None
+
+
+def _are_alike(one: str, other: str) -> bool:
+    ours, theirs = set(_LINE.findall(one)), set(_LINE.findall(other))
+    return len(ours & theirs) > ALIKE * max(len(ours), len(theirs))
+
+
+def _by_names(rules: Sequence[Rule], patches: Sequence[Patch], texts: dict[str, str]) -> str | None:
     by_commit = [sorted(_on_both_sides(_NAME, rules, patch)) for patch in patches]
     shared = Counter(name for names in by_commit for name in names)
-    own = [texts[name] for rule in rules for name in (rule.when, rule.then) if name in texts]
-    live = [name for name in shared if all(name in text for text in own)]
+    sides = [[texts[path] for path in (r.when, r.then) if path in texts] for r in rules]
+    live = [name for name in shared if any(all(name in text for text in s) for s in sides)]
     if not (live and _mostly(by_commit)):
         return None
     examples = listing(sorted(live, key=lambda name: (-shared[name], -len(name)))[:2])
     if all(roles.role(rule.then) == "docs" != roles.role(rule.when) for rule in rules):
         return f"The docs describe by name what is defined there, such as {examples}."
-    return f"They spell out the same names, such as {examples}, and these have to agree."
+    return f"Names such as {examples} are written out in each, and have to match."
 
 
-def _on_both_sides(words: re.Pattern[str], rules: Sequence[Rule], patch: _Patch) -> set[str]:
+def _on_both_sides(words: re.Pattern[str], rules: Sequence[Rule], patch: Patch) -> set[str]:
     paths = {hunk.path for hunk in patch}
     pairs = [(path, then) for r in rules for path in paths if (then := r.target(path)) in paths]
     return {
@@ -126,9 +167,11 @@ def _on_both_sides(words: re.Pattern[str], rules: Sequence[Rule], patch: _Patch)
 
 
 @lru_cache(maxsize=2000)
-def _moved(words: re.Pattern[str], path: str, patch: _Patch) -> set[str]:
-    """The words that one commit added to this file, or removed from it."""
+def _moved(words: re.Pattern[str], path: str, patch: Patch) -> set[str]:
+    """The words that one commit added to this file, or removed from it. Imports tie nothing."""
     own = [hunk for hunk in patch if hunk.path == path]
-    before = words.findall("\n".join(line for hunk in own for line in hunk.removed))
-    after = words.findall("\n".join(line for hunk in own for line in hunk.added))
+    before, after = (
+        words.findall("\n".join(filterfalse(IMPORT.search, chain(*side))))
+        for side in ([hunk.removed for hunk in own], [hunk.added for hunk in own])
+    )
     return set(before) ^ set(after)

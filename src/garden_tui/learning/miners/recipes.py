@@ -24,6 +24,8 @@ SHARE = 0.8
 SHARE_IF_WIDENED = 0.85
 RECENT_SHARE = 0.75
 
+_ENTRY_POINT = re.compile(r"(.*/)?(mod|lib|main)\.rs|index\.[cm]?[jt]sx?|__init__\.py")
+
 
 def _mine(material: Material) -> Iterator[Insight]:
     traces = material.traces
@@ -75,10 +77,10 @@ def _obvious(rule: Rule) -> str:
         theirs == "test" != ours and rule.then.startswith(folder)
     ):
         return "a fixture and the test that uses it"
-    if rule.when.endswith(".rs") and (
-        roles.name(rule.then) in ("mod.rs", "lib.rs", "main.rs") or rule.then == f"{folder[:-1]}.rs"
-    ):
-        return "in Rust every module has to be declared"
+    is_entry_point = _ENTRY_POINT.fullmatch(rule.then.removeprefix(folder))
+    is_one_language = roles.extension(rule.when) == roles.extension(rule.then)
+    if is_one_language and (is_entry_point or rule.then == f"{folder[:-1]}.rs"):
+        return "the language has a folder's entry point declare its modules"
     if ours in ("test", "docs") and theirs != ours and (ours == "test" or theirs == "code"):
         return "it runs backwards: tests and docs follow the code"
     return ""

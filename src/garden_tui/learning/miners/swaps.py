@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from garden_tui.history.contents import Hunk
+from garden_tui.history.patches import Patch
 from garden_tui.learning import roles
 
 _NAME = r"(?!(?:the|an?|our|its|it|this|own|new|old)\b )(?:--|@)?[A-Za-z_]\w*(?:(?:[./-]|::?)\w+)*"
@@ -21,7 +21,7 @@ _ANNOUNCEMENTS = [
         rf"{_OLD} in favou?r of {_NEW}",
     )
 ]
-_IMPORT = re.compile(r"^\s*(import|from|use|require|#include)\b|\brequire\(")
+IMPORT = re.compile(r"^\s*(import|from|use|require|#include)\b|\brequire\(|\buses: ")
 _DEFINES = (
     r"\b(def|func|fn|function|class|struct|enum|type|interface|trait|const|let|var)"
     r"\s+(\(.*?\)\s*|self\.|mut )?{}\b"
@@ -38,7 +38,7 @@ class Swap(NamedTuple):
 
 
 @lru_cache(maxsize=2000)
-def swaps(subject: str, hunks: tuple[Hunk, ...]) -> tuple[Swap, ...]:
+def swaps(subject: str, hunks: Patch) -> tuple[Swap, ...]:
     """A renamed function of the project's own is none: its old name cannot be used by mistake."""
     hunks = tuple(h for h in hunks if h.removed and roles.role(h.path) not in ("lock", "notes"))
     found = list(_announced(subject, hunks)) or list(_repeated(hunks))
@@ -51,7 +51,7 @@ def uses(name: str, text: str) -> int:
 
 def defines(name: str, text: str) -> bool:
     own = re.split(r"\.|::", name)[-1]
-    lines = (line for line in text.split("\n") if own in line and not _IMPORT.search(line))
+    lines = (line for line in text.split("\n") if own in line and not IMPORT.search(line))
     return own in text and bool(re.search(_DEFINES.format(re.escape(own)), "\n".join(lines)))
 
 
@@ -60,7 +60,7 @@ def _word(name: str) -> re.Pattern[str]:
     return re.compile(rf"{re.escape(name)}(?<![\w-]{re.escape(name)})(?![\w-])")
 
 
-def _announced(subject: str, hunks: tuple[Hunk, ...]) -> Iterator[Swap]:
+def _announced(subject: str, hunks: Patch) -> Iterator[Swap]:
     for found in filter(None, (pattern.search(subject[:300]) for pattern in _ANNOUNCEMENTS)):
         old, new = found["old"], found["new"]
         gone: Counter[str] = Counter()
@@ -70,7 +70,7 @@ def _announced(subject: str, hunks: tuple[Hunk, ...]) -> Iterator[Swap]:
             yield Swap(old, new, (+gone).total(), tuple(+gone), True)
 
 
-def _repeated(hunks: tuple[Hunk, ...]) -> Iterator[Swap]:
+def _repeated(hunks: Patch) -> Iterator[Swap]:
     """Lines in which one call or import, and no other name, gave way to another."""
     places: dict[tuple[str, str], list[str]] = {}
     for path, removed, added in hunks:
@@ -85,10 +85,10 @@ def _repeated(hunks: tuple[Hunk, ...]) -> Iterator[Swap]:
 
 
 def _callees(line: str) -> set[str]:
-    is_import = _IMPORT.search(line)
+    is_import = IMPORT.search(line)
     names = _DOTTED.finditer(line[:300])
     return {name[0] for name in names if is_import or line.startswith("(", name.end())}
 
 
-def _is_rename(old: str, hunks: tuple[Hunk, ...]) -> bool:
+def _is_rename(old: str, hunks: Patch) -> bool:
     return defines(old, "\n".join(line for hunk in hunks for line in hunk.removed))

@@ -7,7 +7,7 @@ from itertools import accumulate, groupby
 
 from garden_tui.expertise.meaning import keywords
 from garden_tui.history.commits import Commit
-from garden_tui.history.contents import Hunk
+from garden_tui.history.patches import Hunk
 from garden_tui.learning import roles
 from garden_tui.learning.delta import Delta
 from garden_tui.learning.material import Material

@@ -90,14 +90,14 @@ def _parents(path: str) -> Iterable[str]:
 
 
 def _folders(paths: Iterable[str]) -> set[str]:
-    nearest = {posixpath.dirname(path) for path in paths} - {""}
-    return nearest | {folder for path in nearest for folder in _parents(path)}
+    nearest = {path.rpartition("/")[0] for path in paths} - {""}
+    return nearest | _folders(nearest) if nearest else nearest
 
 
 def _by_last_part(paths: Iterable[str]) -> dict[str, list[str]]:
     index = defaultdict(list)
     for path in paths:
-        index[posixpath.basename(path)].append(path)
+        index[path.rpartition("/")[2]].append(path)
     return index
 
 

@@ -1,12 +1,12 @@
 """Follows cited symbols, and tools of the project's own MCP server, through the history."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
+from typing import NamedTuple
 
 from garden_tui.history.commits import History
-from garden_tui.history.search import Hunk
+from garden_tui.history.patches import Hunk, Patch
 from garden_tui.learning.upkeep.fate import Fate
 from garden_tui.text.wording import slug
 
@@ -17,7 +17,13 @@ _COMMENT = re.compile(r"\s*(//|#|\*|/\*|--|;|<!--)")
 _TEST = re.compile(r"(^|/)(tests?|specs?|__tests__|fixtures?)/|[._-](test|spec)\.|(^|/)test_")
 _DEFINERS = r"def|function\*?|class|const|let|var|func(?: \([^)]*\))?|fn|interface|type|struct|enum"
 _CALL = re.compile(r"""tools/call|["']arguments["']:""")  # a client names the tool too
-_WORD = re.compile(r"[\w-]+")
+
+
+class Writing(NamedTuple):
+    """When a name was first cited."""
+
+    commit: str
+    was_in_code: bool
 
 
 def search_word(name: str) -> str:
@@ -30,46 +36,47 @@ def is_tool(name: str) -> bool:
     return bool(_TOOL.fullmatch(name))
 
 
-def missing(names: Iterable[str], uses: Sequence[tuple[str, str]]) -> set[str]:
+def missing(names: Collection[str], uses: Sequence[tuple[str, str]]) -> set[str]:
     """The names that today's code, given as (path, line), no longer has. Comments do not count."""
-    by_word: dict[str, list[tuple[str, str]]] = {}
-    for path, line in uses:
-        if not _COMMENT.match(line):
-            for word in {*_WORD.findall(line), *re.findall(r"\w+", line)}:
-                by_word.setdefault(word, []).append((path, line))
-    return {
-        name
-        for name in names
-        if not any(
-            _defines(name, path, line) if is_tool(name) else True
-            for path, line in by_word.get(search_word(name), ())
-        )
-    }
+    code = [(path, line) for path, line in uses if not _COMMENT.match(line)]
+
+    def is_there(name: str) -> bool:
+        word = search_word(name)
+        whole = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)")
+        found = ((path, line) for path, line in code if word in line and whole.search(line))
+        return any(not is_tool(name) or _defines(name, path, line) for path, line in found)
+
+    return {name for name in names if not is_there(name)}
 
 
-def window(history: History, citing: Collection[str]) -> list[str]:
-    """The commits whose patches are worth their cost, newest first: those since these files
-    were first written, and a few before, up to a limit."""
-    recent = [commit for commit in history.commits[-MOST_COMMITS:] if not commit.is_merge]
-    added = {
-        c.path: n for n, commit in enumerate(recent) for c in commit.changes if c.status == "A"
-    }
-    first = min(added.get(path, 0 if path in history.files else len(recent)) for path in citing)
-    return [commit.sha for commit in reversed(recent[max(first - _BEFORE_WRITTEN, 0) :])]
+def window(history: History, writings: Iterable[Writing]) -> list[str]:
+    """The commits whose patches are worth their cost, newest first and up to a limit: a few before
+    a name was cited, and all since if the code had it then."""
+    recent = history.commits[-MOST_COMMITS:]
+    positions = {commit.sha: n for n, commit in enumerate(recent)}
+    wanted: set[int] = set()
+    for sha, was_in_code in writings:
+        written = positions.get(sha, 0)
+        end = len(recent) if was_in_code else written + 1
+        wanted.update(range(max(written - _BEFORE_WRITTEN, 0), end))
+    return [recent[n].sha for n in sorted(wanted, reverse=True) if not recent[n].is_merge]
 
 
-def fates(
-    gone: Collection[str], hunks: Iterable[Hunk], history: History, own_servers: Collection[str]
-) -> dict[str, Fate]:
-    """For each name, the commit that took its definition away. `hunks` come newest first.
+def of_the_project(names: Iterable[str], own_servers: Collection[str]) -> set[str]:
+    """Without the tools of other people's servers, of which this history knows nothing."""
+    return {n for n in names if not (tool := _TOOL.fullmatch(n)) or tool[1] in own_servers}
+
+
+def fates(gone: Collection[str], patches: Mapping[str, Patch], history: History) -> dict[str, Fate]:
+    """For each name, the commit that took its definition away. `patches` come newest first.
 
     A squashed release repeats a removal, so an older one on another branch counts first.
     """
     found: dict[str, Fate] = {}
-    wanted = [n for n in gone if not (tool := _TOOL.fullmatch(n)) or tool[1] in own_servers]
-    for sha, group in groupby(hunks, lambda hunk: hunk.commit):
-        commit, in_commit = history.by_sha[sha], list(group)
-        for name in list(wanted):
+    wanted = sorted(gone)
+    for sha, in_commit in patches.items():
+        commit = history.by_sha[sha]
+        for name in list(wanted) if in_commit else ():
             if name in found and _is_ancestor(history, sha, found[name].commit.sha):
                 wanted.remove(name)
                 continue
