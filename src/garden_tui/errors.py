@@ -1,5 +1,6 @@
 """The two ways to report trouble: stop with a refusal, or go on and note a finding."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -25,6 +26,13 @@ class BadFile(Refusal):
     def __init__(self, path: Path, cause: str, line: int | None = None) -> None:
         super().__init__(f"{path}:{line}: {cause}" if line else f"{path}: {cause}")
         self.path, self.cause, self.line = path, cause, line
+
+
+def as_refusal(error: Exception) -> Exception:
+    """What the system refuses is for the user to read too."""
+    if isinstance(error, OSError) and error.filename:
+        return BadFile(Path(os.fsdecode(error.filename)), error.strerror or str(error))
+    return error
 
 
 class Cancelled(Exception):

@@ -257,3 +257,52 @@ def test_hostile_text_is_shown_as_text(project):
         for keys in ("space", "p", "escape 2 enter j enter j", "3 j enter j enter j"):
             screen.press(*keys.split())
             assert "[/x]" in screen.text and "\x1b" not in screen.text
+
+
+def test_typing_ahead_reaches_forms_and_pickers(shop):
+    with opened(shop.bench()) as screen:
+        screen.type_ahead("j", "space", "space", "p", "7", "enter", "k", "space")
+        screen.type_ahead("A", *"accents", "enter")
+        assert "Search ignores accents" in screen.cursor
+    assert shop.json("agents", "show", "migration-checker")["priority"] == 7
+    assert not shop.json("agents", "show", "api-reviewer")["offered"]
+
+
+def test_keys_do_not_pile_up_behind_a_slow_write(shop, monkeypatch):
+    monkeypatch.setattr("garden_tui.tui.session._PATIENCE", 0.01)
+    shop.write({".git/hooks/pre-commit": "#!/bin/sh\nsleep 1\n"})
+    (shop.root / ".git/hooks/pre-commit").chmod(0o755)
+    shop.run("reflect")
+    with opened(shop.bench()) as screen:
+        screen.type_ahead("4", "c", "n")
+        assert "Committed" in screen.message
+    assert len(shop.json("log")) == 1
+
+
+def test_undo_returns_to_the_item_and_an_unsaved_edit_accepts_nothing(shop, editor):
+    shop.run("reflect")
+    with opened(shop.bench()) as screen:
+        screen.press("4")
+        screen.go_to("routes")
+        item = screen.cursor
+        screen.press("y", "z")
+        assert screen.cursor == item
+        screen.press("e")
+        assert "not saved" in screen.message and screen.cursor == item
+
+
+def test_marked_rows_that_the_filter_hides_are_not_removed(shop):
+    with opened(shop.bench()) as screen:
+        screen.type("v/rails")
+        screen.press("enter", "d")
+        assert "hidden" in screen.message
+    assert shop.json("log") == []
+
+
+@pytest.mark.parametrize("target", ["README.md/x", "x" * 300], ids=["under a file", "too long"])
+def test_a_path_that_cannot_be_written_is_refused_and_blocks_nothing(shop, target):
+    with opened(shop.bench()) as screen:
+        screen.type_ahead("x", *target, "enter")
+        assert "cannot write" in screen.message or "too long" in screen.text
+        screen.press("escape", "space")
+        assert screen.cursor.endswith("off")

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from garden_tui.errors import Refusal
+from garden_tui.errors import Refusal, as_refusal
 from garden_tui.text.wording import printable
 
 __all__ = ["main"]
@@ -43,8 +43,10 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except Refusal as refusal:
-            raise click.ClickException(printable(str(refusal))) from refusal
+        except (Refusal, OSError) as error:
+            if not isinstance(refusal := as_refusal(error), Refusal):
+                raise
+            raise click.ClickException(printable(str(refusal))) from error
 
 
 @click.group(

@@ -58,7 +58,12 @@ def parse(path: Path, text: str) -> Config:
         return msgspec.convert(data, Config, strict=False)
     except msgspec.ValidationError as error:
         key = re.search(r"`\$\.(\w+)", str(error))
-        raise BadFile(path, str(error).replace("$.", ""), key and _line(text, key[1])) from error
+        advice = "; put it in quotes" if "Expected `str`" in str(error) else ""
+        raise BadFile(
+            path,
+            str(error).replace("$.", "").replace("[...]", "") + advice,
+            key and _line(text, key[1]),
+        ) from error
 
 
 def _line(text: str, key: str) -> int | None:

@@ -96,8 +96,9 @@ class Door:
     def _roll_back(self, number: int) -> None:
         """Put back what an unfinished change wrote, except where someone has built on it."""
         for step in reversed(self._journal.steps(number)):
-            files.scratch_for(step.path).unlink(missing_ok=True)
-            if files.read(step.path) == step.after:
+            with suppress(OSError):
+                files.scratch_for(step.path).unlink()
+            if _holds(step.path, step.after):
                 self._write(replace(step, before=step.after, after=step.before))
             _prune(step.path, step.new_folders)
         self._journal.finish(number, "undone")
@@ -132,6 +133,12 @@ class Door:
 def _undoing(record: Record, steps: Sequence[Step]) -> Change:
     title = f"Undo{' (it was interrupted)' * (record.state == 'started')}: {record.title}"
     return Change(title, tuple(Edit(step.path, step.before, step.after) for step in steps))
+
+
+def _holds(path: Path, text: str | None) -> bool:
+    with suppress(BadFile):
+        return files.read(path) == text
+    return False
 
 
 def _ensure_unchanged(step: Step) -> None:

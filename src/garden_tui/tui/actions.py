@@ -79,6 +79,8 @@ class GlobalActions:
         self._session.app.screen_stack[0].query_one("#body").set_classes(_ZOOMS[self._zoom])
 
     def do_filter(self) -> None:
+        if _ZOOMS[self._zoom] == "zoom-detail":  # where the filter would not show
+            self.do_zoom()
         self._session.rows.is_typing = True
         self._session.show_hints()
         self._moved()
@@ -115,7 +117,10 @@ class GlobalActions:
     def do_undo(self) -> None:
         from garden_tui.workbench import undoing
 
-        self._session.write(partial(undoing.undo, self._session.bench))
+        queue = self._session.pane("queue")
+        before = queue.data or ()
+        undo = partial(undoing.undo, self._session.bench)
+        self._session.write(undo, lambda _: queue.restored(before))
 
     def do_reflect(self) -> None:
         self._session.pane("insights").reflect()

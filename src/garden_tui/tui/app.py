@@ -5,6 +5,7 @@ import os
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext, suppress
+from functools import partial
 from pathlib import Path
 
 from textual import events
@@ -12,6 +13,7 @@ from textual.app import App, ComposeResult
 from textual.widget import Widget
 
 from garden_tui.errors import Refusal
+from garden_tui.text.wording import one_line
 from garden_tui.tui import configured, editor, keys
 from garden_tui.tui.dialogs.dialog import Dialog
 from garden_tui.tui.jobs import WRITES
@@ -25,7 +27,7 @@ from garden_tui.workbench.bench import Workbench
 class GardenApp(App[None], inherit_bindings=False):
     CSS_PATH = "style.tcss"
     TITLE = "garden-tui"
-    VERTICAL_BREAKPOINTS = [(n, f"rows-{n}") for n in (0, 24, 32, 40, 52)]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(n, f"rows-{n}") for n in (0, 16, 24, 32, 40, 52)]  # noqa: RUF012
     ENABLE_COMMAND_PALETTE = False
 
     def __init__(self, bench: Workbench) -> None:
@@ -36,7 +38,7 @@ class GardenApp(App[None], inherit_bindings=False):
         self.session = Session(bench, self, setup)
         self.reader = Reader("detail", f"{self.session.keys.label('detail_down')} more ↓")
         self.wear(setup.look)
-        self._held_keys: deque[str] = deque()
+        self._keys: deque[events.Key] = deque()
         self._opening: Awaitable[object] | None = None
 
     def compose(self) -> ComposeResult:
@@ -54,7 +56,7 @@ class GardenApp(App[None], inherit_bindings=False):
     def post(self, function: Callable[[], object]) -> None:
         """From any thread: run `function` in the screen's own, unless the screen has closed."""
         with suppress(RuntimeError):
-            self._ui_loop.call_soon_threadsafe(self.call_next, self.guarded, function)
+            self._ui_loop.call_soon_threadsafe(self.call_next, self._hear, function)
 
     def wear(self, look: Look) -> None:
         self.look = look
@@ -64,7 +66,8 @@ class GardenApp(App[None], inherit_bindings=False):
             self.refresh_css(animate=False)
 
     def open_dialog(self, dialog: Dialog) -> None:
-        self._held_keys.clear()  # they were not meant for the dialog
+        if dialog.must_be_read:
+            self._keys.clear()
         self._opening = self.push_screen(dialog)
 
     def edit(self, path: Path, line: int | None = None) -> None:
@@ -77,17 +80,17 @@ class GardenApp(App[None], inherit_bindings=False):
 
     async def on_event(self, event: events.Event) -> None:
         """Keys are taken here, in order, so that typing ahead works as typing slowly does."""
-        if not isinstance(event, events.Key) or event.is_forwarded:
+        if isinstance(event, events.Paste) and self.session.rows.is_typing:
+            self._keys += (events.Key(c, c) for c in one_line(event.text)[:200])
+        elif isinstance(event, events.Key) and not event.is_forwarded:
+            self._keys.append(event)
+        else:
             return await super().on_event(event)
-        if self._opening:
-            opening, self._opening = self._opening, None
-            await opening
-        key, screen = keys.pressed(event.key, event.character), self.screen
-        if not isinstance(screen, Dialog) or key == "ctrl+c":
-            self.guarded(lambda: self._press(key))
-        elif not screen.take(key):
-            await super().on_event(event)
-        return None
+        return await self._take_keys()
+
+    def on_resize(self) -> None:
+        if self.is_running:
+            self.call_after_refresh(self.session.redraw)
 
     def on_row_list_touched(self, message: RowList.Touched) -> None:
         if message.is_second_click:
@@ -95,32 +98,46 @@ class GardenApp(App[None], inherit_bindings=False):
         self.session.focus(str(message.rows.id))
 
     def on_footer_clicked(self, message: Footer.Clicked) -> None:
-        self.guarded(lambda: self.session.perform(message.action))
-
-    def _press(self, key: str) -> None:
-        session = self.session
-        if session.rows.is_typing and key != "ctrl+c" and session.actions.type_filter(key):
-            return
-        action = session.keys.find(session.active, key)
-        must_wait = self._held_keys or (
-            session.jobs.is_busy(WRITES) and action and not action.is_instant
-        )
-        if must_wait and not (action and action.id == "quit" and not self._held_keys):
-            self._held_keys.append(key)
-            return
-        self.footer.say("")
-        if action:
-            session.perform(action.id)
-        elif len(key) == 1:
-            self.footer.say(session.keys.why_not(key), "dim")
+        if self.session.rows.is_typing:
+            self.session.actions.type_filter(message.action)
+        else:
+            self.guarded(lambda: self.session.perform(message.action))
 
     def guarded(self, function: Callable[[], object]) -> None:
-        """Run it, show a refusal, and then take up the keys that waited for a write."""
         try:
             function()
         except Refusal as refusal:
             self.session.complain(refusal)
-        if self._held_keys and not self.session.jobs.is_busy(WRITES):
-            held, self._held_keys = self._held_keys, deque()
-            while held and not isinstance(self.screen, Dialog):
-                self.guarded(lambda: self._press(held.popleft()))
+
+    async def _hear(self, function: Callable[[], object]) -> None:
+        self.guarded(function)
+        await self._take_keys()
+
+    async def _take_keys(self) -> None:
+        while self._keys:
+            if self._opening:
+                opening, self._opening = self._opening, None
+                await opening
+            event = self._keys[0]
+            key, screen = keys.pressed(event.key, event.character), self.screen
+            if self._must_wait(key) and not self.session.is_stalled:
+                return
+            self._keys.popleft()
+            if self._must_wait(key):
+                continue  # by the time that it could act, the user may mean something else
+            if not isinstance(screen, Dialog) or key == "ctrl+c":
+                self.guarded(partial(self.session.press, key))
+            elif not screen.take(key):
+                await super().on_event(event)
+
+    def _must_wait(self, key: str) -> bool:
+        """Keys that act wait for a write, so that they act on its result."""
+        session = self.session
+        if not session.jobs.is_busy(WRITES) or key == "ctrl+c":
+            return False
+        if isinstance(self.screen, Dialog):
+            return key != "escape"
+        if len(self._keys) > 1 and not session.is_stalled:  # a burst keeps its order
+            return True
+        action = session.keys.find(session.active, key)
+        return not session.rows.is_typing and action is not None and not action.is_instant

@@ -5,7 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 Span = tuple[str, str]
-"""Text, and its style: theme colours such as `dim`, `good` or `bad`, and `bold`."""
+"""Text, and its style: theme colours such as `dim`, `good` or `bad`, and `bold`.
+
+A `name` that is too long is cut in the middle, since names in a list often start alike.
+"""
 Spans = Sequence[Span]
 
 

@@ -10,6 +10,8 @@ from garden_tui.text.wording import printable
 from garden_tui.tui.content import Paragraph, Span, Spans
 
 _WORD = re.compile(r"\s+|\S{1,24}(?!\S)|[^\s/]*/|\S+")
+# Terminals disagree on the width of joined and restyled emoji, so these are shown apart.
+_FLATTENED = str.maketrans({"\n": " ", "\t": "  ", "\u200d": "", "\ufe0f": ""})
 
 
 def width_of(spans: Spans) -> int:
@@ -24,7 +26,8 @@ def fit(spans: Spans, width: int) -> list[Span]:
     kept: list[Span] = []
     for text, style in spans if width > 0 else ():
         if (room := width - 1 - width_of(kept)) < cell_len(text):
-            return [*kept, (set_cell_size(text, room) + "…", style)]
+            tail = text[len(text) - room * 3 // 5 :] if "name" in style and text.isascii() else ""
+            return [*kept, (f"{set_cell_size(text, room - len(tail))}…{tail}", style)]
         kept.append((text, style))
     return kept
 
@@ -74,7 +77,7 @@ def within(text: str, style: str, width: int, height: int) -> list[list[Span]]:
 
 
 def _clean(spans: Spans) -> list[Span]:
-    return [(printable(text).replace("\n", " ").replace("\t", "  "), role) for text, role in spans]
+    return [(printable(text).translate(_FLATTENED), style) for text, style in spans]
 
 
 def _pieces(word: str, width: int) -> list[str]:

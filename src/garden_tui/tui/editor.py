@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import signal
 import subprocess
 from pathlib import Path
 
@@ -29,8 +30,11 @@ def command(path: Path, line: int) -> list[str]:
 
 def run(words: list[str]) -> str | None:
     """Returns what went wrong, if anything did."""
+    usual = signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for the editor
     try:
         status = subprocess.run(words, check=False).returncode
     except OSError as error:
         return f"cannot start {words[0]}: {error.strerror}. Set $EDITOR"
+    finally:
+        signal.signal(signal.SIGINT, usual)
     return f"{words[0]} ended with status {status}" if status else None

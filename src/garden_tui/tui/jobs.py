@@ -4,6 +4,8 @@ import threading
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
+from garden_tui.errors import as_refusal
+
 WRITES, LONG_WORK = "writes", "long work"
 """The lanes for what the user asked for. Each pane has another for its reading."""
 
@@ -59,7 +61,7 @@ class Jobs:
         try:
             outcome, hear = work(), done
         except Exception as error:
-            outcome, hear = error, failed
+            outcome, hear = as_refusal(error), failed
 
         def finish() -> None:
             self._next(lane)

@@ -75,7 +75,7 @@ ACTIONS = (
     Action("queue.target", "t", "Choose another target", "target"),
     Action("queue.commit", "c", "Accept and commit", "commit"),
     Action("queue.explain", "w", "Decide, and say why"),
-    Action("edit", "e", "Open the editor here; in the queue, reword and then accept", "edit"),
+    Action("edit", "e", "Open the editor here; in the queue, saving rewords and accepts", "edit"),
     Action("undo", "z", "Undo the last change or decision", "undo"),
     Action("reflect", "r", "Reflect on the history, and fill the queue", "reflect"),
     Action(

@@ -26,8 +26,9 @@ if TYPE_CHECKING:
 
 # Actions that open dialogs are functions in these modules, which are imported when first wanted.
 _DIALOG_ACTIONS = {"": "tools", "garden": "panes.tending", "expertise": "panes.shaping"}
+_PATIENCE = 2.0  # seconds
 _IMPORTING = threading.Lock()
-_TYPING_HINTS = (("back", "Esc", "clear"), ("fold", "Enter", "keep"))
+_TYPING_HINTS = (("escape", "Esc", "clear"), ("enter", "Enter", "keep"))
 
 
 class Session:
@@ -36,7 +37,7 @@ class Session:
         self.jobs = Jobs(app.post, self.complain)
         self.actions = GlobalActions(self)
         self.active = PANES[0]
-        self.is_cancelled = False
+        self.is_cancelled = self.is_stalled = False
         self.watcher = Watcher(
             bench,
             lambda topics: app.post(partial(self.changed, topics)),
@@ -84,6 +85,20 @@ class Session:
             self._panes[name] = _pane_class(name)(self, name)
         return self._panes[name]
 
+    def press(self, key: str) -> None:
+        if self.rows.is_typing and self.actions.type_filter(key):
+            return
+        if not self.is_stalled:
+            self.say("")
+        if action := self.keys.find(self.active, key):
+            self.perform(action.id)
+        elif len(key) == 1:
+            self.say(self.keys.why_not(key), "dim")
+
+    def redraw(self) -> None:
+        if queue := self._panes.get("queue"):  # only its rows depend on the width
+            queue.redraw()
+
     def perform(self, action: str) -> None:
         pane, _, name = action.rpartition(".")
         if pane not in ("", self.active):
@@ -108,9 +123,7 @@ class Session:
     def show_hints(self) -> None:
         hints = [(a.id, a.labels[0], a.hint) for a in self.keys.hints(self.active)]
         extra = (
-            [("filter", "tech:NAME command:NAME", "or any words")]
-            if self.active == "garden"
-            else []
+            [("none", "tech:NAME command:NAME", "or any words")] if self.active == "garden" else []
         )
         self.app.footer.hint([*extra, *_TYPING_HINTS] if self.rows.is_typing else hints)
 
@@ -160,13 +173,26 @@ class Session:
 
         def done(outcome: tuple[Change, list[Any]]) -> None:
             change, readings = outcome
+            ended()
             for pane, reading in zip(panes, readings, strict=True):
                 pane.take(reading)
             self._announce(change)
             if then:
                 then(change)
 
-        self.jobs.start(WRITES, write_and_read, done)
+        def stalled() -> None:
+            self.is_stalled = self.jobs.is_busy(WRITES)
+            if self.is_stalled:
+                self.say("Still writing. Keys that act are ignored until it is done.", "warn")
+
+        def ended(error: Exception | None = None) -> None:
+            timer.stop()
+            self.is_stalled = False
+            if error:
+                self.complain(error)
+
+        timer = self.app.set_timer(_PATIENCE, lambda: self.app.post(stalled))
+        self.jobs.start(WRITES, write_and_read, done, failed=ended)
 
     def apply(
         self, plan: Callable[[], Change], then: Callable[[Change], object] | None = None
@@ -212,11 +238,11 @@ class Session:
 
     def _reconfigure(self) -> None:
         if (setup := configured.read(self.bench)) != self._setup:
+            if setup.fault or self._setup.fault:
+                self.say(self.shortened(setup.fault), "warn")
             self._setup, self.keys = setup, setup.keys
             self.app.wear(setup.look)
             self.show_hints()
-            if setup.fault:
-                self.say(self.shortened(setup.fault), "warn")
 
 
 def _pane_class(name: str) -> Any:

@@ -52,7 +52,10 @@ def do_theme(session: Session) -> None:
 
     def keep(name: str) -> None:
         themes.Look(name, own)  # refuses a faulty one
-        session.apply(partial(preferences.plan_theme, session.bench, name))
+        if session.bench.readonly:
+            session.say(f"Read-only, so {name} lasts only until you quit.", "warn")
+        else:
+            session.apply(partial(preferences.plan_theme, session.bench, name))
 
     names = sorted(themes.names(own), key=lambda name: name != current.name)
     rows = [Row(name, [(name, "")], (), name) for name in names]

@@ -23,6 +23,8 @@ class Tree:
         self.cursor = 0
         self.query = ""
         self.matches: Callable[[Row, str], bool] = has_words
+        self._shut: set[Hashable] = set()
+        """Rows that were closed although the filter matches inside them."""
         self._roots: Sequence[Row] = ()
         self._opened: dict[Hashable, bool] = {}
 
@@ -38,7 +40,7 @@ class Tree:
         """The cursor goes to the first match, and stays on its row when the filter is cleared."""
         if not query:
             self._opened |= dict.fromkeys((line.row.key for line in self._ancestors()), True)
-        self.query = query
+        self.query, self._shut = query, set()
         self._lay_out()
         if query:
             self.go(next((n for n, line in enumerate(self.lines) if not line.is_open), 0))
@@ -61,7 +63,8 @@ class Tree:
         if wanted is False and not is_open:
             self._go_to(next((line.row.key for line in self._ancestors()), row.key))
         elif row.children:
-            self._opened[row.key] = not is_open if wanted is None else wanted
+            self._opened[row.key] = opens = not is_open if wanted is None else wanted
+            self._shut = self._shut - {row.key} if opens else self._shut | {row.key}
             self._lay_out()
 
     def _ancestors(self) -> Iterator[Line]:
@@ -86,7 +89,8 @@ class Tree:
                 if below := list(
                     self._flatten(row.children() if row.children else (), depth + 1, query)
                 ):
-                    yield from (Line(row, depth, True), *below)
+                    is_open = row.key not in self._shut
+                    yield from (Line(row, depth, is_open), *(below if is_open else ()))
                 continue
             is_open = row.children is not None and self._opened.get(row.key, row.starts_open)
             yield Line(row, depth, is_open)

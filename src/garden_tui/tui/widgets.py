@@ -28,7 +28,7 @@ class RowList(Panel):
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id)
         self.model = Tree()
-        self.empty = "Loading…"
+        self.empty, self.note = "Loading…", ""
         self.is_typing = False
         self._top = 0
 
@@ -36,7 +36,7 @@ class RowList(Panel):
         tree = self.model
         place = f"{tree.cursor + 1} of {len(tree.lines)}" if self.is_active and tree.lines else ""
         query = f"/{tree.query}{'▏' * self.is_typing}" if tree.query or self.is_typing else ""
-        return "  ".join(filter(None, (query, place)))
+        return "  ".join(filter(None, (query or self.note, place)))
 
     def lines(self, width: int, height: int) -> Iterator[Line]:
         tree = self.model

@@ -84,9 +84,13 @@ class Workbench:
         """Raises `NoHistory` where there is no repository, git or commit."""
         from garden_tui.history.commits import read_history
 
-        with self._reading_history:
+        while not self._reading_history.acquire(timeout=0.2):
+            progress("reading history")  # another thread is at it, and this one may be cancelled
+        try:
             self._history = read_history(self.git, self._history, progress)
             return self._history
+        finally:
+            self._reading_history.release()
 
     def today(self) -> date:
         from datetime import date

@@ -9,7 +9,7 @@ from textual.widgets import Input, Label
 
 from garden_tui.errors import Refusal
 from garden_tui.text.wording import one_line, printable
-from garden_tui.tui.dialogs.dialog import Dialog
+from garden_tui.tui.dialogs.dialog import Dialog, type_into
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,13 @@ class Form(Dialog):
         super().__init__()
         self._heading, self._fields, self._submit = title, fields, submit
         self._inputs = [
-            Input(one_line(f.value), f.hint or " or ".join(f.choices), compact=True) for f in fields
+            Input(
+                one_line(f.value),
+                f.hint or " or ".join(f.choices),
+                compact=True,
+                select_on_focus=False,
+            )
+            for f in fields
         ]
         self._fault = Label(id="fault", markup=False)
 
@@ -40,9 +46,9 @@ class Form(Dialog):
         yield self.frame(self._heading, keys, *rows, self._fault)
 
     def on_mount(self) -> None:
-        self.set_focus(self._inputs[0])
+        self._go_to(0)
 
-    def on_input_submitted(self) -> None:
+    def _finish(self) -> None:
         values = [input.value.strip() for input in self._inputs]
         try:
             for field, value in zip(self._fields, values, strict=True):
@@ -56,8 +62,15 @@ class Form(Dialog):
         self._fault.update(printable(str(error)))
 
     def take(self, key: str) -> bool:
+        here = next((n for n, input in enumerate(self._inputs) if input is self.focused), 0)
         if step := {"tab": 1, "down": 1, "shift+tab": -1, "up": -1}.get(key):
-            here = next((n for n, input in enumerate(self._inputs) if input is self.focused), 0)
-            self.set_focus(self._inputs[(here + step) % len(self._inputs)])
-            return True
-        return super().take(key)
+            self._go_to((here + step) % len(self._inputs))
+        elif key == "enter":
+            self._finish()
+        else:
+            return type_into(self._inputs[here], key) or super().take(key)
+        return True
+
+    def _go_to(self, index: int) -> None:
+        self.set_focus(self._inputs[index])
+        self._inputs[index].select_all()

@@ -9,10 +9,13 @@ from garden_tui.tui.dialogs.dialog import Dialog
 from garden_tui.tui.widgets import Reader
 
 _SCROLLS = {"j": 1, "down": 1, "k": -1, "up": -1, "J": 10, "K": -10, "space": 15}
-_SCROLLS |= {"pagedown": 15, "pageup": -15, "G": 10**5, "g": -(10**5)}
+_SCROLLS |= {"pagedown": 15, "pageup": -15, "ctrl+d": 10, "ctrl+u": -10}
+_SCROLLS |= {"G": 10**5, "end": 10**5, "g": -(10**5), "home": -(10**5)}
 
 
 class Sheet(Dialog):
+    must_be_read = True
+
     def __init__(self, page: Page, verb: str = "", yes: Callable[[], object] | None = None) -> None:
         super().__init__()
         self._page, self._verb, self._yes, self._reader = page, verb, yes, Reader()

@@ -48,7 +48,7 @@ class GardenPane(Pane[Roster]):
         states = [agent.state for agent in data.agents]
         counts = ((states.count(state), word) for state, word in pages.WORDS.items())
         parts = [f"{number} {word}" for number, word in counts if number and word != "shadowed"]
-        parts += [f"~{compact(data.tokens)} tokens"] if data.agents else []
+        self.list.note = f"~{compact(data.tokens)} tokens" if data.agents else ""
         parts = [f"by {self._order}", *parts] if self._order != "priority" else parts
         return " · ".join([f"{len(self.marked)} marked", *parts] if self.marked else parts)
 
@@ -84,6 +84,11 @@ class GardenPane(Pane[Roster]):
     def chosen(self) -> list[Agent]:
         """The marked agents, or else the plugin or the agent under the cursor."""
         if marked := [a for a in (self.data.agents if self.data else ()) if a.path in self.marked]:
+            shown = {line.row.key for line in self.tree.lines}
+            if any((agent.path, agent.plugin) not in shown for agent in marked):
+                raise Refusal(
+                    f"some marked rows are hidden; {self.key('back')} clears filter and marks"
+                )
             return marked
         value = self.tree.row and self.tree.row.value
         if isinstance(value, Group) and value.agents[0].plugin:
@@ -93,7 +98,11 @@ class GardenPane(Pane[Roster]):
     def do_toggle(self, local: bool = False) -> None:
         from garden_tui.workbench import switches
 
-        agents, value = self.chosen(), self.tree.row and self.tree.row.value
+        value = self.tree.row and self.tree.row.value
+        if isinstance(value, Group) and not (value.agents[0].plugin or self.marked or local):
+            self.session.perform("fold")
+            return
+        agents = self.chosen()
         if len(agents) == 1 and agents[0].winner and not agents[0].denied_in:
             raise Refusal(f"this one is {agents[0].reason}, so it is not offered anyway")
         is_on = any(agent.offered and (agent.enabled or local) for agent in agents)
@@ -154,7 +163,7 @@ class GardenPane(Pane[Roster]):
             (glyph, style),
             mark,
             (f"{agent.priority:>2} ", "dim"),
-            (agent.name, "" if agent.offered else "dim"),
+            (agent.name, "name" if agent.offered else "name dim"),
         ]
         if agent.state != "active":
             right = [(pages.short_reason(agent), style)]

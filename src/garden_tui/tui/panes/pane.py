@@ -104,7 +104,8 @@ class Pane(ABC, Generic[Data]):
 
     def page(self, row: Row | None) -> Page:
         if row is None or self.data is None:
-            return Page(self.name.title(), prose(self._why_empty(), "dim"))
+            why = "Nothing matches the filter." if self.tree.query else self._why_empty()
+            return Page(self.name.title(), prose(why, "dim"))
         return self.describe(self.data, row.value)
 
     def selected(self, kind: type[Value], what: str) -> Value:

@@ -1,7 +1,9 @@
 """The queue pane: deltas and suggestions, one key each."""
 
+import os
 import tempfile
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -41,6 +43,13 @@ class QueuePane(Pane[list[Delta]]):
     def load(self) -> list[Delta]:
         return queueing.pending(self.bench)
 
+    def restored(self, before: Sequence[Delta]) -> None:
+        """After an undo, the cursor goes to the item that is back."""
+        known = {delta.id for delta in before}
+        if back := next((d for d in self.data or () if d.id not in known), None):
+            self.tree.reveal(back.id)
+            self.redraw()
+
     def summary(self, data: list[Delta]) -> str:
         return str(len(data) or "")
 
@@ -49,7 +58,7 @@ class QueuePane(Pane[list[Delta]]):
         return f"Nothing to review: {reflect} proposes lessons, {suggest} suggests agents."
 
     def rows(self, data: list[Delta]) -> Sequence[Row]:
-        rows, is_narrow = [], self.list.room.width < 48
+        rows, is_narrow = [], self.session.app.size.width < 104
         for delta in (self._revised.get(delta.id, delta) for delta in data):
             glyph, style = _KINDS[delta.kind]
             gist = delta.text.replace("`", "")
@@ -72,7 +81,8 @@ class QueuePane(Pane[list[Delta]]):
         self._accept(self._item(), reviewing.accept)
 
     def do_commit(self) -> None:
-        self._accept(self._item(), reporting.accept_and_commit)
+        note = f"Committed. {self.key('undo')} would restore the files, and leave the commit."
+        self._accept(self._item(), reporting.accept_and_commit, note)
 
     def do_decline(self) -> None:
         self._refuse(self._item(), "declined")
@@ -120,7 +130,7 @@ class QueuePane(Pane[list[Delta]]):
         self.session.app.open_dialog(Picker("Add it to", among(rows), chosen))
 
     def do_edit(self) -> None:
-        """Leaving the file empty, or the editor with an error, accepts nothing."""
+        """Only saving accepts."""
         delta = self._item()
         reviewing.reworded(delta, delta.text, delta.why)
         with tempfile.TemporaryDirectory() as folder:
@@ -128,7 +138,10 @@ class QueuePane(Pane[list[Delta]]):
             path.write_bytes(
                 files.encode(delta.text + (_WHY + delta.why if delta.why else "") + "\n")
             )
+            os.utime(path, (0, 0))
             self.session.app.edit(path)
+            if not path.exists() or not path.stat().st_mtime:
+                raise Refusal("the text was not saved, so nothing was accepted")
             edited = (files.read(path) or "").lstrip("\ufeff").replace("\r\n", "\n")
         text, _, why = edited.partition(_WHY)
         if not text.strip():
@@ -142,11 +155,11 @@ class QueuePane(Pane[list[Delta]]):
             raise Refusal(f"there is nothing to decide; {self.key('reflect')} fills the queue")
         return self.selected(Delta, "an item")
 
-    def _accept(self, delta: Delta, apply: Callable[..., None]) -> None:
+    def _accept(self, delta: Delta, apply: Callable[..., None], *notes: str) -> None:
         def work() -> Change:
             plan = reviewing.plan(self.bench, [delta]).insist()
             apply(self.bench, plan)
-            return plan.change
+            return replace(plan.change, notes=(*plan.change.notes, *notes))
 
         self.session.write(work)
 
