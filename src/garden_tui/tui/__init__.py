@@ -18,4 +18,5 @@ def run(bench: Workbench) -> int:
 
     app = GardenApp(bench)
     app.run()
+    gc.freeze()  # so that exiting does not walk the history either
     return app.return_code or 0
