@@ -81,7 +81,9 @@ class Database:
                     yield self._migrated(self._memory_copy())
             else:
                 self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-                with closing(sqlite3.connect(self.path, 30, isolation_level=None)) as connection:
+                with closing(
+                    sqlite3.connect(self.path, timeout=30, isolation_level=None)
+                ) as connection:
                     yield self._migrated(connection)
         except sqlite3.DatabaseError as error:
             unavailable = isinstance(error, sqlite3.OperationalError) and "no such" not in str(
