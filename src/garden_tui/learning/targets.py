@@ -20,13 +20,13 @@ _NAMESAKE = 6.0
 class Targets:
     def __init__(self, material: Material) -> None:
         self._material = material
-        self._cited = {
-            expert.domain: _mentions(
-                (*(d.text for d in expert.documents), material.teams.get(expert.domain, ""))
-            )
-            for expert in material.experts
-            if expert.kind != "instructions"
+        texts = {
+            e.domain: (*(d.text for d in e.documents), material.teams.get(e.domain, ""))
+            for e in material.experts
+            if e.kind != "instructions"
         }
+        self._cited = {domain: _mentions(own) for domain, own in texts.items()}
+        self._folders = {domain: _named_folders(own) for domain, own in texts.items()}
 
     @cached_property
     def areas(self) -> Areas:
@@ -74,6 +74,8 @@ class Targets:
                 is_specific = start == 0 or end - start > 1
                 times = cited[f"{name}/"] + (cited[name] if re.search("[./]", name) else 0)
                 claim += nearness * times**0.5 * (2 if is_specific else 0.3)
+        if path.startswith(self._folders[domain]):
+            claim = max(claim, 1)
         return claim + _NAMESAKE * (slug(domain) in map(slug, parts))
 
 
@@ -82,7 +84,18 @@ def _mentions(texts: tuple[str, ...]) -> Counter[str]:
     """To cite a file is also to speak of its folder, unless that is as general as `src/`."""
     words = Counter(word for text in texts for word in _words(text))
     folders = {roles.folder(word) for word in words if roles.extension(word)}
-    return words | Counter({f: 2 for f in folders if roles.name(f[:-1]) not in roles.CONTAINERS})
+    return words | Counter({folder: 2 for folder in folders if _is_particular(folder)})
+
+
+@lru_cache(maxsize=256)
+def _named_folders(texts: tuple[str, ...]) -> tuple[str, ...]:
+    """Folders that are cited as such, which is a claim to all that lies below them."""
+    words = {word for text in texts for word in _words(text)}
+    return tuple(word for word in words if word.endswith("/") and _is_particular(word))
+
+
+def _is_particular(folder: str) -> bool:
+    return roles.name(folder[:-1]) not in roles.CONTAINERS
 
 
 def _words(text: str) -> list[str]:

@@ -54,6 +54,11 @@ def test_an_expert_that_cites_a_neighbouring_file_is_preferred_to_a_new_one(proj
     assert domains(project)[PAIR] == "storage"
 
 
+def test_a_cited_folder_claims_its_files_unless_it_is_as_general_as_src(project):
+    shop(project).write(expert("storage", "overview:\n  scope: db/ and src/\n"))
+    assert domains(project) == {RECIPE: "commands", PAIR: "storage", FIX: "project"}
+
+
 def test_an_unknown_domain_is_refused_with_the_known_ones(project):
     with pytest.raises(Refusal, match=r"named mony \(there are: .*db"):
         run(shop(project), domain="mony")

@@ -36,11 +36,12 @@ def places(
     for expert in experts:
         for document in expert.documents:
             for cited in citations(document):
-                if cited.is_current and cited.name in fates:
+                fate = fates.get(cited.name)
+                if fate and cited.is_current and (fate.new_name or not cited.is_denied):
                     section = document.section_at(cited.line)
                     assert section is not None
                     where = document.path, cited.line, expert.domain, section.name
-                    yield Stale(cited.name, fates[cited.name], *where, section.protected)
+                    yield Stale(cited.name, fate, *where, section.protected)
     for agent in agents:
         for tool in agent.tools:
             if tool in fates:
