@@ -81,8 +81,9 @@ class Targets:
 
 @lru_cache(maxsize=256)
 def _mentions(texts: tuple[str, ...]) -> Counter[str]:
-    """To cite a file is also to speak of its folder, unless that is as general as `src/`."""
-    words = Counter(word for text in texts for word in _words(text))
+    """To cite a file is also to speak of its folder. One as general as `src/` says nothing."""
+    said = (word for text in texts for word in _words(text))
+    words = Counter(word for word in said if not word.endswith("/") or _is_particular(word))
     folders = {roles.folder(word) for word in words if roles.extension(word)}
     return words | Counter({folder: 2 for folder in folders if _is_particular(folder)})
 
