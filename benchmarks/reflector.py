@@ -21,8 +21,9 @@ from statistics import median
 
 from garden_tui.learning.backtest import Score
 from garden_tui.learning.miners import MINERS
-from garden_tui.workbench import backtesting, reflecting, upkeep
 from garden_tui.workbench.bench import Workbench
+from garden_tui.workbench.checks import upkeep
+from garden_tui.workbench.loop import backtesting, reflecting
 
 JUDGEMENTS = Path(__file__).with_name("reflector-judgements.toml")
 TOP = 10

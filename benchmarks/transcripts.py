@@ -15,7 +15,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.transcripts import Transcript
 
 from garden_tui.workbench.bench import Workbench
-from garden_tui.workbench.transcripts import deltas, usage
+from garden_tui.workbench.loop.transcripts import deltas, usage
 
 OUTPUT = "src/shop/cart.py:12: total = sum(price for price in prices)\n" * 100
 

@@ -11,8 +11,9 @@ from pathlib import Path
 import resvg_py
 
 from garden_tui.tui.app import GardenApp
-from garden_tui.workbench import demo, reflecting
+from garden_tui.workbench import demo
 from garden_tui.workbench.bench import Workbench
+from garden_tui.workbench.loop import reflecting
 
 
 async def picture(bench: Workbench) -> str:

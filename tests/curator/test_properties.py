@@ -8,7 +8,7 @@ from support.experts import COMMAND, EMBEDDED, EXPERT, TEMPLATE, only_gained_lin
 
 from garden_tui.learning.delta import Delta, Evidence
 from garden_tui.text.wording import printable
-from garden_tui.workbench import reviewing
+from garden_tui.workbench.loop import reviewing
 
 PIECES = [
     *('"', "'", ": ", " #", "#", "---", "## Workflow", "\n", "\n\n", "\t", " ", "\\", "- ", "1. "),

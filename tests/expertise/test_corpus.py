@@ -11,7 +11,7 @@ from support.shared import needs_shared, unpack
 from garden_tui.errors import BadText
 from garden_tui.expertise.repair import repair
 from garden_tui.learning.delta import Delta
-from garden_tui.workbench import reviewing
+from garden_tui.workbench.loop import reviewing
 
 pytestmark = needs_shared
 TEXT = 'When "x": do #1, not y'

@@ -12,7 +12,9 @@ from support.shared import needs_shared, unpack
 from garden_tui.growth.teams import absorbing
 from garden_tui.text import yaml
 from garden_tui.text.lines import lines_of
-from garden_tui.workbench import doctor, reshaping, splitting, undoing
+from garden_tui.workbench import undoing
+from garden_tui.workbench.checks import doctor
+from garden_tui.workbench.experts import reshaping, splitting
 
 EXPERTS = ".claude/agents/experts"
 RELEASER = """You cut releases: carefully #1.

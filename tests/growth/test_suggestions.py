@@ -10,8 +10,8 @@ from support.models import completion, configure
 from support.project import Project, agent_text, snapshot, write_files
 
 from garden_tui.transcripts.sessions import folder_name
-from garden_tui.workbench import queueing
-from garden_tui.workbench.stats import stats
+from garden_tui.workbench.growing.stats import stats
+from garden_tui.workbench.loop import queueing
 
 RAILS = {"Gemfile": "gem 'rails'\n"}
 REVIEWER = "rails-strict-reviewer"

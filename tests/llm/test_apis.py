@@ -12,7 +12,7 @@ from support.endpoint import Endpoint, Raw, texts_in
 from support.models import completion, configure
 
 from garden_tui.errors import Refusal
-from garden_tui.workbench.models import ModelFailure, Question, choose
+from garden_tui.workbench.loop.models import ModelFailure, Question, choose
 
 KEY = "sk-" + "test" * 6
 
@@ -174,6 +174,7 @@ def test_one_back_ends_address_is_not_used_for_another(project, home, monkeypatc
 
 def test_the_sdks_are_not_imported_until_they_are_used():
     code = (
-        "import sys, garden_tui.workbench.models; print({'anthropic', 'openai'} & {*sys.modules})"
+        "import sys, garden_tui.workbench.loop.models; "
+        "print({'anthropic', 'openai'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -10,11 +10,12 @@ from support.models import configure
 from support.project import snapshot
 
 from garden_tui.learning.model.answers import Answer
-from garden_tui.workbench.models import ModelFailure, Question, choose
+from garden_tui.workbench.loop.models import ModelFailure, Question, choose
 
 ASK = """
 import sys, msgspec, pathlib
-from garden_tui.workbench import bench, models
+from garden_tui.workbench import bench
+from garden_tui.workbench.loop import models
 
 class Fruit(msgspec.Struct):
     name: str

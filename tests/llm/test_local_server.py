@@ -11,7 +11,7 @@ from support.models import configure
 from garden_tui.history.contents import Contents
 from garden_tui.learning.material import Material
 from garden_tui.learning.reflector import reflect
-from garden_tui.workbench import models
+from garden_tui.workbench.loop import models
 
 URL = os.environ.get("GARDEN_TEST_MODEL_URL", "")
 pytestmark = pytest.mark.skipif(

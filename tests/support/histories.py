@@ -1,6 +1,6 @@
 """Histories with something to learn, and the reflector's view of them."""
 
-from garden_tui.workbench import reflecting
+from garden_tui.workbench.loop import reflecting
 
 CAUSE = "Totals were off by a cent because each line was rounded before the sum."
 RECIPE = "When you add `src/commands/<name>.py`, also update `src/registry.py`."

@@ -10,7 +10,7 @@ from support.transcripts import Transcript
 
 from garden_tui.learning.miners.transcript_commands import cure_in
 from garden_tui.transcripts.traces import Moment, Retry
-from garden_tui.workbench.transcripts import deltas
+from garden_tui.workbench.loop.transcripts import deltas
 
 NOT_FOUND = "bash: line 1: pytest: command not found"
 

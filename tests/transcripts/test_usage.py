@@ -9,7 +9,7 @@ from support.transcripts import Transcript
 
 from garden_tui.transcripts import rows
 from garden_tui.transcripts.usage import Usage
-from garden_tui.workbench.transcripts import session_count, usage
+from garden_tui.workbench.loop.transcripts import session_count, usage
 
 
 def calls(bench):

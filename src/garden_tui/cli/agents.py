@@ -10,7 +10,7 @@ from garden_tui.cli import output, shapes, tending
 from garden_tui.cli.output import dry_run_option, json_option
 from garden_tui.errors import Refusal
 from garden_tui.text.wording import compact, count
-from garden_tui.workbench import worth as worths
+from garden_tui.workbench.agents import worth as worths
 
 if TYPE_CHECKING:
     from garden_tui.garden.agent import Agent, Scope
@@ -113,7 +113,7 @@ def enable(
 
     Example: garden-tui agents enable reviewer
     """
-    from garden_tui.workbench import switches
+    from garden_tui.workbench.agents import switches
 
     switch = switches.plan_on(bench, _chosen(bench, names, plugin, source), bool(plugin))
     output.carry_out(bench, switch.change, dry_run, as_json)
@@ -142,7 +142,7 @@ def disable(
 
     Example: garden-tui agents disable docs-scraper --local
     """
-    from garden_tui.workbench import switches
+    from garden_tui.workbench.agents import switches
 
     change = switches.plan_off(bench, _chosen(bench, names, plugin, source), local)
     output.carry_out(bench, change, dry_run, as_json)
@@ -151,7 +151,7 @@ def disable(
 def _chosen(
     bench: Workbench, names: tuple[str, ...], plugin: str | None, scope: Scope | None
 ) -> list[Agent]:
-    from garden_tui.workbench import switches
+    from garden_tui.workbench.agents import switches
 
     if not names and not plugin:
         raise click.UsageError("name an agent, or give --plugin")

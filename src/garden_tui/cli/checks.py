@@ -11,8 +11,8 @@ from garden_tui.cli.output import dry_run_option, json_option
 from garden_tui.errors import Finding
 from garden_tui.store import files
 from garden_tui.text.wording import count
-from garden_tui.workbench import guarding
 from garden_tui.workbench.bench import Workbench
+from garden_tui.workbench.checks import guarding
 
 
 @click.command()
@@ -25,7 +25,8 @@ def doctor(bench: Workbench, fix: bool, dry_run: bool, as_json: bool) -> None:
 
     Example: garden-tui doctor --fix
     """
-    from garden_tui.workbench import doctor, reviewing
+    from garden_tui.workbench.checks import doctor
+    from garden_tui.workbench.loop import reviewing
 
     with output.progress() as progress:
         progress("examining")
@@ -72,7 +73,7 @@ def report(bench: Workbench, since: str | None, as_json: bool) -> None:
 
     Example: garden-tui report --since v1.2.0
     """
-    from garden_tui.workbench import reporting
+    from garden_tui.workbench.loop import reporting
 
     markdown = reporting.report(bench, since)
     output.print_json({"markdown": markdown}) if as_json else output.say(markdown.rstrip())

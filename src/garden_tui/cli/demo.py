@@ -17,7 +17,8 @@ def demo(bench: Workbench) -> None:
 
     Example: garden-tui demo
     """
-    from garden_tui.workbench import demo, reflecting
+    from garden_tui.workbench import demo
+    from garden_tui.workbench.loop import reflecting
 
     with tempfile.TemporaryDirectory(prefix="garden-demo-", ignore_cleanup_errors=True) as name:
         folder = Path(name).resolve()

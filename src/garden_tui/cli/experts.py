@@ -68,7 +68,7 @@ def pick(bench: Workbench, domain: str, entry: str, dry_run: bool, as_json: bool
 
     Example: garden-tui experts pick database 9c41d07e
     """
-    from garden_tui.workbench import conflicts
+    from garden_tui.workbench.experts import conflicts
 
     expert = bench.expert(domain)
     if (kept := expert.entry(entry)) is None:
@@ -89,7 +89,7 @@ def ask(
 
     Example: garden-tui ask "how do I escape a search term?"
     """
-    from garden_tui.workbench import asking
+    from garden_tui.workbench.experts import asking
 
     answers = asking.ask(bench, " ".join(question), domain, limit)
     if as_json:

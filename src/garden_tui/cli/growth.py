@@ -18,7 +18,7 @@ def stack(bench: Workbench, as_json: bool) -> None:
 
     Example: garden-tui stack --json
     """
-    from garden_tui.workbench.stack import detect
+    from garden_tui.workbench.growing.stack import detect
 
     found = detect(bench)
     for warning in found.warnings:
@@ -42,7 +42,7 @@ def suggest(bench: Workbench, model: str | None, dry_run: bool, as_json: bool) -
     Example: garden-tui suggest
     """
     from garden_tui.cli.queue import print_items
-    from garden_tui.workbench import suggesting
+    from garden_tui.workbench.growing import suggesting
 
     if dry_run:
         bench, model = Workbench(bench.places, readonly=True), "none"
@@ -62,7 +62,7 @@ def stats(bench: Workbench, as_json: bool) -> None:
 
     Example: garden-tui stats --json
     """
-    from garden_tui.workbench.stats import stats as measure
+    from garden_tui.workbench.growing.stats import stats as measure
 
     metrics = measure(bench)
     if as_json:
@@ -82,8 +82,8 @@ def route(bench: Workbench, request: tuple[str, ...], domain: str | None, as_jso
 
     Example: garden-tui route "Add an index to the orders table"
     """
-    from garden_tui.workbench.routing import MAX_REQUEST
-    from garden_tui.workbench.routing import route as choose
+    from garden_tui.workbench.experts.routing import MAX_REQUEST
+    from garden_tui.workbench.experts.routing import route as choose
 
     text = " ".join(request)
     if text == "-":
@@ -121,7 +121,7 @@ def list_(bench: Workbench, name: str | None, tech: str, as_json: bool) -> None:
 
     Example: garden-tui library list --tech rails
     """
-    from garden_tui.workbench.library import browse
+    from garden_tui.workbench.growing.library import browse
 
     found = browse(bench, name, tech)
     if as_json:
@@ -142,7 +142,7 @@ def show(bench: Workbench, name: str, as_json: bool) -> None:
     Example: garden-tui library show team:api-reviewer
     """
     from garden_tui.growth.library import find
-    from garden_tui.workbench.library import catalogue
+    from garden_tui.workbench.growing.library import catalogue
 
     agent = find(catalogue(bench), name)
     if as_json:
@@ -159,7 +159,7 @@ def sources(bench: Workbench, as_json: bool) -> None:
 
     Example: garden-tui library sources
     """
-    from garden_tui.workbench import libraries
+    from garden_tui.workbench.growing import libraries
 
     every = libraries.every(bench)
     rows = [(found.name, found.source or "built in", found.folder.is_dir()) for found in every]
@@ -183,7 +183,7 @@ def add(bench: Workbench, source: str, name: str, dry_run: bool, as_json: bool) 
 
     Example: garden-tui library add ~/code/team-agents
     """
-    from garden_tui.workbench import libraries
+    from garden_tui.workbench.growing import libraries
 
     output.carry_out(bench, libraries.plan_add(bench, source, name, not dry_run), dry_run, as_json)
 
@@ -198,7 +198,7 @@ def remove(bench: Workbench, name: str, dry_run: bool, as_json: bool) -> None:
 
     Example: garden-tui library remove team
     """
-    from garden_tui.workbench import libraries
+    from garden_tui.workbench.growing import libraries
 
     output.carry_out(bench, libraries.plan_remove(bench, name), dry_run, as_json)
 
@@ -212,7 +212,7 @@ def update(bench: Workbench, dry_run: bool, as_json: bool) -> None:
 
     Example: garden-tui library update
     """
-    from garden_tui.workbench import libraries
+    from garden_tui.workbench.growing import libraries
 
     names = libraries.refresh(bench, not dry_run)
     if as_json:

@@ -4,8 +4,8 @@ import click
 
 from garden_tui.cli import output
 from garden_tui.cli.output import json_option
-from garden_tui.workbench import insights as use_case
 from garden_tui.workbench.bench import Workbench
+from garden_tui.workbench.loop import insights as use_case
 
 
 @click.command()

@@ -10,9 +10,9 @@ from garden_tui.learning.backtest import Score
 from garden_tui.learning.reflection import Reflection
 from garden_tui.learning.reflector import MAX_ITERATIONS
 from garden_tui.text.wording import count
-from garden_tui.workbench import backtesting, hooks, reflecting
 from garden_tui.workbench.bench import Workbench
-from garden_tui.workbench.models import Preview
+from garden_tui.workbench.loop import backtesting, hooks, reflecting
+from garden_tui.workbench.loop.models import Preview
 
 
 @click.command()

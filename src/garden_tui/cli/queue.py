@@ -12,8 +12,8 @@ from garden_tui.learning.delta import Delta
 from garden_tui.store import files
 from garden_tui.store.queue import Status
 from garden_tui.text import json_edit
-from garden_tui.workbench import queueing, reviewing
 from garden_tui.workbench.bench import Workbench
+from garden_tui.workbench.loop import queueing, reviewing
 
 _reason_option = click.option("--reason", default="", help="Why; it shapes later proposals.")
 
@@ -99,7 +99,7 @@ def accept(
 
     Example: garden-tui queue accept --all --dry-run
     """
-    from garden_tui.workbench import reporting
+    from garden_tui.workbench.loop import reporting
 
     if bool(ids) == everything:
         raise click.UsageError("give the ids of the items, or --all")

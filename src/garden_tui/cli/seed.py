@@ -31,7 +31,7 @@ def install(
 
     Example: garden-tui seed install --library
     """
-    from garden_tui.workbench import seeding
+    from garden_tui.workbench.growing import seeding
 
     plugins = [EVERYTHING] if everything else [CORE, LIBRARY] if library else [CORE]
     commands = [" ".join(("claude", *words)) for words in seeding.commands(bench, plugins)]
@@ -56,7 +56,7 @@ def export(bench: Workbench, folder: Path, dry_run: bool, as_json: bool) -> None
 
     Example: garden-tui seed export ~/code/team-marketplace
     """
-    from garden_tui.workbench import seeding
+    from garden_tui.workbench.growing import seeding
 
     output.carry_out(bench, seeding.plan_export(bench, folder), dry_run, as_json)
 
@@ -70,7 +70,7 @@ def migrate(bench: Workbench, dry_run: bool, as_json: bool) -> None:
 
     Example: garden-tui seed migrate --dry-run
     """
-    from garden_tui.workbench import migrating
+    from garden_tui.workbench.growing import migrating
 
     change = migrating.plan(bench)
     output.carry_out(bench, change, dry_run, as_json, lambda: migrating.apply(bench, change))

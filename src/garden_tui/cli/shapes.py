@@ -57,7 +57,7 @@ def finding(bench: Workbench, finding: Finding) -> Json:
 
 def items(bench: Workbench, deltas: Iterable[Delta]) -> list[Json]:
     """Each with the diff that accepting it alone would make now."""
-    from garden_tui.workbench import reviewing
+    from garden_tui.workbench.loop import reviewing
 
     experts, shaped = bench.experts(), []
     for delta in deltas:

@@ -26,7 +26,7 @@ def create(
 
     Example: garden-tui experts create database --path "src/db/**"
     """
-    from garden_tui.workbench import teams
+    from garden_tui.workbench.experts import teams
 
     output.carry_out(bench, teams.plan_create(bench, domain, embedded, globs), dry_run, as_json)
 
@@ -41,7 +41,7 @@ def team(bench: Workbench, domain: str, dry_run: bool, as_json: bool) -> None:
 
     Example: garden-tui experts team database
     """
-    from garden_tui.workbench import teams
+    from garden_tui.workbench.experts import teams
 
     output.carry_out(bench, teams.plan_team(bench, domain), dry_run, as_json)
 
@@ -57,7 +57,7 @@ def absorb(bench: Workbench, agent: str, domain: str | None, dry_run: bool, as_j
 
     Example: garden-tui experts absorb release-manager --domain releases
     """
-    from garden_tui.workbench import reshaping
+    from garden_tui.workbench.experts import reshaping
 
     output.carry_out(bench, reshaping.plan_absorb(bench, agent, domain), dry_run, as_json)
 
@@ -72,7 +72,7 @@ def adopt(bench: Workbench, domain: str, dry_run: bool, as_json: bool) -> None:
 
     Example: garden-tui experts adopt database --dry-run
     """
-    from garden_tui.workbench import reshaping
+    from garden_tui.workbench.experts import reshaping
 
     output.carry_out(bench, reshaping.plan_adopt(bench, domain), dry_run, as_json)
 
@@ -96,7 +96,7 @@ def split(
 
     Example: garden-tui experts split backend --into billing --dry-run
     """
-    from garden_tui.workbench import splitting
+    from garden_tui.workbench.experts import splitting
 
     output.carry_out(bench, splitting.plan_split(bench, domain, into, entries), dry_run, as_json)
 
@@ -111,7 +111,7 @@ def convert(bench: Workbench, domain: str, dry_run: bool, as_json: bool) -> None
 
     Example: garden-tui experts convert security
     """
-    from garden_tui.workbench import reshaping
+    from garden_tui.workbench.experts import reshaping
 
     output.carry_out(bench, reshaping.plan_convert(bench, domain), dry_run, as_json)
 

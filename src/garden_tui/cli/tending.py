@@ -38,7 +38,7 @@ def add(bench: Workbench, name: str, scope: Scope, dry_run: bool, as_json: bool)
 
     Example: garden-tui agents add python-reviewer --scope project
     """
-    from garden_tui.workbench import library
+    from garden_tui.workbench.growing import library
 
     output.carry_out(bench, library.plan_add(bench, name, scope), dry_run, as_json)
 
@@ -59,7 +59,7 @@ def create(bench: Workbench, /, dry_run: bool, as_json: bool, **fields: Any) -> 
 
     Example: garden-tui agents create "API reviewer" --tools Read,Grep --commands review
     """
-    from garden_tui.workbench import managing
+    from garden_tui.workbench.agents import managing
 
     change = managing.plan_create(bench, managing.NewAgent(**fields))
     output.carry_out(bench, change, dry_run, as_json)
@@ -81,7 +81,7 @@ def import_(
 
     Example: garden-tui agents import ~/Downloads/reviewer.md --dry-run
     """
-    from garden_tui.workbench import managing
+    from garden_tui.workbench.agents import managing
 
     output.carry_out(bench, managing.plan_import(bench, path, scope, force), dry_run, as_json)
 
@@ -117,7 +117,7 @@ def remove(
 
     Example: garden-tui agents remove docs-scraper
     """
-    from garden_tui.workbench import managing
+    from garden_tui.workbench.agents import managing
 
     roster = bench.roster()
     change = managing.plan_remove(bench, [roster.find(name, source) for name in names])
@@ -140,7 +140,7 @@ def _transfer(verb: str, summary: str) -> click.Command:
         dry_run: bool,
         as_json: bool,
     ) -> None:
-        from garden_tui.workbench import managing
+        from garden_tui.workbench.agents import managing
 
         change = managing.plan_move(bench, bench.roster().find(name, source), scope, verb == "copy")
         output.carry_out(bench, change, dry_run, as_json)
@@ -169,7 +169,7 @@ def set_(
 
     Example: garden-tui agents set kit:lint --priority 10 --commands review
     """
-    from garden_tui.workbench import managing
+    from garden_tui.workbench.agents import managing
 
     if priority is None and commands is None:
         raise click.UsageError("give --priority or --commands")

@@ -63,7 +63,7 @@ def do_theme(session: Session) -> None:
 
 
 def do_ask(session: Session) -> None:
-    from garden_tui.workbench import asking
+    from garden_tui.workbench.experts import asking
 
     def find(question: str) -> list[Row]:
         experts = {expert.domain: expert for expert in session.bench.experts()}
@@ -88,7 +88,7 @@ def do_ask(session: Session) -> None:
 
 def do_doctor(session: Session) -> None:
     from garden_tui.tui.pages.experts import findings
-    from garden_tui.workbench import doctor
+    from garden_tui.workbench.checks import doctor
 
     def queue_repairs() -> None:
         session.work(
@@ -136,7 +136,7 @@ def do_log(session: Session) -> None:
 
 
 def do_report(session: Session) -> None:
-    from garden_tui.workbench import reporting
+    from garden_tui.workbench.loop import reporting
 
     _show(
         session,
@@ -147,7 +147,7 @@ def do_report(session: Session) -> None:
 
 def do_suggest(session: Session) -> None:
     """No model words them here: that would send text without showing it first."""
-    from garden_tui.workbench import suggesting
+    from garden_tui.workbench.growing import suggesting
 
     def done(suggested: suggesting.Suggested) -> None:
         _queued(session, "suggestion", suggested.deltas, suggested.notes)
@@ -158,7 +158,7 @@ def do_suggest(session: Session) -> None:
 
 
 def do_stats(session: Session) -> None:
-    from garden_tui.workbench import stats
+    from garden_tui.workbench.growing import stats
 
     def page() -> Page:
         body: list[Paragraph] = []
@@ -172,7 +172,7 @@ def do_stats(session: Session) -> None:
 
 def do_route(session: Session) -> None:
     from garden_tui.tui.dialogs.form import Field, Form
-    from garden_tui.workbench import routing
+    from garden_tui.workbench.experts import routing
 
     def page(request: str) -> Page:
         route = routing.route(session.bench, request)
@@ -194,7 +194,7 @@ def do_route(session: Session) -> None:
 
 
 def do_backtest(session: Session) -> None:
-    from garden_tui.workbench import backtesting
+    from garden_tui.workbench.loop import backtesting
 
     def page() -> Page:
         result = backtesting.backtest(session.bench, session.progress)

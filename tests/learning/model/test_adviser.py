@@ -12,7 +12,7 @@ from garden_tui.learning.delta import Delta, Evidence
 from garden_tui.learning.material import Material
 from garden_tui.learning.reflector import reflect
 from garden_tui.text.wording import estimate_tokens
-from garden_tui.workbench import models
+from garden_tui.workbench.loop import models
 
 RULE = "When you add up prices, use `Decimal`"
 MINED = Delta("add", "transcripts", "uv", "Use `uv`, not `pip`", evidence=(Evidence("said so"),))

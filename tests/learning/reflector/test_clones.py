@@ -17,7 +17,7 @@ from support.histories import (
 )
 from support.project import Project
 
-from garden_tui.workbench import queueing, reflecting
+from garden_tui.workbench.loop import queueing, reflecting
 
 ALL = {RECIPE, PAIR, FIX}
 

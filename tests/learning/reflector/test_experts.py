@@ -16,7 +16,7 @@ from support.histories import (
 )
 
 from garden_tui.errors import Refusal
-from garden_tui.workbench import reflecting
+from garden_tui.workbench.loop import reflecting
 
 
 def expert(name, text, top=""):

@@ -19,7 +19,7 @@ from support.project import snapshot
 from garden_tui.errors import Cancelled, Refusal
 from garden_tui.learning.delta import Delta, Evidence
 from garden_tui.learning.reflector import reflect
-from garden_tui.workbench import queueing, reflecting
+from garden_tui.workbench.loop import queueing, reflecting
 
 
 @pytest.fixture

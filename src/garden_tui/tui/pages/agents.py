@@ -8,8 +8,8 @@ from garden_tui.garden.agent import Agent, State
 from garden_tui.garden.roster import Roster
 from garden_tui.text.wording import compact, count
 from garden_tui.tui.content import GAP, Page, Paragraph, bullet, diff, fact, heading, prose
+from garden_tui.workbench.agents.worth import Worth, against_winner
 from garden_tui.workbench.bench import Workbench
-from garden_tui.workbench.worth import Worth, against_winner
 
 GLYPHS = {
     "active": ("●", "good"),

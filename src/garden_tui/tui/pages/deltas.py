@@ -9,8 +9,8 @@ from garden_tui.learning.delta import Delta, Evidence
 from garden_tui.store.change import Change
 from garden_tui.tui.content import GAP, Page, Paragraph, bullet, diff, fact, heading, prose
 from garden_tui.tui.pages import history as history_pages
-from garden_tui.workbench import reviewing
 from garden_tui.workbench.bench import Workbench
+from garden_tui.workbench.loop import reviewing
 
 _BRIEF_EVIDENCE = 3
 

@@ -11,8 +11,8 @@ from garden_tui.learning.records import Record
 from garden_tui.text.wording import count, slug
 from garden_tui.tui.content import GAP, Page, Paragraph, bullet, fact, heading, prose
 from garden_tui.tui.keys import KeyMap
-from garden_tui.workbench import asking
 from garden_tui.workbench.bench import Workbench
+from garden_tui.workbench.experts import asking
 
 SEVERITIES = {"error": ("✗", "bad"), "warning": ("!", "warn"), "note": ("·", "dim")}
 _KINDS = {"yaml": "YAML expert", "embedded": "embedded expert", "instructions": "instructions"}

@@ -14,7 +14,9 @@ from garden_tui.tui.content import Page, Row, Span
 from garden_tui.tui.pages import experts as pages
 from garden_tui.tui.panes.pane import Pane
 from garden_tui.tui.session import Session
-from garden_tui.workbench import conflicts, doctor, reflecting
+from garden_tui.workbench.checks import doctor
+from garden_tui.workbench.experts import conflicts
+from garden_tui.workbench.loop import reflecting
 
 _MUTABILITY = {"mutable": "dim", "stable": "info", "immutable": "warn"}
 

@@ -10,7 +10,7 @@ from garden_tui.learning.domains import Domain
 from garden_tui.text.wording import count
 from garden_tui.tui.content import Paragraph, Row, bullet
 from garden_tui.tui.pages import history as pages
-from garden_tui.workbench.insights import Insights
+from garden_tui.workbench.loop.insights import Insights
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from garden_tui.tui.pages import agents as pages
 from garden_tui.tui.pages.agents import GLYPHS, Group
 from garden_tui.tui.panes.pane import Pane
 from garden_tui.tui.tree import has_words
-from garden_tui.workbench.worth import ORDERS, Worth, worth
+from garden_tui.workbench.agents.worth import ORDERS, Worth, worth
 
 if TYPE_CHECKING:
     from garden_tui.tui.session import Session
@@ -37,7 +37,7 @@ class GardenPane(Pane[Roster]):
         return self.bench.roster()
 
     def study(self) -> tuple[Worth, dict[Path, list[Finding]]]:
-        from garden_tui.workbench import doctor
+        from garden_tui.workbench.checks import doctor
 
         return worth(self.bench), doctor.by_file(doctor.examine_garden(self.bench))
 
@@ -96,7 +96,7 @@ class GardenPane(Pane[Roster]):
         return [self.selected(Agent, "an agent, a plugin or marked rows")]
 
     def do_toggle(self, local: bool = False) -> None:
-        from garden_tui.workbench import switches
+        from garden_tui.workbench.agents import switches
 
         value = self.tree.row and self.tree.row.value
         if isinstance(value, Group) and not (value.agents[0].plugin or self.marked or local):

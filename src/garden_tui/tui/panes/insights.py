@@ -17,7 +17,7 @@ from garden_tui.tui.panes import figures
 from garden_tui.tui.panes.pane import Pane
 from garden_tui.tui.panes.reflector import Reflector
 from garden_tui.tui.session import Session
-from garden_tui.workbench import insights, reflecting
+from garden_tui.workbench.loop import insights, reflecting
 
 
 @dataclass(frozen=True)

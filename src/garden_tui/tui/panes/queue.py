@@ -16,7 +16,7 @@ from garden_tui.tui.content import Page, Row
 from garden_tui.tui.pages import deltas as pages
 from garden_tui.tui.panes.pane import Pane
 from garden_tui.tui.session import Session
-from garden_tui.workbench import queueing, reporting, reviewing
+from garden_tui.workbench.loop import queueing, reporting, reviewing
 
 _KINDS = {
     "add": ("+", "good"),

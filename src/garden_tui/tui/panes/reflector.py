@@ -11,8 +11,8 @@ from garden_tui.tui.dialogs.sheet import Sheet
 from garden_tui.tui.jobs import LONG_WORK
 from garden_tui.tui.pages import history as pages
 from garden_tui.tui.session import Session
-from garden_tui.workbench import reflecting
-from garden_tui.workbench.models import Preview
+from garden_tui.workbench.loop import reflecting
+from garden_tui.workbench.loop.models import Preview
 
 _ABOUT = (
     "It mines the history for lessons, checks and refines them until nothing changes, "

@@ -9,8 +9,8 @@ from garden_tui.tui import prompts
 from garden_tui.tui.dialogs.form import Field
 from garden_tui.tui.panes.expertise import ExpertisePane, Place
 from garden_tui.tui.panes.pane import Pane
-from garden_tui.workbench import reshaping, splitting, teams
 from garden_tui.workbench.bench import Workbench
+from garden_tui.workbench.experts import reshaping, splitting, teams
 
 
 def do_create(pane: Pane[Any], domain: str = "", paths: str = "") -> None:

@@ -16,7 +16,10 @@ from garden_tui.tui.content import Row
 from garden_tui.tui.dialogs.form import Field
 from garden_tui.tui.dialogs.picker import Picker, among
 from garden_tui.tui.panes.garden import GardenPane
-from garden_tui.workbench import doctor, library, managing, reshaping
+from garden_tui.workbench.agents import managing
+from garden_tui.workbench.checks import doctor
+from garden_tui.workbench.experts import reshaping
+from garden_tui.workbench.growing import library
 
 _SCOPE = Field("Scope", value="user", choices=("user", "project"))
 

@@ -48,7 +48,8 @@ ORDERS: dict[str, Callable[[Worth, Agent], Any]] = {
 
 def worth(bench: Workbench) -> Worth:
     """Reads the transcripts and the manifests, so plain listing does without it."""
-    from garden_tui.workbench import stack, transcripts
+    from garden_tui.workbench.growing import stack
+    from garden_tui.workbench.loop import transcripts
 
     return Worth(transcripts.usage(bench), frozenset(r.tech for r in stack.detect(bench).results))
 

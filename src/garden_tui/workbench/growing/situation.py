@@ -21,9 +21,10 @@ from garden_tui.text.lines import lines_of
 from garden_tui.text.secrets import mask
 from garden_tui.text.wording import shorten, slug
 from garden_tui.transcripts.sessions import find_sessions
-from garden_tui.workbench import library, queueing, transcripts
 from garden_tui.workbench.bench import Workbench
-from garden_tui.workbench.stack import project_files
+from garden_tui.workbench.growing import library
+from garden_tui.workbench.growing.stack import project_files
+from garden_tui.workbench.loop import queueing, transcripts
 
 _COMMITS = 100
 _DIFFS = 25

@@ -6,7 +6,7 @@ from garden_tui.learning.curator import revising
 from garden_tui.store.change import Change
 from garden_tui.text.wording import shorten
 from garden_tui.workbench.bench import Workbench
-from garden_tui.workbench.reviewing import new_desk
+from garden_tui.workbench.loop.reviewing import new_desk
 
 
 def plan_pick(bench: Workbench, expert: Expert, kept: Entry) -> Change:

@@ -9,8 +9,8 @@ from garden_tui.garden.roster import Roster
 from garden_tui.growth import agent_files, metrics
 from garden_tui.growth.metrics import Addition, Metric
 from garden_tui.store import activity, files
-from garden_tui.workbench import queueing
 from garden_tui.workbench.bench import Workbench
+from garden_tui.workbench.loop import queueing
 
 
 def stats(bench: Workbench, now: datetime | None = None) -> list[Metric]:

@@ -11,8 +11,10 @@ from garden_tui.garden.plugins import Plugin
 from garden_tui.growth import agent_files
 from garden_tui.store.change import Change, Draft
 from garden_tui.text import json_edit
-from garden_tui.workbench import library, managing, preferences, seeding
+from garden_tui.workbench import preferences
+from garden_tui.workbench.agents import managing
 from garden_tui.workbench.bench import Workbench
+from garden_tui.workbench.growing import library, seeding
 
 _OLD_PLUGINS = ("compounding-engineering", "compound-engineering")
 _NEW_PLUGINS = (seed.CORE, seed.LIBRARY, seed.EVERYTHING)

@@ -12,9 +12,12 @@ from garden_tui.growth.library import find
 from garden_tui.growth.suggestions.brief import Wording, brief_of, reworded
 from garden_tui.learning.delta import Delta
 from garden_tui.store.change import Draft
-from garden_tui.workbench import library, managing, models, preferences, queueing, situation
+from garden_tui.workbench import preferences
+from garden_tui.workbench.agents import managing
 from garden_tui.workbench.bench import Workbench
-from garden_tui.workbench.queueing import Item
+from garden_tui.workbench.growing import library, situation
+from garden_tui.workbench.loop import models, queueing
+from garden_tui.workbench.loop.queueing import Item
 
 MOST = 3
 _WORDING = """You write the checklist of a code-review agent, from a draft and its evidence.

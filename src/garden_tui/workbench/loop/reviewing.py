@@ -10,9 +10,10 @@ from garden_tui.learning.delta import Delta
 from garden_tui.store.change import Change, Draft
 from garden_tui.store.queue import Decision, Status
 from garden_tui.text.wording import count, printable, shorten
-from garden_tui.workbench import agent_fixes, queueing
+from garden_tui.workbench.agents import agent_fixes
 from garden_tui.workbench.bench import Workbench
 from garden_tui.workbench.confinement import ensure_confined
+from garden_tui.workbench.loop import queueing
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,7 @@ def _titled(delta: Delta, desk: Desk) -> Delta:
 
 def _plan_one(bench: Workbench, desk: Desk, delta: Delta) -> None:
     if delta.kind == "agent":
-        from garden_tui.workbench import suggesting  # slow to import, and seldom needed
+        from garden_tui.workbench.growing import suggesting  # slow to import, and seldom needed
 
         suggesting.plan_item(bench, desk.draft, delta)
     elif "agent" in delta.details and delta.origin == "doctor":

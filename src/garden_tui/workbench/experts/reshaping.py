@@ -18,8 +18,8 @@ from garden_tui.learning.curator.planting import expertise_path
 from garden_tui.store.change import Change, Draft
 from garden_tui.text.lines import lines_of
 from garden_tui.text.wording import shorten, slug
-from garden_tui.workbench import teams
 from garden_tui.workbench.bench import Workbench
+from garden_tui.workbench.experts import teams
 
 _ROOM_TO_GROW = 0.85
 

@@ -12,9 +12,9 @@ from garden_tui.store.change import Edit
 from garden_tui.store.files import encode
 from garden_tui.text.lines import lines_of
 from garden_tui.text.wording import count, one_line
-from garden_tui.workbench import queueing, reviewing
 from garden_tui.workbench.bench import Workbench
-from garden_tui.workbench.guarding import TRAILER
+from garden_tui.workbench.checks.guarding import TRAILER
+from garden_tui.workbench.loop import queueing, reviewing
 
 _VERBS = {
     "add": "added",

@@ -8,8 +8,9 @@ from garden_tui.growth import library
 from garden_tui.growth.library import LibraryAgent
 from garden_tui.store.change import Change, Draft
 from garden_tui.store.files import FileCache
-from garden_tui.workbench import libraries, managing
+from garden_tui.workbench.agents import managing
 from garden_tui.workbench.bench import Workbench
+from garden_tui.workbench.growing import libraries
 
 
 def catalogue(bench: Workbench) -> list[LibraryAgent]:

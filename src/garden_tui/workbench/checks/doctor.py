@@ -14,8 +14,11 @@ from garden_tui.learning.checks import health, idle
 from garden_tui.learning.delta import Delta
 from garden_tui.learning.upkeep import stale
 from garden_tui.store import files
-from garden_tui.workbench import agent_fixes, guarding, queueing, reviewing, splitting, upkeep
+from garden_tui.workbench.agents import agent_fixes
 from garden_tui.workbench.bench import Workbench
+from garden_tui.workbench.checks import guarding, upkeep
+from garden_tui.workbench.experts import splitting
+from garden_tui.workbench.loop import queueing, reviewing
 
 FROM_READING = ("invalid-yaml", "cut-value", "duplicate-key", "unreadable")
 """The codes that an expert's own `problems` already hold."""

@@ -20,8 +20,9 @@ from garden_tui.learning.material import Material, Verdict
 from garden_tui.learning.model.adviser import ORIGIN as FROM_A_MODEL
 from garden_tui.learning.reflection import Iteration, Reflection
 from garden_tui.store import files
-from garden_tui.workbench import models, queueing, transcripts, upkeep
 from garden_tui.workbench.bench import Workbench
+from garden_tui.workbench.checks import upkeep
+from garden_tui.workbench.loop import models, queueing, transcripts
 
 NO_MODEL = "none"
 """For a run that nobody asked for, such as after a new commit."""

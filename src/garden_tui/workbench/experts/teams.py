@@ -16,9 +16,9 @@ from garden_tui.learning.traces import is_ordinary
 from garden_tui.store import files
 from garden_tui.store.change import Change, Draft
 from garden_tui.text.wording import shorten, slug
-from garden_tui.workbench import routing
 from garden_tui.workbench.bench import Workbench
-from garden_tui.workbench.stack import project_files
+from garden_tui.workbench.experts import routing
+from garden_tui.workbench.growing.stack import project_files
 
 _COMMITS = 1000
 

@@ -17,8 +17,8 @@ from garden_tui.growth.teams.survey import Survey
 from garden_tui.store.change import Change, Draft
 from garden_tui.text.lines import Splice, lines_of, splice
 from garden_tui.text.wording import count, slug
-from garden_tui.workbench import teams
 from garden_tui.workbench.bench import Workbench
+from garden_tui.workbench.experts import teams
 
 
 def several_domains(experts: Sequence[Expert]) -> Iterator[Finding]:

@@ -1,0 +1,1 @@
+"""Tending the garden's agents."""

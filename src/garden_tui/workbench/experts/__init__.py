@@ -1,0 +1,1 @@
+"""Asking, making and reshaping experts."""

@@ -1,0 +1,1 @@
+"""Growing the garden: stack, libraries, suggestions and the seed."""
