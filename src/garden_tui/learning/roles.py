@@ -24,7 +24,10 @@ _ROLES: dict[Role, str] = {
     r"|(^|/)(\.[^/]+|[^/.]+)$",
 }
 _PATTERNS = {role: re.compile(pattern, re.I) for role, pattern in _ROLES.items()}
-_GENERATED = re.compile(r"(?i)do not (edit|modify)|@generated|(auto-?|is |was |code )generated")
+_GENERATED = re.compile(
+    r"(?im)do not (edit|modify)|@generated|(auto-?|is |was |code )generated"
+    r'|^(#|//) ?line \d+ "'  # how a parser generator points at its grammar
+)
 _MANIFEST = re.compile(
     r"(^|/)(package\.json|go\.mod|(Cargo|pyproject)\.toml|Gemfile|requirements[^/]*\.txt"
     r"|composer\.json|pom\.xml|build\.gradle(\.kts)?)$|\.gemspec$"

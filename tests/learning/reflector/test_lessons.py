@@ -22,6 +22,7 @@ LOCKING = "Reads slow to a crawl on NFS because every request takes the lock."
             "<!-- Say why, because reviewers need it -->\n- [x] Tests must pass on every platform",
             None,
         ),
+        ("Drafts do not start the workflow, but since they only\n\nMore later.", None),
         ("Moved the helper into its own module.", None),
     ],
 )
@@ -115,6 +116,46 @@ def test_a_dropped_dependency_is_the_reason_for_a_migration(project):
         project.commit(subject, {**scripts(name), "package.json": f'{{"{name}": "1"}}\n'})
     (delta,) = run(project).deltas
     assert delta.why.startswith("`jest` was taken out of `package.json`")
+
+
+@pytest.mark.parametrize("subject", ["Migrate to @new/maps from @old/maps", "Change a library"])
+def test_a_scoped_package_is_named_whole(project, subject):
+    project.commit("Start", {f"{name}.js": "import x from '@old/maps'\n" for name in "abc"})
+    for name in "abc":
+        project.commit(subject, {f"{name}.js": "import x from '@new/maps'\n"})
+    assert texts(run(project)) == ["When you would reach for `@old/maps`, use `@new/maps` instead."]
+
+
+@pytest.mark.parametrize(
+    ("old", "subject", "is_deprecated"),
+    [
+        ("substr", "Replace deprecated substr with cut", True),
+        ("deprecate", "Replace deprecate with cut", False),
+    ],
+)
+def test_a_name_is_called_deprecated_only_if_the_commit_says_so(
+    project, old, subject, is_deprecated
+):
+    project.commit("Start", scripts(old))
+    project.commit(subject, scripts("cut"))
+    (delta,) = run(project).deltas
+    assert (delta.why == f"`{old}` is deprecated.") == is_deprecated
+
+
+def test_a_new_web_address_is_no_migration(project):
+    for host, subject in (("lint.io", "Start"), ("lint.dev", "Replace lint.io with lint.dev")):
+        project.commit(subject, {f"{name}.js": f"// See https://{host}/rules\n" for name in "abc"})
+    assert not run(project).deltas
+
+
+@pytest.mark.parametrize(
+    ("body", "lasts"), [("", False), ("execSync runs a shell on its input.", True)]
+)
+def test_an_old_migration_is_a_lesson_only_with_its_reason(project, body, lasts):
+    project.commit("Start", scripts("execSync"))
+    project.commit(f"Use execFileSync instead of execSync\n\n{body}", scripts("execFileSync"))
+    project.commit("Years later", GIT_COMMITTER_DATE="2040-01-01T00:00:00Z")
+    assert bool(run(project).deltas) == lasts
 
 
 def test_a_migration_that_did_not_take_hold_is_dropped(project):

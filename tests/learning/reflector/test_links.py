@@ -141,8 +141,9 @@ def test_a_general_rule_that_fails_gives_way_to_its_parts(project):
     ]
 
 
-def test_a_generated_file_follows_its_source(project):
-    project.commit("Start", {"client.ts": "// Generated: do not edit\n", "api.proto": ""})
+@pytest.mark.parametrize("head", ["// Generated: do not edit\n", '\n// line 1 "api.proto"\n'])
+def test_a_generated_file_follows_its_source(project, head):
+    project.commit("Start", {"client.ts": head, "api.proto": ""})
     add_columns(project, columns(6), ("client.ts", "api.proto"))
     (delta,) = run(project).deltas
     assert delta.text == "When you change `api.proto`, also update `client.ts`."

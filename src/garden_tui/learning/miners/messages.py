@@ -47,6 +47,7 @@ _LEANS_BACK = re.compile(
     r"(?i)^(this|that|these|those|its?|they|but"
     r"|however|so|also|and|as a result|there|then|otherwise|instead)\b"
 )
+_BREAKS_OFF = re.compile(r"(?i)([:,]|\b(an?|the|and|but|or|of|only|which|because|since))$")
 _TELLS_THE_CURE = re.compile(
     r"(?i)(fix|resolve|add|remove|update|use|route|make|move|replace|improve)(e?[sd])?\b"
     r"|.*\bnow\b"
@@ -107,7 +108,7 @@ def unlabelled(sentence: str) -> str:
 
 def _joined(prose: tuple[str, ...]) -> str | None:
     parts = [unlabelled(sentence) for sentence in prose]
-    is_whole = all(len(part.split()) > 3 and not part.endswith((":", ",")) for part in parts)
+    is_whole = all(len(part.split()) > 3 and not _BREAKS_OFF.search(part) for part in parts)
     if not is_whole or (len(parts) > 1 and _LEANS_BACK.match(parts[0])):
         return None
     quote = " ".join(part if part[-1] in ".!?" else f"{part}." for part in parts)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 from functools import lru_cache
 
 from garden_tui.history.commits import Commit
@@ -25,6 +26,8 @@ MOST_FILES = 60
 PLACES = 3
 RARE = 0.25
 """The old name's uses today, at most, for each use of the new one."""
+SETTLED = timedelta(days=4 * 365)
+"""After so long, nobody goes back to the old name unless there is a reason to."""
 
 _HINT = re.compile(
     r"(?i)\b(replace|migrate|instead of|rather than|in favou?r|prefer|switch (to|from))\b"
@@ -78,7 +81,7 @@ def _advice(old: str, new: str, paths: Sequence[str]) -> str:
 
 
 def _reason(commit: Commit, old: str, new: str, material: Material) -> str:
-    """What the author said, or else what the commit shows."""
+    """What the author said, or else what the commit shows. Empty if that is long settled."""
     plain = filter(messages.is_quotable, messages.sentences(commit.body))
     told = [sentence for sentence in plain if uses(old, sentence) or uses(new, sentence)]
     cause = messages.cause(commit.body)
@@ -86,12 +89,14 @@ def _reason(commit: Commit, old: str, new: str, material: Material) -> str:
         return cause.quote
     if told:
         return told[0]
-    if "deprecat" in commit.subject.lower():
+    if "deprecat" in commit.subject.replace(old, "").replace(new, "").lower():
         return f"{code(old)} is deprecated."
     for path, removed, _ in material.patches([commit])[0]:
         is_dropped = roles.is_manifest(path) and uses(old, "\n".join(removed))
         if is_dropped and not uses(old, material.snapshot.text(path)):
             return f"{code(old)} was taken out of {code(path)}, so it may not even be installed."
+    if material.history.commits[-1].day - commit.day > SETTLED:
+        return ""
     return (
         f"The existing uses were converted in {commit.day.year}, "
         f"so {code(old)} would bring back a second way to do the same thing."
@@ -146,6 +151,8 @@ def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision
         today = f"{old or 'none'} left"
         if new < PLACES or not insight.paths or old > min(RARE * new, 1.5 * insight.facts):
             yield drop(insight, f"it did not take hold: {today}, beside {new:,} of {code(now)}")
+        elif not insight.why:
+            yield drop(insight, "it was settled years ago, and no reason was given")
         elif not old and _is_own(insight, texts):
             yield drop(insight, "the old name was the project's own, and is no longer there to use")
         else:

@@ -100,7 +100,8 @@ def _mostly(outcomes: Sequence[object]) -> bool:
 def _entries(rules: Sequence[Rule], registry: str, new: list[str], patch: Patch) -> list[str]:
     """The lines by which a commit wrote a new file into the registry."""
     own = (hunk for hunk in patch if hunk.path == registry)
-    stems = [stem for rule in rules for path in new if (stem := stem_in(rule.when, path))]
+    others = (path for path in new if path != registry)
+    stems = [stem for path in others for rule in rules if (stem := stem_in(rule.when, path))]
     names = [squashed(roles.stem(stem)) for stem in stems]
     lines = (line.strip() for hunk in own for line in hunk.added)
     return [line for line in lines if any(name in squashed(line) for name in names)]

@@ -10,7 +10,8 @@ from garden_tui.history.patches import Patch
 from garden_tui.learning import roles
 
 _NAME = r"(?!(?:the|an?|our|its|it|this|own|new|old)\b )(?:--|@)?[A-Za-z_]\w*(?:(?:[./-]|::?)\w+)*"
-_DOTTED = re.compile(r"[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*")
+_DOTTED = re.compile(r"@[\w-]+/[\w-]+|[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*")
+_ADDRESS = re.compile(r"https?://\S+")
 _NEW, _OLD = (rf"[`'\"]?(?P<{side}>{_NAME})[?!]?(?:\(\))?[`'\"]?" for side in ("new", "old"))
 _ANNOUNCEMENTS = [
     re.compile(pattern, re.I)
@@ -18,6 +19,7 @@ _ANNOUNCEMENTS = [
         rf"\b(?:use|prefer) {_NEW} (?:instead of|over|rather than|in place of|not) {_OLD}",
         rf"\breplace (?:deprecated |uses? of )?{_OLD} (?:with|by) {_NEW}",
         rf"\b(?:switch|migrate|move) (?:\w+ )?from {_OLD} to {_NEW}",
+        rf"\b(?:switch|migrate|move) (?:\w+ )?to {_NEW} from {_OLD}",
         rf"{_OLD} in favou?r of {_NEW}",
     )
 ]
@@ -65,7 +67,8 @@ def _announced(subject: str, hunks: Patch) -> Iterator[Swap]:
         old, new = found["old"], found["new"]
         gone: Counter[str] = Counter()
         for path, removed, added in hunks:
-            gone[path] += uses(old, "\n".join(removed)) - uses(old, "\n".join(added))
+            before, after = (_ADDRESS.sub("", "\n".join(side)) for side in (removed, added))
+            gone[path] += uses(old, before) - uses(old, after)
         if +gone and any(uses(new, "\n".join(hunk.added)) for hunk in hunks):
             yield Swap(old, new, (+gone).total(), tuple(+gone), True)
 
