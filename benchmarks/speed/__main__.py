@@ -92,7 +92,10 @@ class Benchmark:
                     if b"converged" in terminal.drawn or b"at the limit" in terminal.drawn:
                         break
                     times.append(milliseconds)
-        yield "key, while reflecting on 20,000 commits", f"{_percentile(times):.1f} ms"
+        yield (
+            "key, while reflecting on 20,000 commits",
+            f"{_percentile(times):.1f} ms, with a median of {statistics.median(times):.1f} ms",
+        )
 
     def saving(self) -> Iterator[Row]:
         times, path = [], self.large / ".claude/agents/agent-0000.md"
@@ -107,7 +110,11 @@ class Benchmark:
 
     def listing(self) -> Iterator[Row]:
         took = _median(lambda: self._run([*OURS, "agents", "list", "--json"], self.small))
-        yield "`agents list --json`, 50 agents", f"{took:.0f} ms"
+        bare = _median(lambda: self._run([sys.executable, "-c", "pass"], self.small))
+        yield (
+            "`agents list --json`, 50 agents",
+            f"{took:.0f} ms: {took / bare:.1f} × an empty Python process ({bare:.0f} ms)",
+        )
         timing = (
             "import timeit; from pathlib import Path\n{}\nprint(min(timeit.repeat(find, number=1)))"
         )

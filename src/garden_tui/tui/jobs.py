@@ -7,7 +7,9 @@ from typing import Any, TypeVar
 from garden_tui.errors import as_refusal
 
 WRITES, LONG_WORK = "writes", "long work"
-"""The lanes for what the user asked for. Each pane has another for its reading."""
+"""The lanes for what the user asked for."""
+READING, STUDY = "reading", "study"
+"""The lanes for what the panes show: their rows, and what is added to those later."""
 
 T = TypeVar("T")
 _Job = tuple[Callable[[], Any], Callable[[Any], object], Callable[[Exception], object]]
@@ -39,6 +41,10 @@ class Jobs:
         self._lanes.setdefault(lane, {})[replaces or object()] = work, done, failed or self._failed
         if is_idle:
             self._next(lane)
+
+    def after(self, lane: str, function: Callable[[], object]) -> None:
+        """Call `function` once the lane has done what it holds now."""
+        self.start(lane, lambda: None, lambda _: function())
 
     def is_busy(self, lane: str | None = None) -> bool:
         return lane in self._lanes if lane else bool(self._lanes)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +13,7 @@ from garden_tui.text.wording import count
 from garden_tui.tui import configured
 from garden_tui.tui.actions import GlobalActions
 from garden_tui.tui.content import Page, Paragraph
-from garden_tui.tui.jobs import LONG_WORK, WRITES, Jobs
+from garden_tui.tui.jobs import LONG_WORK, READING, WRITES, Jobs
 from garden_tui.tui.keys import PANES
 from garden_tui.tui.watcher import Watcher
 
@@ -139,11 +139,16 @@ class Session:
         if slow := page.slow:
             self.jobs.start("detail", slow, partial(self._complete, page), "page")
 
-    def changed(self, topics: Iterable[str]) -> None:
+    def changed(self, topics: Set[str]) -> None:
+        """Rows come first: a study that ran beside their reading would halve its speed."""
         if "config" in topics:
             self._reconfigure()
-        for pane in list(self._panes.values()):
-            pane.changed(set(topics))
+        for pane in self._panes.values():
+            if topics & pane.topics:
+                pane.start_reading()
+        for pane in self._panes.values():
+            if topics & pane.study_topics:
+                self.jobs.after(READING, pane.start_studying)
 
     def say(self, text: str, style: str = "") -> None:
         self.app.footer.say(text, style)

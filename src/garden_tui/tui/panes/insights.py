@@ -107,7 +107,7 @@ class InsightsPane(Pane[Reading]):
 
     def _choose(self, domain: str | None) -> None:
         self._domain = domain
-        self.changed(self.topics)
+        self.start_reading()
 
     def _come_forward(self) -> None:
         self.tree.reveal(self._reflector)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from itertools import count
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from garden_tui.errors import Refusal
 from garden_tui.tui.content import Page, Row, prose
+from garden_tui.tui.jobs import READING, STUDY
 from garden_tui.tui.keys import PANES
 
 if TYPE_CHECKING:
@@ -64,14 +65,16 @@ class Pane(ABC, Generic[Data]):
     def back(self) -> None:
         self.redraw()
 
-    def changed(self, topics: Set[str]) -> None:
-        if topics & self.topics:
-            self.session.jobs.start(self.name, self.read, self.take, "reading")
-        if topics & self.study_topics:
-            self.session.jobs.start("study", self._study, self._learn, self.name)
+    def start_reading(self) -> None:
+        lane = READING if self.is_quick else self.name
+        self.session.jobs.start(lane, self.read, self.take, self.name)
+
+    def start_studying(self) -> None:
+        self.session.jobs.start(STUDY, self._study, self._learn, self.name)
 
     def reload(self) -> None:
-        self.changed(self.topics | self.study_topics)
+        self.start_reading()
+        self.start_studying()
 
     def reload_now(self) -> None:
         self.take(self.read())

@@ -8,7 +8,7 @@ from garden_tui.learning.reflection import Iteration, Reflection
 from garden_tui.text.wording import count
 from garden_tui.tui.content import GAP, Page, Row, prose
 from garden_tui.tui.dialogs.sheet import Sheet
-from garden_tui.tui.jobs import LONG_WORK
+from garden_tui.tui.jobs import LONG_WORK, STUDY
 from garden_tui.tui.pages import history as pages
 from garden_tui.tui.session import Session
 from garden_tui.workbench.loop import reflecting
@@ -72,7 +72,7 @@ class Reflector:
             self._session.changed({"queue"})
 
         work = partial(reflecting.reflect, self._bench, model=reflecting.NO_MODEL)
-        self._session.jobs.start("study", work, done, "reflection")
+        self._session.jobs.start(STUDY, work, done, "reflection")
 
     def _ask(self, domain: str | None, preview: Preview | None) -> None:
         def agreed() -> None:
