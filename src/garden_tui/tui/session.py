@@ -96,8 +96,8 @@ class Session:
             self.say(self.keys.why_not(key), "dim")
 
     def redraw(self) -> None:
-        if queue := self._panes.get("queue"):  # only its rows depend on the width
-            queue.redraw()
+        for name in self._panes.keys() & {"expertise", "queue"}:  # these depend on the width
+            self._panes[name].redraw()
 
     def perform(self, action: str) -> None:
         pane, _, name = action.rpartition(".")

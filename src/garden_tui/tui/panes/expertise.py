@@ -10,6 +10,7 @@ from garden_tui.errors import Finding, Refusal
 from garden_tui.expertise.links import links_of
 from garden_tui.expertise.model import Entry, Expert, Section
 from garden_tui.learning.records import Record
+from garden_tui.text.wording import one_line
 from garden_tui.tui.content import Page, Row, Span
 from garden_tui.tui.pages import experts as pages
 from garden_tui.tui.panes.pane import Pane
@@ -51,9 +52,10 @@ class ExpertisePane(Pane[list[Expert]]):
     def summary(self, data: list[Expert]) -> str:
         invalid = sum(not expert.valid for expert in data)
         entries = sum(len(expert.entries) for expert in data)
-        return " · ".join(
-            [f"{entries:,} entries"] * bool(data) + [f"{invalid} invalid"] * bool(invalid)
-        )
+        size = f"{entries:,} entries" if data else ""
+        if not invalid:
+            return size
+        return f"{invalid} invalid" if self.is_narrow else f"{size} · {invalid} invalid"
 
     def empty(self) -> str:
         reflect = self.key("reflect")
@@ -165,7 +167,7 @@ class ExpertisePane(Pane[list[Expert]]):
                 score = f"held {record.held}/{len(record.trials)}" if record.trials else "untried"
                 right.append((f" {score}", "warn" if record.is_failing else "info"))
             badges = [("≠ conflict", "warn")] if entry.id in expert.rivals else self._badges(place)
-            left = [("  · ", "dim"), (entry.statement[:300], "")]
+            left = [("  · ", "dim"), (one_line(entry.statement[:300]), "")]
             right += [(f" {text.strip()}", style) for text, style in badges]
             rows.append(Row(_key(place), left, right, place, words=f"{entry.topic} {entry.text}"))
         return rows

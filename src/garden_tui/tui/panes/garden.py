@@ -184,7 +184,7 @@ class GardenPane(Pane[Roster]):
             "fit": {True: "suits", False: "other stack", None: "any stack"}[
                 self._worth.suits(agent)
             ],
-        }.get(self._order, f"{compact(agent.tokens)} tok")
+        }.get(self._order, f"{compact(agent.tokens):>3} tok")
 
 
 def _matches(row: Row, query: str) -> bool:
