@@ -81,9 +81,8 @@ class Targets:
 
 @lru_cache(maxsize=256)
 def _mentions(texts: tuple[str, ...]) -> Counter[str]:
-    """To cite a file is also to speak of its folder. One as general as `src/` says nothing."""
-    said = (word for text in texts for word in _words(text))
-    words = Counter(word for word in said if not word.endswith("/") or _is_particular(word))
+    """To cite a file is also to speak of its folder."""
+    words = Counter(word for text in texts for word in _words(text))
     folders = {roles.folder(word) for word in words if roles.extension(word)}
     return words | Counter({folder: 2 for folder in folders if _is_particular(folder)})
 
@@ -92,7 +91,7 @@ def _mentions(texts: tuple[str, ...]) -> Counter[str]:
 def _named_folders(texts: tuple[str, ...]) -> tuple[str, ...]:
     """Folders that are cited as such, which is a claim to all that lies below them."""
     words = {word for text in texts for word in _words(text)}
-    return tuple(word for word in words if word.endswith("/") and _is_particular(word))
+    return tuple(word for word in words if word.endswith("/"))
 
 
 def _is_particular(folder: str) -> bool:
@@ -100,4 +99,6 @@ def _is_particular(folder: str) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    return [word.removeprefix("./").rstrip(".") for word in _PATH_OR_WORD.findall(text)]
+    """A folder as general as `src/` says nothing, and is left out."""
+    words = (word.removeprefix("./").rstrip(".") for word in _PATH_OR_WORD.findall(text))
+    return [word for word in words if not word.endswith("/") or _is_particular(word)]
