@@ -13,7 +13,7 @@ from garden_tui.text.wording import count
 from garden_tui.tui import configured
 from garden_tui.tui.actions import GlobalActions
 from garden_tui.tui.content import Page, Paragraph
-from garden_tui.tui.jobs import LONG_WORK, READING, WRITES, Jobs
+from garden_tui.tui.jobs import LONG_WORK, WRITES, Jobs
 from garden_tui.tui.keys import PANES
 from garden_tui.tui.watcher import Watcher
 
@@ -140,15 +140,14 @@ class Session:
             self.jobs.start("detail", slow, partial(self._complete, page), "page")
 
     def changed(self, topics: Set[str]) -> None:
-        """Rows come first: a study that ran beside their reading would halve its speed."""
         if "config" in topics:
             self._reconfigure()
         for pane in self._panes.values():
             if topics & pane.topics:
                 pane.start_reading()
-        for pane in self._panes.values():
+        for pane in self._panes.values():  # once every reading is queued
             if topics & pane.study_topics:
-                self.jobs.after(READING, pane.start_studying)
+                pane.start_studying()
 
     def say(self, text: str, style: str = "") -> None:
         self.app.footer.say(text, style)

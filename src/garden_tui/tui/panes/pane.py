@@ -74,7 +74,9 @@ class Pane(ABC, Generic[Data]):
         self.session.jobs.start(lane, self.read, self.take, self.name)
 
     def start_studying(self) -> None:
-        self.session.jobs.start(STUDY, self._study, self._learn, self.name)
+        """Rows come first: a study that ran beside their reading would halve its speed."""
+        jobs = self.session.jobs
+        jobs.after(READING, lambda: jobs.start(STUDY, self._study, self._learn, self.name))
 
     def reload(self) -> None:
         self.start_reading()
