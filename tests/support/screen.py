@@ -57,6 +57,10 @@ class Screen:
         self._run(self.pilot.click(selector, (x, y)))
         self._run(settle(self.pilot))
 
+    def resize(self, width, height):
+        self._run(self.pilot.resize_terminal(width, height))
+        self._run(settle(self.pilot))
+
     def go_to(self, text):
         """Filter the pane down to the row with this text, and then clear the filter."""
         self.type(f"/{text}")

@@ -32,6 +32,18 @@ def test_from_history_to_expertise_and_back(shop, size):
         assert shop.git("status", "--short") == ""
 
 
+def test_headings_and_rows_follow_the_terminals_width(shop):
+    shop.run("reflect")
+    write_files(shop.root, {".claude/agents/experts/broken/expertise.yaml": "tips:\n  - a: b: c\n"})
+    with opened(shop.bench(), (80, 24)) as screen:
+        screen.press("4")
+        screen.go_to("api/routes")
+        for width, is_wide in ((80, False), (160, True), (103, False), (104, True)):
+            screen.resize(width, 48)
+            assert ("When you" in screen.cursor) == is_wide
+            assert ("entries" in screen.app.lists["expertise"].heading) == is_wide
+
+
 def test_the_demo_has_work_for_each_main_miner(shop):
     origins = {item["origin"] for item in shop.json("reflect")["deltas"]}
     assert origins >= {"recipes", "co-change", "fixes", "upkeep"}

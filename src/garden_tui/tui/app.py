@@ -90,7 +90,7 @@ class GardenApp(App[None], inherit_bindings=False):
 
     def on_resize(self) -> None:
         if self.is_running:
-            self.call_after_refresh(self.session.redraw)
+            self.call_after_refresh(self.session.fit_width)
 
     def on_row_list_touched(self, message: RowList.Touched) -> None:
         if message.is_second_click:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 # Actions that open dialogs are functions in these modules, which are imported when first wanted.
 _DIALOG_ACTIONS = {"": "tools", "garden": "panes.tending", "expertise": "panes.shaping"}
 _PATIENCE = 2.0  # seconds
+_WIDE = 104  # columns
 _IMPORTING = threading.Lock()
 _TYPING_HINTS = (("escape", "Esc", "clear"), ("enter", "Enter", "keep"))
 
@@ -37,7 +38,7 @@ class Session:
         self.jobs = Jobs(app.post, self.complain)
         self.actions = GlobalActions(self)
         self.active = PANES[0]
-        self.is_cancelled = self.is_stalled = False
+        self.is_cancelled = self.is_stalled = self.is_narrow = False
         self.watcher = Watcher(
             bench,
             lambda topics: app.post(partial(self.changed, topics)),
@@ -53,6 +54,7 @@ class Session:
 
     def open(self) -> None:
         """The first frame already has the agents."""
+        self.fit_width()
         for number, name in enumerate(PANES, 1):
             self.app.lists[name].heading = f"{number} {name.title()}"
         self.pane(self.active).reload_now()
@@ -95,9 +97,11 @@ class Session:
         elif len(key) == 1:
             self.say(self.keys.why_not(key), "dim")
 
-    def redraw(self) -> None:
-        for name in self._panes.keys() & {"expertise", "queue"}:  # these depend on the width
-            self._panes[name].redraw()
+    def fit_width(self) -> None:
+        if (is_narrow := self.app.size.width < _WIDE) != self.is_narrow:
+            self.is_narrow = is_narrow
+            for pane in self._panes.values():
+                pane.redraw()
 
     def perform(self, action: str) -> None:
         pane, _, name = action.rpartition(".")

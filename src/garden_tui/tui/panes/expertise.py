@@ -55,7 +55,7 @@ class ExpertisePane(Pane[list[Expert]]):
         size = f"{entries:,} entries" if data else ""
         if not invalid:
             return size
-        return f"{invalid} invalid" if self.is_narrow else f"{size} · {invalid} invalid"
+        return f"{invalid} invalid" if self.session.is_narrow else f"{size} · {invalid} invalid"
 
     def empty(self) -> str:
         reflect = self.key("reflect")

@@ -36,10 +36,6 @@ class Pane(ABC, Generic[Data]):
         self.fault = ""
         self._readings, self._latest = count(), -1
 
-    @property
-    def is_narrow(self) -> bool:
-        return self.session.app.size.width < 104
-
     @abstractmethod
     def load(self) -> Data: ...
 

@@ -58,7 +58,7 @@ class QueuePane(Pane[list[Delta]]):
         return f"Nothing to review: {reflect} proposes lessons, {suggest} suggests agents."
 
     def rows(self, data: list[Delta]) -> Sequence[Row]:
-        rows, is_narrow = [], self.is_narrow
+        rows, is_narrow = [], self.session.is_narrow
         for delta in (self._revised.get(delta.id, delta) for delta in data):
             glyph, style = _KINDS[delta.kind]
             gist = delta.text.replace("`", "")
