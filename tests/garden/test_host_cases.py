@@ -1,15 +1,14 @@
 """The roster against what the real Claude Code was recorded to offer."""
 
 import json
+from pathlib import Path
 
 import pytest
 from support.project import Project, write_files
-from support.shared import SHARED, needs_shared
 
-CASES = json.loads((SHARED / "host/cases.json").read_text("utf-8")) if SHARED.is_dir() else []
+CASES = json.loads((Path(__file__).parents[1] / "recorded/agents.json").read_text("utf-8"))
 
 
-@needs_shared
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_offered_agents_match_the_host(case, tmp_path, monkeypatch):
     def fill(text):
