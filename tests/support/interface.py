@@ -91,7 +91,7 @@ def keys():
 def fields(project):
     """What each command prints with `--json`, in the project of `support.release`."""
     for item in project.json("queue", "list"):  # leave those that cite a commit or a path
-        if item["kind"] == "agent" and item["origin"] not in ("generated", "library"):
+        if item["kind"] == "agent" and item["origin"] not in ("generated", "library", "custom"):
             project.run("queue", "accept", item["id"])
     project.write(MORE_FILES)
     write_files(project.root.parent / "home", OLD_PLUGIN)
