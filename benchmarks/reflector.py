@@ -19,11 +19,11 @@ from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 
+from garden_tui.doctor.stale import references
+from garden_tui.learning import backtest, runs
 from garden_tui.learning.backtest import Score
 from garden_tui.learning.miners import MINERS
-from garden_tui.workbench.bench import Workbench
-from garden_tui.workbench.checks import upkeep
-from garden_tui.workbench.loop import backtesting, reflecting
+from garden_tui.project import Project
 
 JUDGEMENTS = Path(__file__).with_name("reflector-judgements.toml")
 TOP = 10
@@ -49,7 +49,7 @@ def timed(work):
 
 
 def proposals(root):
-    return reflecting.reflect(Workbench.open(root, readonly=True)).deltas
+    return runs.reflect(Project.open(root, readonly=True)).deltas
 
 
 def false_citations(root, deltas):
@@ -63,7 +63,7 @@ def false_citations(root, deltas):
 
 
 def quality(root, show):
-    deltas, result = in_new_process(proposals, root), backtesting.backtest(Workbench.open(root))
+    deltas, result = in_new_process(proposals, root), backtest.of_project(Project.open(root))
     labels = tomllib.loads(JUDGEMENTS.read_text(encoding="utf-8")).get(root.name, {})
     top = [delta for delta in deltas if delta.origin in {miner.name for miner in MINERS}][:TOP]
     verdicts = [labels.get(delta.id, "unjudged").partition(":")[0] for delta in top]
@@ -93,15 +93,15 @@ def bare_log(root):
 
 def one_speed_run(root):
     bare = bare_log(root)
-    bench = Workbench.open(root, readonly=True)
+    bench = Project.open(root, readonly=True)
     reading = timed(bench.history)
-    upkept = timed(lambda: upkeep.deltas(bench))
-    first = reading + upkept + timed(lambda: reflecting.reflect(bench))
+    upkept = timed(lambda: references.deltas(bench))
+    first = reading + upkept + timed(lambda: runs.reflect(bench))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     (root / "benchmark.txt").write_text("one new commit\n")
     git(root, "add", "benchmark.txt")
     git(root, "commit", "-m", "add a file")
-    again = timed(lambda: reflecting.reflect(bench))
+    again = timed(lambda: runs.reflect(bench))
     git(root, "reset", "--hard", "HEAD^")
     return {
         "commits": len(bench.history().commits) - 1,

@@ -12,10 +12,10 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from garden_tui.growth.routing.domains import Router
-from garden_tui.growth.routing.precedents import precedents
-from garden_tui.history.commits import recent_commits
-from garden_tui.workbench.bench import Workbench
+from garden_tui.experts.discovery import find_experts
+from garden_tui.experts.routing.votes import Router, precedents
+from garden_tui.git.commits import recent_commits
+from garden_tui.project import Project
 
 # The first that matches a path owns it.
 LOCATIONS = {
@@ -51,8 +51,8 @@ def share(outcomes):
 
 
 def main(clone):
-    bench = Workbench.open(Path(clone), readonly=True)
-    experts = [expert for expert in bench.experts() if expert.kind != "instructions"]
+    bench = Project.open(Path(clone), readonly=True)
+    experts = [expert for expert in find_experts(bench) if expert.kind != "instructions"]
     commits = recent_commits(bench.git, 1000)
     router, known = Router(experts, {}), list(precedents(experts, commits))
     cases = list(labelled(commits))

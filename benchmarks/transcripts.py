@@ -14,8 +14,9 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from support.transcripts import Transcript
 
-from garden_tui.workbench.bench import Workbench
-from garden_tui.workbench.loop.transcripts import deltas, usage
+from garden_tui.host.transcripts.usage import by_agent
+from garden_tui.learning.transcripts.lessons import deltas
+from garden_tui.project import Project
 
 OUTPUT = "src/shop/cart.py:12: total = sum(price for price in prices)\n" * 100
 
@@ -51,9 +52,9 @@ def main(megabytes=300):
         (home / "shop/.claude").mkdir(parents=True)
         os.environ["CLAUDE_CONFIG_DIR"] = str(home / ".claude")
         paths = write_sessions(home, home / "shop", int(megabytes))
-        bench, baseline = Workbench.open(home / "shop", readonly=True), seconds(parse_all, paths)
+        bench, baseline = Project.open(home / "shop", readonly=True), seconds(parse_all, paths)
         print(f"{megabytes} MB in {len(paths)} sessions; json.loads takes {baseline:.2f} s")
-        for work in (usage, deltas):
+        for work in (by_agent, deltas):
             first, again = seconds(work, bench), seconds(work, bench)
             print(f"{work.__name__}: {first:.2f} s ({first / baseline:.2f}x), again {again:.2f} s")
 

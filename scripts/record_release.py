@@ -20,7 +20,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support import interface, release
 from support.endpoint import Endpoint
 from support.models import completion
-from support.project import Project, snapshot
+from support.project import Repository, snapshot
 from support.transcripts import Transcript
 
 
@@ -162,7 +162,7 @@ def record_interface(project, model_url):
 def run(record):
     with tempfile.TemporaryDirectory() as scratch:
         isolate(folder := Path(scratch).resolve())
-        project = Project(folder / "shop")
+        project = Repository(folder / "shop")
         with Endpoint(lambda request: as_a_model(project, request)) as model:
             release.build(project, model.url)
             record(project, model.url)

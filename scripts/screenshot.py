@@ -10,13 +10,13 @@ from pathlib import Path
 
 import resvg_py
 
+from garden_tui import demo
+from garden_tui.learning import runs
+from garden_tui.project import Project
 from garden_tui.tui.app import GardenApp
-from garden_tui.workbench import demo
-from garden_tui.workbench.bench import Workbench
-from garden_tui.workbench.loop import reflecting
 
 
-async def picture(bench: Workbench) -> str:
+async def picture(bench: Project) -> str:
     async with GardenApp(bench).run_test(size=(124, 34)) as pilot:
         for keys in ([], ["2", "enter", "4", "/", *"routes", "escape"], []):
             await pilot.press(*keys)
@@ -26,8 +26,8 @@ async def picture(bench: Workbench) -> str:
 
 with tempfile.TemporaryDirectory() as name:
     os.environ.update(demo.environment(Path(name).resolve()))
-    sample = Workbench.open(demo.build(Path(name).resolve()))
-    reflecting.reflect(sample)
+    sample = Project.open(demo.build(Path(name).resolve()))
+    runs.reflect(sample)
     svg = asyncio.run(picture(sample)).replace("Fira Code", "DejaVu Sans Mono")
 png = resvg_py.svg_to_bytes(svg_string=svg, font_family="DejaVu Sans")
 (Path(__file__).parents[1] / "docs/workbench.png").write_bytes(bytes(png))

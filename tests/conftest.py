@@ -2,7 +2,7 @@ import os
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support.project import Project
+from support.project import Repository
 
 settings.register_profile(
     "seeded",
@@ -42,4 +42,4 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture
 def project(tmp_path):
-    return Project(tmp_path / "shop")
+    return Repository(tmp_path / "shop")

@@ -29,8 +29,9 @@ Empty().run()
 """
 EMPTY = [sys.executable, "-c", EMPTY_APP]
 DISCOVERY = {
-    "ours": "from garden_tui.workbench.bench import Workbench\n"
-    "find = lambda: Workbench.open(Path.cwd()).roster().agents",
+    "ours": "from garden_tui.project import Project\n"
+    "from garden_tui.host.agents.roster import load_roster\n"
+    "find = lambda: load_roster(Project.open(Path.cwd())).agents",
     "peer": "from lazyclaude.services.discovery import ConfigDiscoveryService as Service\n"
     "find = lambda: Service(user_config_path=Path.home() / '.claude', "
     "project_config_path=Path.cwd() / '.claude').discover_all()",

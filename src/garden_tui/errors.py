@@ -1,11 +1,9 @@
-"""The two ways to report trouble: stop with a refusal, or go on and note a finding."""
+"""Refusals: what cannot be done, said in words for the user. Any other exception is a bug."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal
-
-Severity = Literal["error", "warning", "note"]
 
 
 class Refusal(Exception):
@@ -18,6 +16,10 @@ class BadText(Refusal):
     def __init__(self, cause: str, line: int = 1) -> None:
         super().__init__(f"line {line}: {cause}")
         self.cause, self.line = cause, line
+
+
+class UnreadableText(BadText):
+    """Text that no edit can mend: it is in another encoding, or past a limit."""
 
 
 class BadFile(Refusal):
@@ -35,15 +37,10 @@ def as_refusal(error: Exception) -> Exception:
     return error
 
 
-class Cancelled(Exception):
-    """Raised by a progress callback to stop long work."""
-
-
-@dataclass(frozen=True)
-class Finding:
-    severity: Severity
-    code: str
-    file: Path
-    line: int | None
-    message: str
-    subject: str = ""
+@contextmanager
+def in_file(path: Path) -> Iterator[None]:
+    """Gives the file's name to a fault that a pure function found in its text."""
+    try:
+        yield
+    except BadText as error:
+        raise BadFile(path, error.cause, error.line) from error

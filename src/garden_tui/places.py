@@ -11,6 +11,9 @@ import platformdirs
 
 from garden_tui.errors import BadFile
 
+EXPERTISE_FILE = "expertise.yaml"
+Scope = Literal["project", "user", "plugin"]
+
 
 @dataclass(frozen=True)
 class Places:
@@ -69,6 +72,11 @@ class Places:
         if not path.is_relative_to(self.root) and path.is_relative_to(self.home):
             return f"~/{path.relative_to(self.home).as_posix()}"
         return self.relative(path)
+
+
+def is_instructions(relative: Path) -> bool:
+    in_rules = "/.claude/rules/" in f"/{relative.as_posix()}" and relative.suffix == ".md"
+    return in_rules or relative.name in ("CLAUDE.md", "AGENTS.md")
 
 
 def _own_folder(variable: str, default: Callable[[str, Literal[False]], Path]) -> Path:

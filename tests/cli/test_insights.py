@@ -1,5 +1,5 @@
 from support.experts import EXPERT, TEMPLATE
-from support.project import Project
+from support.project import Repository
 
 
 def test_the_figures_count_what_happened(project):
@@ -41,7 +41,7 @@ def test_only_a_forced_push_counts_as_a_forced_update(project, tmp_path):
 
 
 def test_without_history_it_says_why_and_the_rest_works(project, tmp_path):
-    folder = Project(tmp_path / "plain", git=False)
+    folder = Repository(tmp_path / "plain", git=False)
     assert "no commits yet" in project.run("insights", status=1).stderr
     assert "not in a git repository" in folder.run("insights", status=1).stderr
     for place in (project, folder):

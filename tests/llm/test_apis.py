@@ -12,7 +12,8 @@ from support.endpoint import Endpoint, Raw, texts_in
 from support.models import completion, configure
 
 from garden_tui.errors import Refusal
-from garden_tui.workbench.loop.models import ModelFailure, Question, choose
+from garden_tui.llm.model import Question, choose
+from garden_tui.llm.protocol import ModelFailure
 
 KEY = "sk-" + "test" * 6
 
@@ -42,7 +43,7 @@ def served(kind, project, home):
             reply = completion(reply)
         server = stack.enter_context(Endpoint(reply if callable(reply) else lambda _: reply))
         configure(home, **{"model": f"{kind}:small:7b", "model_url": server.url} | settings)
-        return choose(project.bench()), server
+        return choose(project.open()), server
 
     with ExitStack() as stack:
         yield serve
@@ -152,29 +153,26 @@ def test_an_address_without_its_scheme_is_refused(served):
 
 
 def test_no_model_unless_one_is_chosen(project, home):
-    assert choose(project.bench()) is None
+    assert choose(project.open()) is None
     configure(home, model="claude")
-    assert choose(project.bench()).label == "claude"
-    assert choose(project.bench(), "none") is None
+    assert choose(project.open()).label == "claude"
+    assert choose(project.open(), "none") is None
 
 
 @pytest.mark.parametrize("choice", ["gpt", "openai", "anthropic:", "ollama:x"])
 def test_a_wrong_choice_lists_the_right_ones(project, choice):
     with pytest.raises(Refusal, match="choose claude, claude:NAME"):
-        choose(project.bench(), choice)
+        choose(project.open(), choice)
 
 
 def test_one_back_ends_address_is_not_used_for_another(project, home, monkeypatch):
     with Endpoint(None) as ours, Endpoint(None) as theirs:
         monkeypatch.setenv("ANTHROPIC_BASE_URL", theirs.url)
         configure(home, model="openai:small", model_url=ours.url)
-        assert choose(project.bench(), "openai:big").preview(QUESTION).destination == ours.url
-        assert choose(project.bench(), "anthropic:big").preview(QUESTION).destination == theirs.url
+        assert choose(project.open(), "openai:big").preview(QUESTION).destination == ours.url
+        assert choose(project.open(), "anthropic:big").preview(QUESTION).destination == theirs.url
 
 
 def test_the_sdks_are_not_imported_until_they_are_used():
-    code = (
-        "import sys, garden_tui.workbench.loop.models; "
-        "print({'anthropic', 'openai'} & {*sys.modules})"
-    )
+    code = "import sys, garden_tui.learning.runs; print({'anthropic', 'openai'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -9,18 +9,19 @@ from support.host import Host
 from support.models import configure
 from support.project import snapshot
 
-from garden_tui.learning.model.answers import Answer
-from garden_tui.workbench.loop.models import ModelFailure, Question, choose
+from garden_tui.learning.model.answers import ModelAnswer
+from garden_tui.llm.model import Question, choose
+from garden_tui.llm.protocol import ModelFailure
 
 ASK = """
 import sys, msgspec, pathlib
-from garden_tui.workbench import bench
-from garden_tui.workbench.loop import models
+from garden_tui.llm import model as models
+from garden_tui.project import Project
 
 class Fruit(msgspec.Struct):
     name: str
 
-model = models.choose(bench.Workbench.open(pathlib.Path()), sys.argv[1])
+model = models.choose(Project.open(pathlib.Path()), sys.argv[1])
 try:
     print(model.ask(models.Question("Be brief.", sys.argv[2], Fruit)), model.used)
 except models.ModelFailure as failure:
@@ -97,4 +98,4 @@ def test_a_silent_model_times_out(ask, home):
 def test_a_missing_program(project, home, monkeypatch):
     monkeypatch.setenv("PATH", str(home))
     with pytest.raises(ModelFailure, match="Claude Code is not installed"):
-        choose(project.bench(), "claude").ask(Question("", "", Answer))
+        choose(project.open(), "claude").ask(Question("", "", ModelAnswer))

@@ -8,10 +8,12 @@ from urllib.parse import urlsplit
 import pytest
 from support.models import configure
 
-from garden_tui.history.contents import Contents
+from garden_tui.git.contents import Contents
 from garden_tui.learning.material import Material
+from garden_tui.learning.model.adviser import ModelAdviser
 from garden_tui.learning.reflector import reflect
-from garden_tui.workbench.loop import models
+from garden_tui.llm import model as models
+from garden_tui.llm.model import choose
 
 URL = os.environ.get("GARDEN_TEST_MODEL_URL", "")
 pytestmark = pytest.mark.skipif(
@@ -24,7 +26,7 @@ pytestmark = pytest.mark.skipif(
 def model(project, home):
     name = os.environ.get("GARDEN_TEST_MODEL", "local")
     configure(home, model=f"openai:{name}", model_url=URL, model_timeout=400)
-    return models.choose(project.bench())
+    return choose(project.open())
 
 
 @dataclass
@@ -42,9 +44,9 @@ def test_the_server_holds_the_model_to_the_schema(model):
 def test_whatever_the_model_says_only_true_evidence_is_proposed(project, model):
     project.commit("feat: add a cart", {"cart.py": "total = sum(prices)\n"})
     project.commit("fix: totals were a cent off", {"cart.py": "total = Decimal(cents)\n"})
-    bench = project.bench()
+    bench = project.open()
     material = Material(bench.history(), Contents(bench.git).at("HEAD"))
-    adviser = models.adviser(model, material)
+    adviser = ModelAdviser(model, material)
     reflection = reflect(replace(material, adviser=adviser))
     print(reflection, *adviser.notes, sep="\n")
     assert reflection.notes == ()

@@ -28,7 +28,7 @@ def test_undo_restores_bytes_modes_links_and_folders(project):
     (project.root / "link.md").symlink_to("target.md")
     before = snapshot(project.root)
 
-    project.bench().apply(
+    project.open().apply(
         planned(project, {"a.md": "new", "gone.md": None, "link.md": None, "x/y/z.md": "made"})
     )
     assert (project.read("a.md"), project.read("target.md")) == ("new", "t")
@@ -43,7 +43,7 @@ def test_undo_restores_bytes_modes_links_and_folders(project):
 
 def test_undo_keeps_an_edit_made_since_or_refuses(project):
     project.write({"a.md": "one\ntwo\nthree\n"})
-    project.bench().apply(planned(project, {"a.md": "one\ntwo\nthree\nours\n"}))
+    project.open().apply(planned(project, {"a.md": "one\ntwo\nthree\nours\n"}))
 
     project.write({"a.md": "one\ntwo\nthree\nours, reworded\n"})
     assert "a.md: cannot undo" in project.run("undo", status=1).stderr
@@ -59,7 +59,7 @@ def test_a_file_that_changed_since_it_was_read_stops_the_whole_change(project):
     project.write({"b.md": "the editor's"})
 
     with pytest.raises(Refusal, match=r"b\.md: changed since"):
-        project.bench().apply(change)
+        project.open().apply(change)
 
     assert (project.read("a.md"), project.read("b.md")) == ("a", "the editor's")
 
@@ -69,7 +69,7 @@ def test_an_editor_that_saves_during_the_write_wins(project, monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda _: project.write({"a.md": "the editor's"}))
 
     with pytest.raises(Refusal, match="changed since"):
-        project.bench().apply(planned(project, {"a.md": "A"}))
+        project.open().apply(planned(project, {"a.md": "A"}))
 
     assert snapshot(project.root) == {project.root / "a.md": b"the editor's"}
 
@@ -84,7 +84,7 @@ def test_a_full_disk_loses_nothing(project, monkeypatch):
 
     monkeypatch.setattr(os, "fsync", fsync)
     with pytest.raises(Refusal, match=r"b\.md: cannot write: No space left"):
-        project.bench().apply(planned(project, {"a.md": "A", "new/b.md": "B"}))
+        project.open().apply(planned(project, {"a.md": "A", "new/b.md": "B"}))
 
     assert snapshot(project.root) == before
 
@@ -131,7 +131,7 @@ def test_a_read_only_file_is_refused(project):
     project.write({"a.md": "a"})
     (project.root / "a.md").chmod(0o444)
     with pytest.raises(Refusal, match="read-only"):
-        project.bench().apply(planned(project, {"a.md": "A"}))
+        project.open().apply(planned(project, {"a.md": "A"}))
 
 
 def from_a_newer_version(path):
@@ -148,7 +148,7 @@ def from_a_newer_version(path):
 )
 def test_a_database_that_cannot_be_understood_is_never_overwritten(project, spoil, advice):
     project.write({".claude/agents/a.md": agent_text("a")})
-    path = project.bench().database.path
+    path = project.open().database.path
     path.parent.mkdir(parents=True)
     spoil(path)
     before = path.read_bytes(), snapshot(project.root)

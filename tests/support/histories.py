@@ -1,6 +1,6 @@
 """Histories with something to learn, and the reflector's view of them."""
 
-from garden_tui.workbench.loop import reflecting
+from garden_tui.learning import runs
 
 CAUSE = "Totals were off by a cent because each line was rounded before the sum."
 RECIPE = "When you add `src/commands/<name>.py`, also update `src/registry.py`."
@@ -42,7 +42,7 @@ def shop(project, top=""):
 
 
 def run(project, **options):
-    return reflecting.reflect(project.bench(), **options)
+    return runs.reflect(project.open(), **options)
 
 
 def texts(reflection, origin=None):
@@ -50,6 +50,6 @@ def texts(reflection, origin=None):
 
 
 def why_dropped(reflection, text):
-    """The reasons for which insights that contain `text` were dropped."""
+    """The reasons for which candidates that contain `text` were dropped."""
     notes = (note for iteration in reflection.iterations for note in iteration.dropped)
     return " | ".join(note.why for note in notes if text in note.text)

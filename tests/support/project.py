@@ -37,7 +37,7 @@ def snapshot(*folders):
     }
 
 
-class Project:
+class Repository:
     def __init__(self, root: Path, git=True):
         self.root, self.commits = root, 0
         root.mkdir(parents=True, exist_ok=True)
@@ -76,10 +76,10 @@ class Project:
         old = {n: self.read(n) if (self.root / n).exists() else "" for n in names}
         return self.commit(message, {n: f"{old[n]}{n} {self.commits}\n" for n in names})
 
-    def bench(self, folder=".", readonly=False):
-        from garden_tui.workbench.bench import Workbench
+    def open(self, folder=".", readonly=False):
+        from garden_tui import project
 
-        return Workbench.open(self.root / folder, readonly)
+        return project.Project.open(self.root / folder, readonly)
 
     def run(self, *arguments, status=0, stdin=None, folder="."):
         """Run a command, and check its exit status."""

@@ -10,7 +10,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from support.project import Project, agent_text, write_files
+from support.project import Repository, agent_text, write_files
 
 RECORDED = Path(__file__).parents[1] / "recorded"
 DATABASE = "state/garden-tui/state.db"
@@ -119,7 +119,7 @@ def build(project, model_url):
     write_files(folder / "home", HOME)
     write_files(folder, {"home/.config/garden-tui/config.yaml": CONFIG.format(model_url=model_url)})
     go = agent_text("go-reviewer", tech_stack="[go]")
-    Project(folder / "remote").commit("Start", {"agents/go-reviewer.md": go})
+    Repository(folder / "remote").commit("Start", {"agents/go-reviewer.md": go})
     _early_history(project)
     project.git("tag", "early")
     _later_history(project)

@@ -1,15 +1,15 @@
 import sys
 
 import pytest
-from support.project import FIRST_COMMIT_TIME, Project
+from support.project import FIRST_COMMIT_TIME, Repository
 
-from garden_tui.workbench import demo
+from garden_tui import demo
 
 
 @pytest.fixture
 def shop(tmp_path, home):
     """The demo's project. Its home is the test's own."""
-    return Project(demo.build(tmp_path, FIRST_COMMIT_TIME), git=False)
+    return Repository(demo.build(tmp_path, FIRST_COMMIT_TIME), git=False)
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ def test_nothing_crashes_and_undo_restores_every_byte(shop, home, monkeypatch, s
         return {p: data for p, data in snapshot(shop.root, home).items() if "noise" not in str(p)}
 
     monkeypatch.setenv("EDITOR", "true")
-    chance, before, bench = random.Random(seed), files(), shop.bench()
+    chance, before, bench = random.Random(seed), files(), shop.open()
     shop.run("reflect")
     with opened(bench, (100, 30)) as screen:
         for _ in range(75):

@@ -5,8 +5,8 @@ from datetime import date
 import pytest
 from support.screen import settle
 
+from garden_tui.project import Project
 from garden_tui.tui.app import GardenApp
-from garden_tui.workbench.bench import Workbench
 
 VIEWS = {
     "garden": ((120, 35), []),
@@ -33,11 +33,11 @@ def pressing(keys):
 
 @pytest.mark.parametrize("view", VIEWS)
 def test_the_demo(snap_compare, shop, monkeypatch, view):
-    monkeypatch.setattr(Workbench, "today", lambda self: date(2026, 1, 2))
+    monkeypatch.setattr(Project, "today", lambda self: date(2026, 1, 2))
     shop.run("reflect")
     size, keys = VIEWS[view]
-    assert snap_compare(GardenApp(shop.bench()), terminal_size=size, run_before=pressing(keys))
+    assert snap_compare(GardenApp(shop.open()), terminal_size=size, run_before=pressing(keys))
 
 
 def test_empty_panes(snap_compare, project):
-    assert snap_compare(GardenApp(project.bench()), terminal_size=(80, 24), run_before=pressing([]))
+    assert snap_compare(GardenApp(project.open()), terminal_size=(80, 24), run_before=pressing([]))

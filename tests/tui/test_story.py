@@ -2,7 +2,7 @@
 
 import pytest
 from support.experts import only_gained_lines
-from support.project import Project, agent_text, snapshot, write_files
+from support.project import Repository, agent_text, snapshot, write_files
 from support.screen import opened
 
 API = ".claude/agents/experts/api/expertise.yaml"
@@ -10,7 +10,7 @@ API = ".claude/agents/experts/api/expertise.yaml"
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 48)])
 def test_from_history_to_expertise_and_back(shop, size):
-    with opened(shop.bench(), size) as screen:
+    with opened(shop.open(), size) as screen:
         assert screen.cursor.startswith("● 10 api-reviewer")
         screen.press("space")
         assert not shop.json("agents", "show", "api-reviewer")["offered"]
@@ -35,7 +35,7 @@ def test_from_history_to_expertise_and_back(shop, size):
 def test_headings_and_rows_follow_the_terminals_width(shop):
     shop.run("reflect")
     write_files(shop.root, {".claude/agents/experts/broken/expertise.yaml": "tips:\n  - a: b: c\n"})
-    with opened(shop.bench(), (80, 24)) as screen:
+    with opened(shop.open(), (80, 24)) as screen:
         screen.press("4")
         screen.go_to("api/routes")
         for width, is_wide in ((80, False), (160, True), (103, False), (104, True)):
@@ -52,7 +52,7 @@ def test_the_demo_has_work_for_each_main_miner(shop):
 def test_keys_typed_ahead_act_in_order(shop):
     shop.run("reflect")
     waiting = len(shop.json("queue", "list"))
-    with opened(shop.bench()) as screen:
+    with opened(shop.open()) as screen:
         screen.type_ahead("space", "space", "4", "y", "y", "n", "z")
     assert len(shop.json("queue", "list")) == waiting - 2
     assert shop.json("agents", "show", "api-reviewer")["offered"]
@@ -60,7 +60,7 @@ def test_keys_typed_ahead_act_in_order(shop):
 
 def test_the_queues_other_keys(shop, editor):
     shop.run("reflect")
-    with opened(shop.bench()) as screen:
+    with opened(shop.open()) as screen:
         screen.press("4")
         screen.go_to("money")
         screen.press("?")
@@ -87,7 +87,7 @@ def test_the_queues_other_keys(shop, editor):
 
 
 def test_the_editor_opens_at_the_entrys_line(shop, editor):
-    with opened(shop.bench()) as screen:
+    with opened(shop.open()) as screen:
         screen.press("2")
         screen.go_to("accents")
         assert "add the agents and their experts" in screen.text
@@ -102,7 +102,7 @@ def test_the_garden_filters_by_text_tech_and_command(shop):
         screen.press("escape")
         return names
 
-    with opened(shop.bench()) as screen:
+    with opened(shop.open()) as screen:
         assert listed("live database") == ["migration-checker"]
         assert listed("command:review") == ["api-reviewer", "migration-checker"]
         assert "rails-upgrader" not in listed("tech:python")
@@ -110,7 +110,7 @@ def test_the_garden_filters_by_text_tech_and_command(shop):
 
 
 def test_marked_rows_and_whole_plugins_switch_at_once(shop):
-    with opened(shop.bench()) as screen:
+    with opened(shop.open()) as screen:
         screen.press("v", "v", "o", "escape", "G", "k", "space")
     assert [a["name"] for a in shop.json("agents", "list")] == ["rails-upgrader"]
     assert len(shop.json("log")) == 2
@@ -118,7 +118,7 @@ def test_marked_rows_and_whole_plugins_switch_at_once(shop):
 
 def test_an_agent_is_created_tuned_moved_and_removed(shop, home, editor):
     before = snapshot(shop.root, home)
-    with opened(shop.bench()) as screen:
+    with opened(shop.open()) as screen:
         screen.press("c", "enter")
         assert "no letter or digit" in screen.text
         screen.type("Query tuner")
@@ -143,7 +143,7 @@ def test_an_agent_is_created_tuned_moved_and_removed(shop, home, editor):
 
 def test_import_shows_the_tools_first_and_export_writes_the_file(shop, home):
     write_files(home, {"in/new.md": agent_text("new", tools="Bash")})
-    with opened(shop.bench()) as screen:
+    with opened(shop.open()) as screen:
         screen.press("i")
         screen.type("~/in")
         screen.press("enter")
@@ -155,7 +155,7 @@ def test_import_shows_the_tools_first_and_export_writes_the_file(shop, home):
 
 
 def test_one_key_queues_the_fix_for_a_broken_agent(shop):
-    with opened(shop.bench()) as screen:
+    with opened(shop.open()) as screen:
         screen.go_to("release-notes")
         screen.press("space")
         assert "does not load" in screen.message
@@ -166,7 +166,7 @@ def test_one_key_queues_the_fix_for_a_broken_agent(shop):
 def test_ask_goes_to_the_entry_and_links_can_be_followed(shop):
     link = "patterns:\n  paging:\n    see_also: {domain: database, topic: foreign key}\n"
     shop.write({API: shop.read(API) + link})
-    with opened(shop.bench()) as screen:
+    with opened(shop.open()) as screen:
         screen.press("A")
         screen.type("how is paging done?")
         screen.press("enter")
@@ -176,7 +176,7 @@ def test_ask_goes_to_the_entry_and_links_can_be_followed(shop):
 
 
 def test_a_figure_opens_onto_its_commits_for_all_or_one_domain(shop):
-    with opened(shop.bench()) as screen:
+    with opened(shop.open()) as screen:
         screen.press("3")
         screen.go_to("Generic")
         screen.press("enter", "j")
@@ -188,7 +188,7 @@ def test_a_figure_opens_onto_its_commits_for_all_or_one_domain(shop):
 
 
 def test_the_mouse_picks_opens_and_presses(shop):
-    with opened(shop.bench()) as screen:
+    with opened(shop.open()) as screen:
         screen.click("#expertise", 5, 2)
         assert screen.cursor.startswith("database")
         screen.click("#expertise", 5, 2)
@@ -198,7 +198,7 @@ def test_the_mouse_picks_opens_and_presses(shop):
 
 
 def test_the_palette_runs_actions_and_a_theme_is_previewed_then_kept(shop, home):
-    with opened(shop.bench()) as screen:
+    with opened(shop.open()) as screen:
         screen.press("ctrl+p")
         screen.type("theme")
         screen.press("enter", "down")
@@ -214,7 +214,7 @@ def test_keys_are_remapped_and_themes_added_in_the_configuration(shop, home):
         "theme: mine\nthemes:\n  mine: {base: dusk, accent: red}\nkeys:\n  garden.toggle: ctrl+t\n"
     )
     write_files(home, {".config/garden-tui/config.yaml": text})
-    with opened(shop.bench()) as screen:
+    with opened(shop.open()) as screen:
         assert screen.app.current_theme.primary == "#FF0000" and "Ctrl+T on/off" in screen.text
         screen.press("ctrl+t")
         assert screen.cursor.endswith("off")
@@ -232,13 +232,13 @@ def test_keys_are_remapped_and_themes_added_in_the_configuration(shop, home):
 )
 def test_a_mistake_in_the_configuration_is_named(shop, home, text, message):
     write_files(home, {".config/garden-tui/config.yaml": text})
-    with opened(shop.bench()) as screen:
+    with opened(shop.open()) as screen:
         assert "config.yaml" in screen.message and message in screen.message
 
 
 def test_readonly_holds_on_the_screen(shop, tmp_path, editor):
     before = snapshot(tmp_path)
-    with opened(shop.bench(readonly=True)) as screen:
+    with opened(shop.open(readonly=True)) as screen:
         screen.press("r")
         for keys in ("1 space", "1 d", "1 e", "1 c", "2 e", "4 y", "4 n", "4 c", "4 G e", "z"):
             screen.press(*keys.split())
@@ -247,7 +247,7 @@ def test_readonly_holds_on_the_screen(shop, tmp_path, editor):
 
 
 def test_every_pane_says_what_would_fill_it_and_keys_say_why_not(tmp_path):
-    with opened(Project(tmp_path / "plain", git=False).bench(), (200, 50)) as screen:
+    with opened(Repository(tmp_path / "plain", git=False).open(), (200, 50)) as screen:
         for words in ("No agents yet", "No experts yet", "not in a git", "Nothing to review"):
             assert words in screen.text
         for keys, reason in (
@@ -265,14 +265,14 @@ def test_hostile_text_is_shown_as_text(project):
     project.commit(
         hostile, {".claude/agents/[b].md": agent, "CLAUDE.md": f"# {hostile}\n- {hostile}\n"}
     )
-    with opened(project.bench()) as screen:
+    with opened(project.open()) as screen:
         for keys in ("space", "p", "escape 2 enter j enter j", "3 j enter j enter j"):
             screen.press(*keys.split())
             assert "[/x]" in screen.text and "\x1b" not in screen.text
 
 
 def test_typing_ahead_reaches_forms_and_pickers(shop):
-    with opened(shop.bench()) as screen:
+    with opened(shop.open()) as screen:
         screen.type_ahead("j", "space", "space", "p", "7", "enter", "k", "space")
         screen.type_ahead("A", *"accents", "enter")
         assert "Search ignores accents" in screen.cursor
@@ -285,7 +285,7 @@ def test_keys_do_not_pile_up_behind_a_slow_write(shop, monkeypatch):
     shop.write({".git/hooks/pre-commit": "#!/bin/sh\nsleep 1\n"})
     (shop.root / ".git/hooks/pre-commit").chmod(0o755)
     shop.run("reflect")
-    with opened(shop.bench()) as screen:
+    with opened(shop.open()) as screen:
         screen.type_ahead("4", "c", "n")
         assert "Committed" in screen.message
     assert len(shop.json("log")) == 1
@@ -293,7 +293,7 @@ def test_keys_do_not_pile_up_behind_a_slow_write(shop, monkeypatch):
 
 def test_undo_returns_to_the_item_and_an_unsaved_edit_accepts_nothing(shop, editor):
     shop.run("reflect")
-    with opened(shop.bench()) as screen:
+    with opened(shop.open()) as screen:
         screen.press("4")
         screen.go_to("routes")
         item = screen.cursor
@@ -304,7 +304,7 @@ def test_undo_returns_to_the_item_and_an_unsaved_edit_accepts_nothing(shop, edit
 
 
 def test_marked_rows_that_the_filter_hides_are_not_removed(shop):
-    with opened(shop.bench()) as screen:
+    with opened(shop.open()) as screen:
         screen.type("v/rails")
         screen.press("enter", "d")
         assert "hidden" in screen.message
@@ -313,7 +313,7 @@ def test_marked_rows_that_the_filter_hides_are_not_removed(shop):
 
 @pytest.mark.parametrize("target", ["README.md/x", "x" * 300], ids=["under a file", "too long"])
 def test_a_path_that_cannot_be_written_is_refused_and_blocks_nothing(shop, target):
-    with opened(shop.bench()) as screen:
+    with opened(shop.open()) as screen:
         screen.type_ahead("x", *target, "enter")
         assert "cannot write" in screen.message or "too long" in screen.text
         screen.press("escape", "space")

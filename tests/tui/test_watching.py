@@ -8,7 +8,7 @@ from support.screen import opened
 
 
 def test_changes_arrive_with_cursor_filter_and_open_nodes_kept(shop, home):
-    with opened(shop.bench(), (200, 70)) as screen:
+    with opened(shop.open(), (200, 70)) as screen:
         screen.press("2", "enter", "1")
         screen.type("/er")
         screen.press("enter", "j")
@@ -29,7 +29,7 @@ def test_changes_arrive_with_cursor_filter_and_open_nodes_kept(shop, home):
 
 
 def test_folders_made_after_launch_are_watched_too(project, home):
-    with opened(project.bench()) as screen:
+    with opened(project.open()) as screen:
         for description in ("At first", "Made anew"):
             project.write({".claude/agents/a.md": agent_text("a", description)})
             screen.wait_for(description)
@@ -45,14 +45,14 @@ def test_the_target_of_a_linked_agent_is_watched(project, tmp_path):
     write_files(tmp_path, {"dotfiles/a.md": agent_text("a")})
     (project.root / ".claude/agents").mkdir(parents=True)
     (project.root / ".claude/agents/a.md").symlink_to(tmp_path / "dotfiles/a.md")
-    with opened(project.bench()) as screen:
+    with opened(project.open()) as screen:
         write_files(tmp_path, {"dotfiles/a.md": agent_text("a", "Edited at its home")})
         screen.wait_for("Edited at its home")
 
 
 def test_a_new_commit_is_counted_and_learned_from_but_nothing_is_accepted(project):
     project.commit("start", {EXPERT: TEMPLATE, "db/pool.py": "x"})
-    with opened(project.bench()) as screen:
+    with opened(project.open()) as screen:
         project.commit("remove the pool", {"db/pool.py": None})
         screen.wait_for("2 commits")
         screen.wait_for("db/pool.py is gone")

@@ -16,15 +16,16 @@ __all__ = ["main"]
 # A command is the function of that name in its module.
 _MODULES = {
     "agents": ("agents",),
-    "experts": ("experts", "ask"),
+    "experts": ("experts", "ask", "route"),
     "insights": ("insights",),
-    "learning": ("reflect", "backtest", "domains", "hook"),
-    "queue": ("queue",),
-    "growth": ("stack", "suggest", "stats", "route", "library"),
+    "reflect": ("reflect", "backtest", "domains", "hook"),
+    "queue": ("queue", "report"),
+    "suggest": ("stack", "suggest", "stats"),
+    "library": ("library",),
     "seed": ("seed",),
-    "journal": ("undo", "log"),
-    "checks": ("doctor", "guard", "report"),
-    "demo": ("demo",),
+    "undo": ("undo", "log"),
+    "doctor": ("doctor", "guard"),
+    "workbench": ("demo",),
 }
 _COMMANDS = {command: module for module, commands in _MODULES.items() for command in commands}
 
@@ -74,12 +75,12 @@ def main(context: click.Context, folder: Path, readonly: bool) -> None:
     \b
     Example: garden-tui -C ~/code/shop agents list --command review
     """
-    from garden_tui.workbench.bench import Workbench
+    from garden_tui.project import Project
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a pipe on Windows lacks most characters
-    context.obj = Workbench.open(folder, readonly)
+    context.obj = Project.open(folder, readonly)
     if context.invoked_subcommand is None:
-        from garden_tui.cli.screen import open_workbench
+        from garden_tui.cli.workbench import open_workbench
 
         open_workbench(context.obj)

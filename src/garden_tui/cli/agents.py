@@ -1,26 +1,41 @@
-"""`agents`: look at the garden, and switch agents. `tending` adds the commands that manage it."""
+"""`agents`: list, switch and manage agents."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from garden_tui.cli import output, shapes, tending
+from garden_tui.cli import output, shapes
 from garden_tui.cli.output import dry_run_option, json_option
 from garden_tui.errors import Refusal
-from garden_tui.text.wording import compact, count
-from garden_tui.workbench.agents import worth as worths
+from garden_tui.host.agents import management
+from garden_tui.host.agents.roster import load_roster
+from garden_tui.library import worth as worths
+from garden_tui.store.files import encode
+from garden_tui.text.wording import compact, count, printable
 
 if TYPE_CHECKING:
-    from garden_tui.garden.agent import Agent, Scope
-    from garden_tui.workbench.bench import Workbench
+    from garden_tui.host.agents.agent import Agent
+    from garden_tui.places import Scope
+    from garden_tui.project import Project
 
 _names = click.argument("names", metavar="NAME...", nargs=-1)
 _plugin_option = click.option("--plugin", help="Every agent of this plugin.")
 
+_OWN_SCOPES = click.Choice(["user", "project"])
+_scope_option = click.option("--scope", type=_OWN_SCOPES, default="user", show_default=True)
+_from_option = click.option(
+    "--from",
+    "source",
+    type=click.Choice(["project", "user", "plugin"]),
+    help="Which scope's agent, where several have the name.",
+)
 
-@click.group(commands=tending.COMMANDS)
+
+@click.group()
 def agents() -> None:
     """See which agents Claude Code loads, and manage them.
 
@@ -37,7 +52,7 @@ def agents() -> None:
 @json_option
 @click.pass_obj
 def list_(
-    bench: Workbench,
+    project: Project,
     tech: str,
     command: str,
     everything: bool,
@@ -49,11 +64,11 @@ def list_(
 
     Example: garden-tui agents list --command review --json
     """
-    roster, usage = bench.roster(), usage or sort in ("calls", "last", "fit")
-    worth = worths.worth(bench) if usage else worths.Worth()
+    roster, usage = load_roster(project), usage or sort in ("calls", "last", "fit")
+    worth = worths.worth(project) if usage else worths.Worth()
     chosen = worth.sorted(roster.select(tech, command, everything), sort)
-    found = [shapes.agent(bench, a) | (_use(worth, a) if usage else {}) for a in chosen]
-    for fault in (*roster.faults, *bench.config_faults()):
+    found = [shapes.agent(project, a) | (_use(worth, a) if usage else {}) for a in chosen]
+    for fault in (*roster.faults, *project.config_faults()):
         output.warn(f"Ignored: {fault}")
     if as_json:
         output.print_json(found)
@@ -72,18 +87,18 @@ def list_(
 
 @agents.command()
 @click.argument("name")
-@tending.from_option
+@_from_option
 @json_option
 @click.pass_obj
-def show(bench: Workbench, name: str, source: Scope | None, as_json: bool) -> None:
+def show(project: Project, name: str, source: Scope | None, as_json: bool) -> None:
     """Show one agent. A shadowed one is compared with its winner.
 
     Example: garden-tui agents show reviewer --from user
     """
-    roster = bench.roster()
+    roster = load_roster(project)
     agent = roster.find(name, source)
-    shape = shapes.agent(bench, agent) | _use(worths.worth(bench), agent)
-    diff = worths.against_winner(bench, roster.agents, agent) if agent.winner else ""
+    shape = shapes.agent(project, agent) | _use(worths.worth(project), agent)
+    diff = management.against_winner(project, roster.agents, agent) if agent.winner else ""
     if as_json:
         output.print_json({**shape, "body": agent.body, "diff_to_winner": diff})
         return
@@ -97,12 +112,12 @@ def show(bench: Workbench, name: str, source: Scope | None, as_json: bool) -> No
 @agents.command()
 @_names
 @_plugin_option
-@tending.from_option
+@_from_option
 @dry_run_option
 @json_option
 @click.pass_obj
 def enable(
-    bench: Workbench,
+    project: Project,
     names: tuple[str, ...],
     plugin: str | None,
     source: Scope | None,
@@ -113,10 +128,10 @@ def enable(
 
     Example: garden-tui agents enable reviewer
     """
-    from garden_tui.workbench.agents import switches
+    from garden_tui.host.agents import switches
 
-    switch = switches.plan_on(bench, _chosen(bench, names, plugin, source), bool(plugin))
-    output.carry_out(bench, switch.change, dry_run, as_json)
+    switch = switches.plan_on(project, _chosen(project, names, plugin, source), bool(plugin))
+    output.carry_out(project, switch.change, dry_run, as_json)
     if switch.still_off:
         raise Refusal("\n".join(switch.still_off))
 
@@ -124,13 +139,13 @@ def enable(
 @agents.command()
 @_names
 @_plugin_option
-@tending.from_option
+@_from_option
 @click.option("--local", is_flag=True, help="For me, here only: touch only settings.local.json.")
 @dry_run_option
 @json_option
 @click.pass_obj
 def disable(
-    bench: Workbench,
+    project: Project,
     names: tuple[str, ...],
     plugin: str | None,
     source: Scope | None,
@@ -142,22 +157,22 @@ def disable(
 
     Example: garden-tui agents disable docs-scraper --local
     """
-    from garden_tui.workbench.agents import switches
+    from garden_tui.host.agents import switches
 
-    change = switches.plan_off(bench, _chosen(bench, names, plugin, source), local)
-    output.carry_out(bench, change, dry_run, as_json)
+    change = switches.plan_off(project, _chosen(project, names, plugin, source), local)
+    output.carry_out(project, change, dry_run, as_json)
 
 
 def _chosen(
-    bench: Workbench, names: tuple[str, ...], plugin: str | None, scope: Scope | None
+    project: Project, names: tuple[str, ...], plugin: str | None, scope: Scope | None
 ) -> list[Agent]:
-    from garden_tui.workbench.agents import switches
+    from garden_tui.host.agents import switches
 
     if not names and not plugin:
         raise click.UsageError("name an agent, or give --plugin")
-    roster = bench.roster()
+    roster = load_roster(project)
     named = [roster.find(name, scope) for name in names]
-    return named + (switches.of_plugin(bench, plugin) if plugin else [])
+    return named + (switches.of_plugin(project, plugin) if plugin else [])
 
 
 def _use(worth: worths.Worth, agent: Agent) -> shapes.Json:
@@ -177,3 +192,159 @@ def _cost(every: tuple[Agent, ...]) -> str:
     shares = ", ".join(f"{group} {compact(tokens)}" for group, tokens in groups.items())
     total = f"about {compact(sum(groups.values()))} tokens a request, estimated"
     return f"{count(len(offered), 'agent')} offered: {total}" + (f" ({shares})" if shares else "")
+
+
+@agents.command()
+@click.argument("name")
+@_scope_option
+@dry_run_option
+@json_option
+@click.pass_obj
+def add(project: Project, name: str, scope: Scope, dry_run: bool, as_json: bool) -> None:
+    """Add an agent from the library, which `garden-tui library list` shows.
+
+    Example: garden-tui agents add python-reviewer --scope project
+    """
+    from garden_tui.library import catalogue
+
+    output.carry_out(project, catalogue.plan_add(project, name, scope), dry_run, as_json)
+
+
+@agents.command()
+@click.argument("title")
+@click.option("--description", default="", help="When Claude Code should call it.")
+@click.option("--tools", default="", help="Such as Read,Grep. All of them if left out.")
+@click.option("--model", default="")
+@click.option("--commands", default="", help="The workflow commands that call it.")
+@click.option("--stack", "tech_stack", default="", help="The technologies that it suits.")
+@_scope_option
+@dry_run_option
+@json_option
+@click.pass_obj
+def create(project: Project, /, dry_run: bool, as_json: bool, **fields: Any) -> None:
+    """Make a new agent, for you to fill in.
+
+    Example: garden-tui agents create "API reviewer" --tools Read,Grep --commands review
+    """
+    from garden_tui.host.agents import management
+
+    change = management.plan_create(project, management.NewAgent(**fields))
+    output.carry_out(project, change, dry_run, as_json)
+
+
+@agents.command("import")
+@click.argument("path", type=click.Path(path_type=Path))
+@_scope_option
+@click.option("--force", is_flag=True, help="Replace agents of the same name.")
+@dry_run_option
+@json_option
+@click.pass_obj
+def import_(
+    project: Project, path: Path, scope: Scope, force: bool, dry_run: bool, as_json: bool
+) -> None:
+    """Copy agents in from a file or a folder, and say which tools they are granted.
+
+    An agent of the same name stops it, unless you give --force.
+
+    Example: garden-tui agents import ~/Downloads/reviewer.md --dry-run
+    """
+    from garden_tui.host.agents import management
+
+    output.carry_out(project, management.plan_import(project, path, scope, force), dry_run, as_json)
+
+
+@agents.command()
+@click.argument("name")
+@_from_option
+@json_option
+@click.pass_obj
+def export(project: Project, name: str, source: Scope | None, as_json: bool) -> None:
+    """Print an agent's file, byte for byte.
+
+    Example: garden-tui agents export reviewer > reviewer.md
+    """
+    agent = load_roster(project).find(name, source)
+    if as_json:
+        output.print_json({**shapes.agent(project, agent), "text": agent.text})
+    else:
+        is_read_by_a_person = sys.stdout.isatty()
+        click.echo(encode(printable(agent.text) if is_read_by_a_person else agent.text), nl=False)
+
+
+@agents.command()
+@click.argument("names", metavar="NAME...", nargs=-1, required=True)
+@_from_option
+@dry_run_option
+@json_option
+@click.pass_obj
+def remove(
+    project: Project, names: tuple[str, ...], source: Scope | None, dry_run: bool, as_json: bool
+) -> None:
+    """Delete agents. `undo` brings them back.
+
+    Example: garden-tui agents remove docs-scraper
+    """
+    from garden_tui.host.agents import management
+
+    roster = load_roster(project)
+    change = management.plan_remove(project, [roster.find(name, source) for name in names])
+    output.carry_out(project, change, dry_run, as_json)
+
+
+def _transfer(verb: str, summary: str) -> None:
+    @agents.command(verb, help=f"{summary}\n\nExample: garden-tui agents {verb} reviewer project")
+    @click.argument("name")
+    @click.argument("scope", type=_OWN_SCOPES)
+    @_from_option
+    @dry_run_option
+    @json_option
+    @click.pass_obj
+    def command(
+        project: Project,
+        name: str,
+        scope: Scope,
+        source: Scope | None,
+        dry_run: bool,
+        as_json: bool,
+    ) -> None:
+        from garden_tui.host.agents import management
+
+        change = management.plan_move(
+            project, load_roster(project).find(name, source), scope, verb == "copy"
+        )
+        output.carry_out(project, change, dry_run, as_json)
+
+
+_transfer("move", "Move an agent to the other scope, as when a team should share it.")
+_transfer("copy", "Copy an agent, a plugin's too, into a scope.")
+
+
+@agents.command("set")
+@click.argument("name")
+@click.option("--priority", type=int, help="Higher comes first.")
+@click.option("--commands", help="The workflow commands that call it, such as review,plan.")
+@_from_option
+@dry_run_option
+@json_option
+@click.pass_obj
+def set_(
+    project: Project,
+    name: str,
+    priority: int | None,
+    commands: str | None,
+    source: Scope | None,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
+    """Change an agent's priority or commands, a plugin's agent too.
+
+    Example: garden-tui agents set kit:lint --priority 10 --commands review
+    """
+    from garden_tui.host.agents import management
+
+    if priority is None and commands is None:
+        raise click.UsageError("give --priority or --commands")
+    change = management.plan_tune(
+        project, load_roster(project).find(name, source), priority, commands
+    )
+    output.carry_out(project, change, dry_run, as_json)

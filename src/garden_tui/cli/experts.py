@@ -1,14 +1,17 @@
-"""`experts` and `ask`."""
+"""`experts`, `ask` and `route`."""
+
+from dataclasses import asdict
 
 import click
 
-from garden_tui.cli import output, shapes, teams
+from garden_tui.cli import output, shapes
 from garden_tui.cli.output import dry_run_option, json_option
 from garden_tui.errors import Refusal
-from garden_tui.workbench.bench import Workbench
+from garden_tui.experts.discovery import find_expert, find_experts
+from garden_tui.project import Project
 
 
-@click.group(commands=teams.COMMANDS)
+@click.group()
 def experts() -> None:
     """Read the experts, and shape their teams.
 
@@ -19,13 +22,13 @@ def experts() -> None:
 @experts.command("list")
 @json_option
 @click.pass_obj
-def list_(bench: Workbench, as_json: bool) -> None:
+def list_(project: Project, as_json: bool) -> None:
     """List the experts and the instruction files.
 
     Example: garden-tui experts list --json
     """
-    found = [shapes.expert(bench, expert) for expert in bench.experts()]
-    for fault in bench.config_faults():
+    found = [shapes.expert(project, expert) for expert in find_experts(project)]
+    for fault in project.config_faults():
         output.warn(f"Ignored: {fault}")
     if as_json:
         output.print_json(found)
@@ -42,15 +45,15 @@ def list_(bench: Workbench, as_json: bool) -> None:
 @click.argument("domain")
 @json_option
 @click.pass_obj
-def show(bench: Workbench, domain: str, as_json: bool) -> None:
+def show(project: Project, domain: str, as_json: bool) -> None:
     """List one expert's entries, with the ids that proposals use.
 
     Example: garden-tui experts show database
     """
-    expert = bench.expert(domain)
-    shape = shapes.expert(bench, expert)
+    expert = find_expert(project, domain)
+    shape = shapes.expert(project, expert)
     if as_json:
-        output.print_json({**shape, "entries": [shapes.entry(bench, e) for e in expert.entries]})
+        output.print_json({**shape, "entries": [shapes.entry(project, e) for e in expert.entries]})
         return
     output.say(f"{shape['files'][0]}: {_state(shape)}\n")
     rows = ((e.id, e.line, e.section, e.date or "", e.statement) for e in expert.entries)
@@ -63,17 +66,17 @@ def show(bench: Workbench, domain: str, as_json: bool) -> None:
 @dry_run_option
 @json_option
 @click.pass_obj
-def pick(bench: Workbench, domain: str, entry: str, dry_run: bool, as_json: bool) -> None:
+def pick(project: Project, domain: str, entry: str, dry_run: bool, as_json: bool) -> None:
     """Settle a conflict: keep this entry, and retire the one that says the opposite.
 
     Example: garden-tui experts pick database 9c41d07e
     """
-    from garden_tui.workbench.experts import conflicts
+    from garden_tui.experts.curator import revisions
 
-    expert = bench.expert(domain)
+    expert = find_expert(project, domain)
     if (kept := expert.entry(entry)) is None:
         raise Refusal(f"{domain} has no entry {entry}")
-    output.carry_out(bench, conflicts.plan_pick(bench, expert, kept), dry_run, as_json)
+    output.carry_out(project, revisions.plan_pick(project, expert, kept), dry_run, as_json)
 
 
 @click.command()
@@ -83,27 +86,169 @@ def pick(bench: Workbench, domain: str, entry: str, dry_run: bool, as_json: bool
 @json_option
 @click.pass_obj
 def ask(
-    bench: Workbench, question: tuple[str, ...], domain: str | None, limit: int, as_json: bool
+    project: Project, question: tuple[str, ...], domain: str | None, limit: int, as_json: bool
 ) -> None:
     """Search every entry, and answer with file and line.
 
     Example: garden-tui ask "how do I escape a search term?"
     """
-    from garden_tui.workbench.experts import asking
+    from garden_tui.experts import search
 
-    answers = asking.ask(bench, " ".join(question), domain, limit)
+    answers = search.ask(project, " ".join(question), domain, limit)
     if as_json:
         output.print_json(
             [
-                {**shapes.entry(bench, a.entry), "domain": a.domain, "score": a.score}
+                {**shapes.entry(project, a.entry), "domain": a.domain, "score": a.score}
                 for a in answers
             ]
         )
         return
-    rows = ((f"{bench.places.short(a.entry.file)}:{a.entry.line}", a.entry.text) for a in answers)
+    rows = ((f"{project.places.short(a.entry.file)}:{a.entry.line}", a.entry.text) for a in answers)
     output.print_table(("where", "entry"), rows, "No entry has those words.")
 
 
 def _state(expert: shapes.Json) -> str:
     error = next((p for p in expert["problems"] if p["severity"] == "error"), None)
     return f"line {error['line'] or 1}: {error['message']}" if error else "valid"
+
+
+@experts.command()
+@click.argument("domain")
+@click.option("--embedded", is_flag=True, help="Make three commands, and no expertise.yaml.")
+@click.option("--path", "globs", metavar="GLOB", multiple=True, help="The domain's files.")
+@dry_run_option
+@json_option
+@click.pass_obj
+def create(
+    project: Project,
+    domain: str,
+    embedded: bool,
+    globs: tuple[str, ...],
+    dry_run: bool,
+    as_json: bool,
+) -> None:
+    """Make an expert and its team, filled from the repository.
+
+    Example: garden-tui experts create database --path "src/db/**"
+    """
+    from garden_tui.experts.teams import creation
+
+    output.carry_out(
+        project, creation.plan_create(project, domain, embedded, globs), dry_run, as_json
+    )
+
+
+@experts.command()
+@click.argument("domain")
+@dry_run_option
+@json_option
+@click.pass_obj
+def team(project: Project, domain: str, dry_run: bool, as_json: bool) -> None:
+    """Give an expert the plan, build, improve and question agents that it lacks.
+
+    Example: garden-tui experts team database
+    """
+    from garden_tui.experts.teams import creation
+
+    output.carry_out(project, creation.plan_team(project, domain), dry_run, as_json)
+
+
+@experts.command()
+@click.argument("agent")
+@click.option("--domain", help="The new expert's name; by default, the agent's.")
+@dry_run_option
+@json_option
+@click.pass_obj
+def absorb(project: Project, agent: str, domain: str | None, dry_run: bool, as_json: bool) -> None:
+    """Turn a standalone agent into an expert with a team. No line of it is lost.
+
+    Example: garden-tui experts absorb release-manager --domain releases
+    """
+    from garden_tui.experts.teams import absorption
+
+    output.carry_out(project, absorption.plan_absorb(project, agent, domain), dry_run, as_json)
+
+
+@experts.command()
+@click.argument("domain")
+@dry_run_option
+@json_option
+@click.pass_obj
+def adopt(project: Project, domain: str, dry_run: bool, as_json: bool) -> None:
+    """Make an expert's improve agent submit deltas, and no longer edit the expertise.
+
+    Example: garden-tui experts adopt database --dry-run
+    """
+    from garden_tui.experts.teams import adoption
+
+    output.carry_out(project, adoption.plan_adopt(project, domain), dry_run, as_json)
+
+
+@experts.command()
+@click.argument("domain")
+@click.option("--into", metavar="NAME", help="The new expert's name; by default, its key word.")
+@click.option("--entry", "entries", metavar="ID", multiple=True, help="Move just these entries.")
+@dry_run_option
+@json_option
+@click.pass_obj
+def split(
+    project: Project,
+    domain: str,
+    into: str | None,
+    entries: tuple[str, ...],
+    dry_run: bool,
+    as_json: bool,
+) -> None:
+    """Divide an expert that covers two domains. No entry is lost.
+
+    Example: garden-tui experts split backend --into billing --dry-run
+    """
+    from garden_tui.experts.teams.split import plan_split
+
+    output.carry_out(project, plan_split(project, domain, into, entries), dry_run, as_json)
+
+
+@experts.command()
+@click.argument("domain")
+@dry_run_option
+@json_option
+@click.pass_obj
+def convert(project: Project, domain: str, dry_run: bool, as_json: bool) -> None:
+    """Move an embedded expert's knowledge to an expertise.yaml, and give it a team.
+
+    Example: garden-tui experts convert security
+    """
+    from garden_tui.experts.teams import conversion
+
+    output.carry_out(project, conversion.plan_convert(project, domain), dry_run, as_json)
+
+
+@click.command()
+@click.argument("request", nargs=-1, required=True)
+@click.option("--domain", help="Send it to this expert, and choose only the pattern.")
+@json_option
+@click.pass_obj
+def route(project: Project, request: tuple[str, ...], domain: str | None, as_json: bool) -> None:
+    """Say which expert takes a request, and its agents in order. `-` reads standard input.
+
+    Example: garden-tui route "Add an index to the orders table"
+    """
+    from garden_tui.experts.routing import router
+    from garden_tui.experts.routing.router import MAX_REQUEST
+
+    text = " ".join(request)
+    if text == "-":
+        with click.open_file("-", encoding="utf-8-sig", errors="replace") as stream:
+            text = stream.read(MAX_REQUEST + 1)
+    found = router.route(project, text, domain)
+    if as_json:
+        output.print_json(asdict(found))
+        return
+    output.say(f"Pattern {found.pattern}: {' → '.join(found.steps)}")
+    output.say(f"{'Domain' if found.sure else 'Unsure'}: {found.why}")
+    lists = {"Agents": found.agents, "Candidates": found.candidates, "See also": found.see_also}
+    for title, names in lists.items():
+        if names:
+            output.say(f"{title}: {', '.join(names)}")
+    if found.spec:
+        output.say(f"Approve before building: {found.spec}")

@@ -4,21 +4,21 @@ import click
 
 from garden_tui.cli import output
 from garden_tui.cli.output import json_option
-from garden_tui.workbench.bench import Workbench
-from garden_tui.workbench.loop import insights as use_case
+from garden_tui.learning import insights as use_case
+from garden_tui.project import Project
 
 
 @click.command()
 @click.option("--domain", help="Only the commits that touch this expert's files, or this folder.")
 @json_option
 @click.pass_obj
-def insights(bench: Workbench, domain: str | None, as_json: bool) -> None:
+def insights(project: Project, domain: str | None, as_json: bool) -> None:
     """Count what the history shows.
 
     Example: garden-tui insights --domain database
     """
     with output.progress() as progress:
-        found = use_case.insights(bench, domain, progress)
+        found = use_case.insights(project, domain, progress)
     figures = found.figures
     names = ("commits", "conventional", "generic", "merged_by_pr", "direct", "merges")
     counts = {name: len(getattr(figures, name)) for name in names}

@@ -14,8 +14,8 @@ import click
 from garden_tui.text.wording import one_line, printable
 
 if TYPE_CHECKING:
+    from garden_tui.project import Project
     from garden_tui.store.change import Change
-    from garden_tui.workbench.bench import Workbench
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Print the diff; change nothing.")
@@ -60,7 +60,7 @@ def print_diff(diff: str) -> None:
 
 
 def carry_out(
-    bench: Workbench,
+    project: Project,
     change: Change,
     dry_run: bool,
     as_json: bool,
@@ -68,14 +68,14 @@ def carry_out(
 ) -> None:
     """The end of every command that writes: apply the change, or show it, and say so."""
     if not dry_run:
-        apply() if apply else bench.apply(change)
-    files = [bench.places.relative(edit.path) for edit in change.edits]
+        apply() if apply else project.apply(change)
+    files = [project.places.relative(edit.path) for edit in change.edits]
     if as_json:
         summary = {"title": change.title, "applied": not dry_run, "files": files}
-        print_json({**summary, "notes": list(change.notes), "diff": bench.diff(change)})
+        print_json({**summary, "notes": list(change.notes), "diff": project.diff(change)})
         return
     if dry_run:
-        print_diff(bench.diff(change))
+        print_diff(project.diff(change))
     elif files:
         say(f"{change.title}: {', '.join(files)}")
     else:

@@ -1,4 +1,4 @@
-"""`queue`: review what was proposed."""
+"""`queue` and `report`: review what was proposed."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,14 +8,30 @@ import click
 from garden_tui.cli import output, shapes
 from garden_tui.cli.output import dry_run_option, json_option
 from garden_tui.errors import BadText, Refusal
-from garden_tui.learning.delta import Delta
+from garden_tui.project import Project
+from garden_tui.queue import items
+from garden_tui.queue.delta import Delta
+from garden_tui.review import decisions, submissions
 from garden_tui.store import files
 from garden_tui.store.queue import Status
 from garden_tui.text import json_edit
-from garden_tui.workbench.bench import Workbench
-from garden_tui.workbench.loop import queueing, reviewing
 
 _reason_option = click.option("--reason", default="", help="Why; it shapes later proposals.")
+
+
+@click.command()
+@click.option("--since", metavar="REV_OR_DATE", help="Only what was accepted since then.")
+@json_option
+@click.pass_obj
+def report(project: Project, since: str | None, as_json: bool) -> None:
+    """Print the improvement report, in Markdown.
+
+    Example: garden-tui report --since v1.2.0
+    """
+    from garden_tui.review.report import as_markdown
+
+    markdown = as_markdown(project, since)
+    output.print_json({"markdown": markdown}) if as_json else output.say(markdown.rstrip())
 
 
 @click.group()
@@ -26,9 +42,9 @@ def queue() -> None:
     """
 
 
-def print_items(bench: Workbench, deltas: Sequence[Delta], as_json: bool, empty: str) -> None:
+def print_items(project: Project, deltas: Sequence[Delta], as_json: bool, empty: str) -> None:
     if as_json:
-        output.print_json(shapes.items(bench, deltas))
+        output.print_json(shapes.items(project, deltas))
     else:
         rows = ((delta.id, delta.kind, delta.domain, delta.text) for delta in deltas)
         output.print_table(("id", "kind", "domain", "text"), rows, empty)
@@ -37,26 +53,26 @@ def print_items(bench: Workbench, deltas: Sequence[Delta], as_json: bool, empty:
 @queue.command("list")
 @json_option
 @click.pass_obj
-def list_(bench: Workbench, as_json: bool) -> None:
+def list_(project: Project, as_json: bool) -> None:
     """List the pending items, best first.
 
     Example: garden-tui queue list --json
     """
     empty = "The queue is empty. `garden-tui reflect` fills it from the history."
-    print_items(bench, queueing.pending(bench), as_json, empty)
+    print_items(project, items.pending(project), as_json, empty)
 
 
 @queue.command()
 @click.argument("id")
 @json_option
 @click.pass_obj
-def show(bench: Workbench, id: str, as_json: bool) -> None:
+def show(project: Project, id: str, as_json: bool) -> None:
     """Show one item with its evidence and its exact diff.
 
     Example: garden-tui queue show 3f2a
     """
-    found = queueing.find(bench, id)
-    (item,) = shapes.items(bench, [found.delta])
+    found = items.find(project, id)
+    (item,) = shapes.items(project, [found.delta])
     if as_json:
         output.print_json({**item, "status": found.status})
         return
@@ -86,7 +102,7 @@ def show(bench: Workbench, id: str, as_json: bool) -> None:
 @json_option
 @click.pass_obj
 def accept(
-    bench: Workbench,
+    project: Project,
     ids: tuple[str, ...],
     everything: bool,
     target: str | None,
@@ -99,15 +115,17 @@ def accept(
 
     Example: garden-tui queue accept --all --dry-run
     """
-    from garden_tui.workbench.loop import reporting
+    from garden_tui.review.commit import accept_and_commit
 
     if bool(ids) == everything:
         raise click.UsageError("give the ids of the items, or --all")
-    deltas = queueing.pending(bench) if everything else [_pending(bench, id) for id in ids]
-    deltas = list({d.id: reviewing.retargeted(d, target) if target else d for d in deltas}.values())
-    plan = reviewing.plan(bench, deltas) if everything else reviewing.plan(bench, deltas).insist()
-    apply = reporting.accept_and_commit if commit else reviewing.accept
-    output.carry_out(bench, plan.change, dry_run, as_json, lambda: apply(bench, plan, reason))
+    deltas = items.pending(project) if everything else [_pending(project, id) for id in ids]
+    deltas = list({d.id: decisions.retargeted(d, target) if target else d for d in deltas}.values())
+    plan = (
+        decisions.plan(project, deltas) if everything else decisions.plan(project, deltas).insist()
+    )
+    apply = accept_and_commit if commit else decisions.accept
+    output.carry_out(project, plan.change, dry_run, as_json, lambda: apply(project, plan, reason))
     if plan.refused:
         raise Refusal("\n".join(f"{delta.id} stays pending: {why}" for delta, why in plan.refused))
 
@@ -121,11 +139,15 @@ def _refusing(name: str, status: Status, summary: str) -> None:
     @dry_run_option
     @json_option
     @click.pass_obj
-    def command(bench: Workbench, id: str, reason: str, dry_run: bool, as_json: bool) -> None:
-        delta = _pending(bench, id)
-        change = reviewing.plan_refusal(delta, status)
+    def command(project: Project, id: str, reason: str, dry_run: bool, as_json: bool) -> None:
+        delta = _pending(project, id)
+        change = decisions.plan_refusal(delta, status)
         output.carry_out(
-            bench, change, dry_run, as_json, lambda: reviewing.refuse(bench, delta, status, reason)
+            project,
+            change,
+            dry_run,
+            as_json,
+            lambda: decisions.refuse(project, delta, status, reason),
         )
 
 
@@ -138,7 +160,7 @@ _refusing("never", "never", "Refuse an item for good.")
 @dry_run_option
 @json_option
 @click.pass_obj
-def add(bench: Workbench, file: Path, dry_run: bool, as_json: bool) -> None:
+def add(project: Project, file: Path, dry_run: bool, as_json: bool) -> None:
     """Queue one proposal, or a list of them, from JSON. `-` reads standard input.
 
     \b
@@ -147,12 +169,12 @@ def add(bench: Workbench, file: Path, dry_run: bool, as_json: bool) -> None:
       "evidence": [{"commit": "5af086f", "note": "the fix"}]}' | garden-tui queue add -
     """
     if dry_run:
-        bench = Workbench(bench.places, readonly=True)
+        project = Project(project.places, readonly=True)
     else:
-        bench.ensure_writable()
+        project.ensure_writable()
     name = "standard input" if str(file) == "-" else str(file)
     try:
-        queued, held_back = reviewing.submit(bench, json_edit.load(_read(file)))
+        queued, held_back = submissions.submit(project, json_edit.load(_read(file)))
     except BadText as error:
         raise Refusal(f"{name}:{error.line}: {error.cause}") from error
     except Refusal as error:
@@ -160,9 +182,9 @@ def add(bench: Workbench, file: Path, dry_run: bool, as_json: bool) -> None:
     for delta in held_back:
         output.warn(f"{delta.id} is not queued: it was decided before, and has no new evidence")
     if dry_run and not as_json:
-        output.print_diff(bench.diff(reviewing.plan(bench, queued).change))
+        output.print_diff(project.diff(decisions.plan(project, queued).change))
     else:
-        print_items(bench, queued, as_json, "Nothing was queued.")
+        print_items(project, queued, as_json, "Nothing was queued.")
 
 
 def _read(file: Path) -> str:
@@ -178,8 +200,8 @@ def _read(file: Path) -> str:
         raise Refusal("not UTF-8 text") from error
 
 
-def _pending(bench: Workbench, id: str) -> Delta:
-    item = queueing.find(bench, id)
+def _pending(project: Project, id: str) -> Delta:
+    item = items.find(project, id)
     if item.status != "pending":
         raise Refusal(f"item {item.delta.id} was already decided: {item.status}")
     return item.delta

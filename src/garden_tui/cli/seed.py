@@ -6,8 +6,8 @@ import click
 
 from garden_tui.cli import output
 from garden_tui.cli.output import dry_run_option, json_option
+from garden_tui.project import Project
 from garden_tui.seed import CORE, EVERYTHING, LIBRARY
-from garden_tui.workbench.bench import Workbench
 
 
 @click.group()
@@ -25,19 +25,19 @@ def seed() -> None:
 @json_option
 @click.pass_obj
 def install(
-    bench: Workbench, library: bool, everything: bool, dry_run: bool, as_json: bool
+    project: Project, library: bool, everything: bool, dry_run: bool, as_json: bool
 ) -> None:
     """Install the seed, through Claude Code's own plugin commands.
 
     Example: garden-tui seed install --library
     """
-    from garden_tui.workbench.growing import seeding
+    from garden_tui.library import seed_install
 
     plugins = [EVERYTHING] if everything else [CORE, LIBRARY] if library else [CORE]
-    commands = [" ".join(("claude", *words)) for words in seeding.commands(bench, plugins)]
+    commands = [" ".join(("claude", *words)) for words in seed_install.commands(project, plugins)]
     if not dry_run:
         with output.progress() as progress:
-            seeding.install(bench, plugins, progress)
+            seed_install.install(project, plugins, progress)
     if as_json:
         output.print_json({"plugins": plugins, "applied": not dry_run, "commands": commands})
     elif dry_run:
@@ -51,26 +51,28 @@ def install(
 @dry_run_option
 @json_option
 @click.pass_obj
-def export(bench: Workbench, folder: Path, dry_run: bool, as_json: bool) -> None:
+def export(project: Project, folder: Path, dry_run: bool, as_json: bool) -> None:
     """Write the marketplace into a folder, to read, change or publish it.
 
     Example: garden-tui seed export ~/code/team-marketplace
     """
-    from garden_tui.workbench.growing import seeding
+    from garden_tui.library import seed_install
 
-    output.carry_out(bench, seeding.plan_export(bench, folder), dry_run, as_json)
+    output.carry_out(project, seed_install.plan_export(project, folder), dry_run, as_json)
 
 
 @seed.command()
 @dry_run_option
 @json_option
 @click.pass_obj
-def migrate(bench: Workbench, dry_run: bool, as_json: bool) -> None:
+def migrate(project: Project, dry_run: bool, as_json: bool) -> None:
     """Move from the compounding-engineering plugin, keeping the agents that you use.
 
     Example: garden-tui seed migrate --dry-run
     """
-    from garden_tui.workbench.growing import migrating
+    from garden_tui.library import seed_migration
 
-    change = migrating.plan(bench)
-    output.carry_out(bench, change, dry_run, as_json, lambda: migrating.apply(bench, change))
+    change = seed_migration.plan(project)
+    output.carry_out(
+        project, change, dry_run, as_json, lambda: seed_migration.apply(project, change)
+    )

@@ -1,1 +1,1 @@
-"""The loop: from traces, through the reflector, to deltas that the curator applies."""
+"""The reflector: from commits and transcripts to lessons in the queue."""

@@ -1,13 +1,19 @@
-"""The natural areas of a repository: the few folders where its work happens."""
+"""Where lessons belong: a repository's busy areas, the expert for each, and those that lack one."""
 
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import islice
 
-from garden_tui.learning import roles
-from garden_tui.learning.miners.linking import grouped
-from garden_tui.learning.rules import union
-from garden_tui.learning.traces import Traces
-from garden_tui.text.wording import slug
+from garden_tui.experts.ownership import Ownership
+from garden_tui.git import roles
+from garden_tui.git.cochange import Traces, union
+from garden_tui.git.kinds import is_fix
+from garden_tui.groups import grouped
+from garden_tui.learning.candidate import Candidate, Revision, cite, drop
+from garden_tui.learning.material import Material
+from garden_tui.queue.details import Evidence
+from garden_tui.text.wording import count, slug
 
 WHOLE = "project"
 """The name for everything that is in no busy area."""
@@ -21,6 +27,9 @@ _USUAL_NAMES = {
     **dict.fromkeys(("test", "tests", "spec"), "testing"),
     "doc": "docs",
 }
+
+BUSIEST = 10
+"""An area is looked after when experts own most of this many of its busiest files."""
 
 
 @dataclass(frozen=True)
@@ -60,3 +69,59 @@ def _home(folder: str) -> tuple[str, str]:
         if name := _USUAL_NAMES.get(slug(part), slug(part)[:40].rstrip("-")):
             return name, "/".join(parts[:depth]) + "/"
     return WHOLE, folder
+
+
+class Targets:
+    def __init__(self, material: Material) -> None:
+        self._material = material
+        self.owner = Ownership(material.experts).owner
+
+    @cached_property
+    def areas(self) -> Areas:
+        return Areas(self._material.traces)
+
+    def aim(self, candidate: Candidate) -> Candidate:
+        if candidate.domain:
+            return candidate
+        area = self.areas.of(candidate.paths[0]) if candidate.paths else WHOLE
+        owner = self.owner(candidate.paths, f"{candidate.text} {candidate.why}")
+        return replace(candidate, domain=owner or area)
+
+    def narrow(self, candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
+        """Keep to the domain that was asked for."""
+        for candidate in candidates if material.domain else ():
+            if candidate.checked and (domain := self.aim(candidate).domain) != material.domain:
+                yield drop(candidate, f"it belongs to {domain}")
+
+
+@dataclass(frozen=True)
+class Domain:
+    name: str
+    paths: tuple[str, ...]
+    """Folders, each with its closing slash."""
+    commits: int
+    fixes: int
+    busiest: tuple[str, ...]
+    evidence: tuple[Evidence, ...]
+    """The latest of its commits."""
+
+    @property
+    def why(self) -> str:
+        return f"{count(self.commits, 'commit')}, {count(self.fixes, 'fix', 'fixes')}, no expert"
+
+
+def missing_domains(material: Material) -> list[Domain]:
+    """The busiest first."""
+    targets, traces, missing = Targets(material), material.traces, []
+    taken = {expert.domain.lower() for expert in material.experts}
+    for area in targets.areas.busy:
+        files = sorted(area.files, key=lambda path: -traces.changed[path].bit_count())[:BUSIEST]
+        if area.name in taken or sum(bool(targets.owner([f])) for f in files) > len(files) / 2:
+            continue
+        commits = [trace.commit for trace in traces.newest_first(area.commits)]
+        fixes = sum(is_fix(commit.subject) for commit in commits)
+        evidence = tuple(map(cite, islice(commits, 5)))
+        missing.append(
+            Domain(area.name, area.folders, len(commits), fixes, tuple(files[:3]), evidence)
+        )
+    return missing

@@ -6,15 +6,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from garden_tui.history.commits import Commit, History, Progress, silent
-from garden_tui.history.contents import Snapshot
-from garden_tui.learning.insight import Insight
+from garden_tui.git.cochange import Trace, Traces, in_first_names, union
+from garden_tui.git.commits import Commit, History
+from garden_tui.git.contents import Snapshot
+from garden_tui.git.rules import tally
+from garden_tui.learning.candidate import Candidate
 from garden_tui.learning.material import WINDOW, Material
 from garden_tui.learning.miners import PREDICTORS
 from garden_tui.learning.miners.cochange import frequent_pairs
-from garden_tui.learning.reflector import Plan, iterate
-from garden_tui.learning.rules import tally, union
-from garden_tui.learning.traces import Trace, Traces, in_first_names
+from garden_tui.learning.reflector import Stages, iterate
+from garden_tui.progress import Progress, silent
+from garden_tui.project import Project
 
 CUTS = 10
 HORIZON = 3000
@@ -67,8 +69,8 @@ def backtest(
         snapshot = snapshot_at(cut)
         then = History(cut, tuple(past), frozenset(snapshot.blobs), history.boundary)
         later = Traces(in_first_names(future), then.files)
-        states = [left for _, left in iterate(Material(then, snapshot), Plan(PREDICTORS))]
-        by_cut.append([_score(insights, later) for insights in states])
+        states = [left for _, left in iterate(Material(then, snapshot), Stages(PREDICTORS))]
+        by_cut.append([_score(candidates, later) for candidates in states])
         for name in miners:
             miners[name] += _score((i for i in states[-1] if i.origin == name), later)
         unobvious += _score((i for i in states[-1] if not i.obvious), later)
@@ -97,8 +99,8 @@ def _folds(history: History) -> Iterator[tuple[str, list[Commit], list[Commit]]]
         yield line[cut].sha, past, [c for c in history.commits if cut < arrival[c.sha] <= end]
 
 
-def _score(insights: Iterable[Insight], later: Traces) -> Score:
-    records = [tally(insight.rules, later) for insight in insights]
+def _score(candidates: Iterable[Candidate], later: Traces) -> Score:
+    records = [tally(candidate.rules, later) for candidate in candidates]
     several = union(1 << n for n, trace in enumerate(later.ordinary) if len(trace.paths) > 1)
     return Score(
         sum(record.trials for record in records),
@@ -121,3 +123,8 @@ def _naive(past: Sequence[Commit], later: Traces) -> Score:
         right = sum(len(companions[path].intersection(paths)) for path in paths)
         total += Score(predictions, right, predictions > 0 and len(paths) > 1, len(paths) > 1)
     return total
+
+
+def of_project(project: Project, progress: Progress = silent) -> Backtest:
+    """Raises `NoHistory`."""
+    return backtest(project.history(progress), project.contents.at, progress)

@@ -1,35 +1,25 @@
 """Everything that the reflector may look at."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
-from garden_tui.expertise.model import Expert
-from garden_tui.history.commits import Commit, History
-from garden_tui.history.contents import Snapshot
-from garden_tui.history.patches import Patch
-from garden_tui.learning.delta import Delta
-from garden_tui.learning.traces import Traces, in_last_names
+from garden_tui.experts.model import Expert
+from garden_tui.git.cochange import Traces, in_last_names
+from garden_tui.git.commits import Commit, History
+from garden_tui.git.contents import Patch, Snapshot
+from garden_tui.queue.delta import Delta
+from garden_tui.queue.items import Item
 
 WINDOW = 5000
 """The latest commits that are mined. Older ones tell of habits that have passed."""
 
 Adviser = Callable[[int, Sequence[Delta]], Iterable[Delta]]
-"""A model's part in an iteration. It gets the iteration's number and the insights, best first.
+"""A model's part in an iteration. It gets the iteration's number and the candidates, best first.
 
-A returned delta with the key of an insight rewords its `text` and `why`; one with a new key is
+A returned delta with the key of a candidate rewords its `text` and `why`; one with a new key is
 added. Each key is heard once. Raising `Refusal` ends its part, and the run goes on without it.
 """
-
-
-class Verdict(NamedTuple):
-    """What a person decided about an earlier proposal."""
-
-    delta: Delta
-    status: str
-    reason: str = ""
-    time: str | None = None
 
 
 @dataclass(frozen=True)
@@ -39,14 +29,11 @@ class Material:
     """The files at the history's head."""
     experts: Sequence[Expert] = ()
     """Instructions included."""
-    teams: Mapping[str, str] = field(default_factory=dict)
-    """By domain, the text of an expert's agents or commands."""
     ready_made: Sequence[Delta] = ()
     """From other sources. One without a `domain` is given the one that its `paths` call for."""
     adviser: Adviser | None = None
-    verdicts: Sequence[Verdict] = ()
-    is_settled: Callable[[Delta], bool] = lambda delta: False
-    """Whether the queue would turn this away, because it was decided before."""
+    verdicts: Sequence[Item] = ()
+    """What a person decided about earlier proposals."""
     domain: str | None = None
     """Propose only for this expert."""
     only: frozenset[str] | None = None

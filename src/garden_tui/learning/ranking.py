@@ -1,84 +1,74 @@
-"""Which insights a run offers, and in what order: the best first, varied in kind."""
+"""Which candidates a run offers, and in what order: the best first, varied in kind."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from garden_tui.expertise import meaning
-from garden_tui.learning.insight import Insight, Revision, drop
-from garden_tui.learning.material import Material, Verdict
+from garden_tui.learning.candidate import Candidate, Revision, drop
+from garden_tui.learning.material import Material
+from garden_tui.queue.items import Item
+from garden_tui.text.words import terms
 
 CAP = 15
 SHORTLIST = 25
 """So many get a close reading, which may change their order."""
 FLOOR = 0.3
-"""The least rank for which a mined insight is worth a person's time."""
+"""The least rank for which a mined candidate is worth a person's time."""
 LOW_FLOOR, FEW = 0.22, 4
 """The first few need less: where little is known, a modest lesson is welcome."""
 VARIETY = 0.9
-"""Each insight counts this much less than the one before it from the same origin."""
+"""Each candidate counts this much less than the one before it from the same origin."""
 
 
-def ranked(insights: Sequence[Insight], material: Material) -> list[Insight]:
+def ranked(candidates: Sequence[Candidate], material: Material) -> list[Candidate]:
     """Best first, each with its final `rank`."""
-    scores = {i.claim: _merit(i) * _taste(i, material.verdicts) for i in insights}
+    scores = {i.claim: i.merit * _taste(i, material.verdicts) for i in candidates}
     seen: Counter[str] = Counter()
     result = []
-    for insight in sorted(insights, key=lambda i: (-scores[i.claim], i.claim)):
-        rank = scores[insight.claim] * VARIETY ** seen[insight.origin]
-        result.append(replace(insight, rank=round(rank, 4)))
-        seen[insight.origin] += 1
-    return sorted(result, key=lambda insight: -_merit(insight))
+    for candidate in sorted(candidates, key=lambda i: (-scores[i.claim], i.claim)):
+        rank = scores[candidate.claim] * VARIETY ** seen[candidate.origin]
+        result.append(replace(candidate, rank=round(rank, 4)))
+        seen[candidate.origin] += 1
+    return sorted(result, key=lambda candidate: -candidate.merit)
 
 
-def shortlist(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
-    for insight in ranked(insights, material)[SHORTLIST:]:
-        yield drop(insight, f"not among the best {CAP}")
+def shortlist(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
+    for candidate in ranked(candidates, material)[SHORTLIST:]:
+        yield drop(candidate, f"not among the best {CAP}")
 
 
-def cap(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
-    distinct: list[Insight] = []
-    for insight in sorted(insights, key=lambda i: (-_merit(i), i.claim)):
-        if better := next((other for other in distinct if _overlap(insight, other)), None):
-            yield drop(insight, f"overlaps a stronger one: {better.text}")
+def cap(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
+    distinct: list[Candidate] = []
+    for candidate in sorted(candidates, key=lambda i: (-i.merit, i.claim)):
+        if better := next((other for other in distinct if _overlap(candidate, other)), None):
+            yield drop(candidate, f"overlaps a stronger one: {better.text}")
         else:
-            distinct.append(insight)
-    kept: list[Insight] = []
-    for insight in ranked(distinct, material):
+            distinct.append(candidate)
+    kept: list[Candidate] = []
+    for candidate in ranked(distinct, material):
         is_scarce = sum(other.is_mined for other in kept) < FEW
-        if insight.is_mined and _merit(insight) < (LOW_FLOOR if is_scarce else FLOOR):
-            yield drop(insight, "true, but too slight or too old to earn a line")
+        if candidate.is_mined and candidate.merit < (LOW_FLOOR if is_scarce else FLOOR):
+            yield drop(candidate, "true, but too slight or too old to earn a line")
         elif len(kept) == CAP:
-            yield drop(insight, f"not among the best {CAP}")
+            yield drop(candidate, f"not among the best {CAP}")
         else:
-            kept.append(insight)
+            kept.append(candidate)
 
 
-def _merit(insight: Insight) -> float:
-    return insight.confidence if insight.rank is None else insight.rank
-
-
-def _taste(insight: Insight, verdicts: Sequence[Verdict]) -> float:
-    """Between a third and 1.5: how the person has decided about insights like this one."""
-    own = _words(f"{insight.origin} {insight.text}") if verdicts else set()
+def _taste(candidate: Candidate, verdicts: Sequence[Item]) -> float:
+    """Between a third and 1.5: how the person has decided about candidates like this one."""
+    own = set(terms(f"{candidate.origin} {candidate.text}")) if verdicts else set()
     pull = 0.0
     for verdict in verdicts:
-        likeness = 0.08 * (verdict.delta.origin == insight.origin)
-        likeness += 0.1 * bool(set(verdict.delta.paths) & set(insight.paths))
-        likeness += 0.25 * bool(own & _words(verdict.reason))
+        likeness = 0.08 * (verdict.delta.origin == candidate.origin)
+        likeness += 0.1 * bool(set(verdict.delta.paths) & set(candidate.paths))
+        likeness += 0.25 * bool(own.intersection(terms(verdict.reason)))
         pull += likeness * {"accepted": 0.5, "never": -1.5}.get(verdict.status, -1)
     return min(max(math.exp(pull), 1 / 3), 1.5)
 
 
-def _words(text: str) -> set[str]:
-    """Paths fall into their parts, so that the reason "docs are generated" finds `docs/api.md`."""
-    words = meaning.keywords(re.sub(r"[\W_]+", " ", text))
-    return {word.rstrip("s") for word in words} - {"change", "update", "also", "add"}
-
-
-def _overlap(one: Insight, other: Insight) -> bool:
+def _overlap(one: Candidate, other: Candidate) -> bool:
     """They say the same, name the same files, or are two lessons from one commit."""
     if one.key == other.key:
         return True

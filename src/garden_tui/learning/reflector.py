@@ -1,21 +1,82 @@
 """The reflector: mine once, then refine until an iteration changes nothing."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from garden_tui.history.commits import Progress, silent
-from garden_tui.learning import ranking, records, refinements
-from garden_tui.learning.advice import Advice
-from garden_tui.learning.insight import Insight, Revision
+from garden_tui.errors import Refusal
+from garden_tui.learning import ranking, screens, track_record
+from garden_tui.learning.areas import Targets
+from garden_tui.learning.candidate import Candidate, Revision
 from garden_tui.learning.material import Material
 from garden_tui.learning.miners import MINERS
-from garden_tui.learning.miners.miner import Miner, Step
-from garden_tui.learning.reflection import Iteration, Note, Reflection
-from garden_tui.learning.targets import Targets
-from garden_tui.text.wording import count
+from garden_tui.learning.miners.miner import Miner, Stage
+from garden_tui.progress import Progress, silent
+from garden_tui.queue.delta import Delta
+from garden_tui.text.wording import count, one_line
 
 MAX_ITERATIONS = 5
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+    why: str
+
+
+@dataclass(frozen=True)
+class Iteration:
+    number: int
+    insights: int
+    """How many candidates were left when it ended. The name is fixed by the JSON."""
+    added: tuple[Note, ...] = ()
+    changed: tuple[Note, ...] = ()
+    dropped: tuple[Note, ...] = ()
+
+    @property
+    def is_still(self) -> bool:
+        return not (self.added or self.changed or self.dropped)
+
+
+@dataclass(frozen=True)
+class Reflection:
+    converged: bool
+    iterations: tuple[Iteration, ...]
+    deltas: tuple[Delta, ...]
+    """Best first."""
+    notes: tuple[str, ...] = ()
+    """What else the user should know, such as why the model fell silent."""
+
+
+@dataclass
+class Advice:
+    """The adviser is heard once on each key, so that it cannot keep the loop from settling."""
+
+    heard: set[str] = field(default_factory=set)
+    failures: list[str] = field(default_factory=list)
+    rounds: int = 0
+
+    def hear(self, candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
+        if material.adviser is None or self.failures:
+            return
+        self.rounds += 1
+        current = {candidate.key: candidate for candidate in candidates}
+        shown = [candidate.delta() for candidate in ranking.ranked(candidates, material)]
+        try:
+            answers = list(material.adviser(self.rounds, shown))
+        except Refusal as failure:
+            self.failures.append(str(failure))
+            return
+        for answer in answers:
+            if answer.key in self.heard:
+                continue
+            self.heard.add(answer.key)
+            text, why = one_line(answer.text), one_line(answer.why)
+            if (old := current.get(answer.key)) is None:
+                yield Revision((), (Candidate.of(answer),), "suggested by the model")
+            elif old.kind == "add" and (text, why) != (old.text, old.why):
+                new = replace(old, text=text, why=why or old.why, is_reworded=True)
+                yield Revision((old,), (new,), "reworded by the model")
 
 
 def reflect(
@@ -25,85 +86,87 @@ def reflect(
     on_iteration: Callable[[Iteration], None] = lambda iteration: None,
 ) -> Reflection:
     targets, advice = Targets(material), Advice()
-    plan = Plan(
+    plan = Stages(
         MINERS,
-        seeds=(_ready_made, records.reconsider),
+        seeds=(_ready_made, track_record.reconsider),
         sources=(advice.hear,),
-        screens=(*refinements.SCREENS, targets.narrow),
+        screens=(*screens.SCREENS, targets.narrow),
         finish=(ranking.shortlist, *(miner.explain for miner in MINERS), ranking.cap),
     )
-    iterations, insights = [], list[Insight]()
+    iterations, candidates = [], list[Candidate]()
     for iteration, left in iterate(material, plan, max_iterations, progress):
         iterations.append(iteration)
-        insights = left
+        candidates = left
         on_iteration(iteration)
-    deltas = tuple(targets.aim(insight).delta() for insight in ranking.ranked(insights, material))
+    deltas = tuple(
+        targets.aim(candidate).delta() for candidate in ranking.ranked(candidates, material)
+    )
     return Reflection(iterations[-1].is_still, tuple(iterations), deltas, tuple(advice.failures))
 
 
-class Plan(NamedTuple):
+class Stages(NamedTuple):
     """What an iteration is made of."""
 
     miners: Sequence[Miner]
     """They ask what is true."""
-    seeds: Sequence[Step] = ()
+    seeds: Sequence[Stage] = ()
     """They add to the first analysis."""
-    sources: Sequence[Step] = ()
+    sources: Sequence[Stage] = ()
     """They take part in every iteration."""
-    screens: Sequence[Step] = ()
+    screens: Sequence[Stage] = ()
     """They ask what is worth saying."""
-    finish: Sequence[Step] = ()
+    finish: Sequence[Stage] = ()
     """They wait until every claim is tested, since one that falls frees a place."""
 
 
 def iterate(
     material: Material,
-    plan: Plan,
+    plan: Stages,
     max_iterations: int = MAX_ITERATIONS,
     progress: Progress = silent,
-) -> Iterator[tuple[Iteration, list[Insight]]]:
-    """Each iteration, with the insights that it leaves."""
+) -> Iterator[tuple[Iteration, list[Candidate]]]:
+    """Each iteration, with the candidates that it leaves."""
     analysis = [*(miner.find for miner in plan.miners), *plan.seeds, *plan.sources]
     refinement = [*(step for m in plan.miners for step in (m.test, m.merge)), *plan.sources]
-    insights: dict[Hashable, Insight] = {}
+    candidates: dict[Hashable, Candidate] = {}
     for number in range(1, max_iterations + 1):
-        log, is_last = _Log(insights), number == max_iterations
+        log, is_last = _Log(candidates), number == max_iterations
         steps = refinement if number > 1 else analysis
         for step in [*steps, *plan.screens] if number > 1 or is_last else steps:
-            progress(f"iteration {number}: {count(len(insights), 'insight')}")
-            log.apply(step(list(insights.values()), material))
-        if is_last or (number > 1 and all(insight.checked for insight in insights.values())):
+            progress(f"iteration {number}: {count(len(candidates), 'candidate')}")
+            log.apply(step(list(candidates.values()), material))
+        if is_last or (number > 1 and all(candidate.checked for candidate in candidates.values())):
             for step in plan.finish:
-                log.apply(step(list(insights.values()), material))
+                log.apply(step(list(candidates.values()), material))
         iteration = log.iteration(number)
-        yield iteration, list(insights.values())
+        yield iteration, list(candidates.values())
         if iteration.is_still:
             return
 
 
-def _ready_made(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
+def _ready_made(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
     for delta in material.ready_made:
-        yield Revision((), (Insight.of(delta),), delta.support or f"from {delta.origin}")
+        yield Revision((), (Candidate.of(delta),), delta.support or f"from {delta.origin}")
 
 
 @dataclass
 class _Log:
-    """Applies revisions to the insights, and writes down what they did."""
+    """Applies revisions to the candidates, and writes down what they did."""
 
-    insights: dict[Hashable, Insight]
+    candidates: dict[Hashable, Candidate]
     added: list[Note] = field(default_factory=list)
     changed: list[Note] = field(default_factory=list)
     dropped: list[Note] = field(default_factory=list)
 
     def apply(self, revisions: Iterable[Revision]) -> None:
         for old, new, why in revisions:
-            for insight in old:
-                del self.insights[insight.claim]
-            fresh = [i for i in new if self.insights.setdefault(i.claim, i) is i]
+            for candidate in old:
+                del self.candidates[candidate.claim]
+            fresh = [i for i in new if self.candidates.setdefault(i.claim, i) is i]
             if not fresh:
                 self.dropped += [Note(i.text, "a duplicate" if new else why) for i in old]
             (self.changed if old else self.added).extend(Note(i.text, why) for i in fresh)
 
     def iteration(self, number: int) -> Iteration:
         notes = tuple(self.added), tuple(self.changed), tuple(self.dropped)
-        return Iteration(number, len(self.insights), *notes)
+        return Iteration(number, len(self.candidates), *notes)

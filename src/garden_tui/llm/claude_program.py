@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -11,7 +10,9 @@ from typing import Any
 
 import msgspec
 
-from garden_tui.llm.protocol import ModelFailure, Reply, Request, Settings, refused, timed_out
+from garden_tui.errors import Refusal
+from garden_tui.host.program import find_claude
+from garden_tui.llm.protocol import Connection, ModelFailure, Reply, Request, refused, timed_out
 
 _OPTIONS = (
     "--print",
@@ -29,7 +30,7 @@ _ENVIRONMENT = {
 _OPENING = "The material:\n\n"  # a prompt that starts with `/` would be taken as a command
 
 
-class _Usage(msgspec.Struct, frozen=True):
+class _ProgramUsage(msgspec.Struct, frozen=True):
     input_tokens: int = 0
     cache_creation_input_tokens: int = 0
     cache_read_input_tokens: int = 0
@@ -41,12 +42,12 @@ class _Result(msgspec.Struct):
     result: str = ""
     api_error_status: int | None = None
     structured_output: Any = None
-    usage: _Usage = _Usage()
+    usage: _ProgramUsage = _ProgramUsage()
 
 
 @dataclass(frozen=True)
 class ClaudeProgram:
-    settings: Settings
+    settings: Connection
 
     @property
     def destination(self) -> str:
@@ -66,9 +67,10 @@ class ClaudeProgram:
         return Reply(answer, usage.input_tokens + cached, usage.output_tokens)
 
     def _run(self, request: Request) -> subprocess.CompletedProcess[bytes]:
-        program = shutil.which("claude")
-        if not (program and os.path.isabs(program)):  # on Windows it may be the project's own file
-            raise ModelFailure("Claude Code is not installed, or `claude` is not on the PATH")
+        try:
+            program = find_claude()
+        except Refusal as error:
+            raise ModelFailure(str(error)) from error
         model = [f"--model={self.settings.name}"] if self.settings.name else []
         # Away from the project, whose settings could name a server or a program to run.
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:

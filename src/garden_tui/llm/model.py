@@ -1,25 +1,29 @@
 """The chosen model. Every request passes here: masked, kept in budget, announced and checked."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import msgspec
 
 from garden_tui.errors import Refusal
-from garden_tui.llm.anthropic_api import AnthropicApi
+from garden_tui.llm.apis import AnthropicApi, OpenAiApi
 from garden_tui.llm.claude_program import ClaudeProgram
-from garden_tui.llm.openai_api import OpenAiApi
-from garden_tui.llm.protocol import MAX_ANSWER_TOKENS, Backend, ModelFailure, Request, Settings
+from garden_tui.llm.protocol import MAX_ANSWER_TOKENS, Backend, Connection, ModelFailure, Request
 from garden_tui.store.config import Config
 from garden_tui.text.secrets import mask
 from garden_tui.text.wording import count, printable, shorten
 
+if TYPE_CHECKING:
+    from garden_tui.project import Project
+
 T = TypeVar("T")
 
-_BACKENDS: dict[str, Callable[[Settings], Backend]] = {
+_BACKENDS: dict[str, Callable[[Connection], Backend]] = {
     "claude": ClaudeProgram,
     "anthropic": AnthropicApi,
     "openai": OpenAiApi,
@@ -126,7 +130,7 @@ def from_config(config: Config, choice: str | None = None) -> Model | None:
         raise Refusal("`model_timeout` must be a number of seconds above 0")
     # The address of one back end must not be sent the key of another.
     url = config.model_url if config.model.partition(":")[0] in (kind, "", "none") else ""
-    backend = _BACKENDS[kind](Settings(name, url, config.model_timeout))
+    backend = _BACKENDS[kind](Connection(name, url, config.model_timeout))
     return Model(label, backend, config.model_tokens)
 
 
@@ -136,3 +140,17 @@ def _schema(shape: type) -> dict[str, Any]:
     definitions = schema["$defs"]
     top: dict[str, Any] = definitions.pop(schema["$ref"].rpartition("/")[2])
     return top | {"$defs": definitions} if definitions else top
+
+
+def choose(
+    project: Project,
+    choice: str | None = None,
+    announce: Callable[[Preview], None] = lambda preview: None,
+) -> Model | None:
+    """The model that `choice` (`--model`) or else the configuration names. Sends nothing.
+
+    `announce` hears the first request just before it goes: print `f"sending {preview.summary}"`
+    to standard error. Choose anew for each run, since a model counts the tokens that it used.
+    """
+    model = from_config(project.config(), choice)
+    return model and replace(model, announce=announce)

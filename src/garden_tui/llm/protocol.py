@@ -11,7 +11,7 @@ MAX_ANSWER_TOKENS = 4096
 
 
 @dataclass(frozen=True)
-class Settings:
+class Connection:
     name: str
     """The model, as its back end calls it."""
     url: str
@@ -58,7 +58,7 @@ class ModelFailure(Refusal):
     """The model gave no usable answer."""
 
 
-def timed_out(settings: Settings) -> ModelFailure:
+def timed_out(settings: Connection) -> ModelFailure:
     return ModelFailure(f"timed out after {settings.timeout:g} s; `model_timeout` sets the limit")
 
 

@@ -28,6 +28,7 @@ class Change:
     """What else the user should know about the result."""
     reason: str = ""
     """Why knowledge was removed or revised. `guard` accepts it in place of a commit trailer."""
+    is_undo: bool = False
 
     def diff(self, name: Callable[[Path], str]) -> str:
         return "".join(diffs.unified(e.before, e.after, name(e.path)) for e in self.edits)

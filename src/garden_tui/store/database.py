@@ -10,27 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from garden_tui.errors import BadFile
+from garden_tui.store.migrations import MIGRATIONS
 
-# One tuple of statements per schema version. Released versions never change: add the next.
-_MIGRATIONS = [
-    (
-        """CREATE TABLE items (
-            project TEXT, id TEXT, status TEXT NOT NULL, body TEXT NOT NULL,
-            queued TEXT NOT NULL, decided TEXT, reason TEXT NOT NULL DEFAULT '',
-            PRIMARY KEY (project, id))""",
-        """CREATE TABLE changes (
-            id INTEGER PRIMARY KEY AUTOINCREMENT, project TEXT NOT NULL, title TEXT NOT NULL,
-            reason TEXT NOT NULL, time TEXT NOT NULL, state TEXT NOT NULL,
-            decisions TEXT NOT NULL)""",
-        """CREATE TABLE edits (
-            change INTEGER NOT NULL, path BLOB NOT NULL, before BLOB, after BLOB,
-            mode INTEGER, link BLOB, new_folders INTEGER NOT NULL)""",
-        "CREATE INDEX edits_by_change ON edits (change)",
-        "CREATE INDEX edits_by_path ON edits (path)",
-        "CREATE TABLE facts (project TEXT, name TEXT, value TEXT, PRIMARY KEY (project, name))",
-    ),
-]
-SCHEMA_VERSION = len(_MIGRATIONS)
+SCHEMA_VERSION = len(MIGRATIONS)
+_SIGNS_OF_DAMAGE = ("SQLITE_ERROR", "SQLITE_CORRUPT", "SQLITE_NOTADB")
 _DAMAGED = "the state database is damaged ({}). Move it aside to start anew: it holds the queue, \
 decisions and undo history, and none of your files"
 
@@ -86,9 +69,7 @@ class Database:
                 ) as connection:
                     yield self._migrated(connection)
         except sqlite3.DatabaseError as error:
-            unavailable = isinstance(error, sqlite3.OperationalError) and "no such" not in str(
-                error
-            )
+            unavailable = getattr(error, "sqlite_errorname", "SQLITE_ERROR") not in _SIGNS_OF_DAMAGE
             cause = f"cannot use the state database: {error}"
             raise BadFile(self.path, cause if unavailable else _DAMAGED.format(error)) from error
         except OSError as error:
@@ -108,9 +89,8 @@ class Database:
         if self._version(connection) < SCHEMA_VERSION:
             with connection:
                 connection.execute("BEGIN IMMEDIATE")  # another process may be migrating too
-                for statements in _MIGRATIONS[self._version(connection) :]:
-                    for statement in statements:
-                        connection.execute(statement)
+                for migrate in MIGRATIONS[self._version(connection) :]:
+                    migrate(connection)
                 connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
         return connection
 

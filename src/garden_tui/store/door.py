@@ -10,12 +10,14 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from garden_tui.errors import BadFile, BadText, Refusal
+from garden_tui.places import EXPERTISE_FILE, Places, is_instructions
 from garden_tui.store import files
 from garden_tui.store.change import Change, Edit
 from garden_tui.store.journal import Journal, Record, Step
 from garden_tui.store.queue import Decision
-from garden_tui.text import diffs, json_edit, yaml
-from garden_tui.text.wording import one_line, printable
+from garden_tui.text import diffs, frontmatter, json_edit, markdown, yaml
+from garden_tui.text.lines import lines_of
+from garden_tui.text.wording import one_line, printable, slug
 
 _PARSERS = {".json": json_edit.load, ".yaml": yaml.load, ".yml": yaml.load}
 
@@ -132,7 +134,9 @@ class Door:
 
 def _undoing(record: Record, steps: Sequence[Step]) -> Change:
     title = f"Undo{' (it was interrupted)' * (record.state == 'started')}: {record.title}"
-    return Change(title, tuple(Edit(step.path, step.before, step.after) for step in steps))
+    return Change(
+        title, tuple(Edit(step.path, step.before, step.after) for step in steps), is_undo=True
+    )
 
 
 def _holds(path: Path, text: str | None) -> bool:
@@ -173,3 +177,39 @@ def _prune(path: Path, folders: int) -> None:
     with suppress(OSError):
         for folder in path.parents[:folders]:
             folder.rmdir()
+
+
+def ensure_confined(places: Places, edit: Edit) -> None:
+    path = edit.path
+    if ".." in path.parts or not path.is_absolute():
+        raise BadFile(path, "the path leads out of its folder")
+    is_users = path.is_relative_to(places.host) or path.is_relative_to(places.config)
+    roots = [r for r in (places.root, places.main_checkout) if path.is_relative_to(r)]
+    if is_users or not roots:  # links there are the user's own, as dotfiles often are
+        return
+    real = Path(os.path.realpath(path))
+    if edit.after is None or (edit.before is None and not path.is_symlink()):
+        real = Path(os.path.realpath(path.parent), path.name)  # deleting takes only the link
+    if real == path or _is_agent_or_expert(real):
+        return
+    if real.is_relative_to(roots[0]) and _is_same_kind(path, real.relative_to(roots[0])):
+        return
+    raise BadFile(path, f"a symlink leads to {real}, which is no agent or expert; nothing written")
+
+
+def _is_agent_or_expert(real: Path) -> bool:
+    text = files.read(real)
+    if text is None or real.suffix != ".md":
+        return text is not None and real.name == EXPERTISE_FILE
+    is_agent = {"name", "description"} <= frontmatter.parse(text).keys.keys()
+    return is_agent or any(slug(h.title) == "expertise" for h in markdown.headings(lines_of(text)))
+
+
+def _is_same_kind(path: Path, target: Path) -> bool:
+    """Inside the project: `CLAUDE.md` to `AGENTS.md`, or a linked folder of such files."""
+    if ".git" in target.parts:
+        return False
+    if is_instructions(path) and is_instructions(target):
+        return True
+    is_new = not os.path.lexists(path)
+    return target.name == path.name and (is_new or "claude" in target.parent.as_posix().lower())

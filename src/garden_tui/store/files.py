@@ -10,6 +10,8 @@ from typing import Generic, TypeVar
 from garden_tui.errors import BadFile
 
 MAX_BYTES = 4 * 1024 * 1024
+MAX_FOLDERS = 5000
+"""For any one walk: links are followed, but not over the whole disk."""
 T = TypeVar("T")
 
 
@@ -35,6 +37,13 @@ def read(path: Path, limit: int = MAX_BYTES) -> str | None:
         return None
     except OSError as error:
         raise BadFile(path, error.strerror or str(error)) from error
+
+
+def read_if_possible(path: Path, limit: int = MAX_BYTES) -> str:
+    """Empty for a file that is missing or cannot be read. For callers that only look."""
+    with suppress(BadFile):
+        return read(path, limit) or ""
+    return ""
 
 
 def replace(path: Path, text: str, mode: int | None, last_check: Callable[[], None]) -> None:

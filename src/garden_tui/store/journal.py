@@ -1,9 +1,10 @@
-"""The record of every change, written before the change itself."""
+"""What garden-tui has done for this user in all their projects, for the growth metrics."""
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
@@ -12,7 +13,7 @@ from garden_tui.store.database import Database, now
 from garden_tui.store.files import decode, encode
 from garden_tui.store.queue import Decision
 
-State = Literal["started", "applied", "undone"]
+ChangeState = Literal["started", "applied", "undone"]
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Record:
     title: str
     reason: str
     time: str
-    state: State
+    state: ChangeState
     items: tuple[str, ...]
     """The queue items that the change decided."""
     files: tuple[Path, ...]
@@ -95,7 +96,7 @@ class Journal:
                 )
         return int(change)
 
-    def finish(self, change: int, state: State, decisions: Sequence[Decision] = ()) -> None:
+    def finish(self, change: int, state: ChangeState, decisions: Sequence[Decision] = ()) -> None:
         with self.database.writing() as db:
             db.execute("UPDATE changes SET state = ? WHERE id = ?", (state, change))
             for decision in decisions:
@@ -117,3 +118,20 @@ def _blob(text: str | None) -> bytes | None:
 
 def _text(blob: bytes | None) -> str | None:
     return None if blob is None else decode(blob)
+
+
+def first_use(database: Database) -> datetime | None:
+    """When the first item was queued, or the first change was made."""
+    query = "SELECT min(at) FROM (SELECT time AS at FROM changes UNION SELECT queued FROM items)"
+    with database.reading() as db:
+        (time,) = db.execute(query).fetchone()
+    return datetime.fromisoformat(time) if time else None
+
+
+def created_files(database: Database) -> Iterator[tuple[Path, str, datetime]]:
+    """What standing changes created, with its first text, oldest first."""
+    query = """SELECT path, after, time FROM edits JOIN changes ON change = id
+               WHERE state = 'applied' AND before IS NULL AND after IS NOT NULL ORDER BY id"""
+    with database.reading() as db:
+        rows = db.execute(query).fetchall()
+    return ((Path(os.fsdecode(p)), decode(text), datetime.fromisoformat(t)) for p, text, t in rows)

@@ -14,7 +14,7 @@ _COLUMNS = "id, status, body, queued, decided, reason"
 
 
 @dataclass(frozen=True)
-class Row:
+class ItemRow:
     id: str
     status: Status
     body: dict[str, Any]
@@ -32,12 +32,12 @@ class Decision:
     """The item as it was accepted, which may be reworded or sent to another target."""
 
 
-def rows(database: Database, everywhere: bool = False) -> list[Row]:
+def rows(database: Database, everywhere: bool = False) -> list[ItemRow]:
     """This project's rows, or those of all projects, oldest first."""
     query = f"SELECT {_COLUMNS} FROM items WHERE ? OR project = ? ORDER BY rowid"
     with database.reading() as db:
         found = db.execute(query, (everywhere, database.project)).fetchall()
-    return [Row(id, status, json.loads(body), *rest) for id, status, body, *rest in found]
+    return [ItemRow(id, status, json.loads(body), *rest) for id, status, body, *rest in found]
 
 
 def put(

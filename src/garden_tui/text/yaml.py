@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from garden_tui.errors import BadText
+from garden_tui.errors import BadText, UnreadableText
 from garden_tui.text.wording import printable
 
 _WORDS = {"": None, "~": None} | {
@@ -25,8 +25,10 @@ _FLAT_LINE = re.compile(
 def load(text: str) -> Any:
     """The value of one YAML document. Of two equal keys the last wins. Raises `BadText`."""
     if bad := _FORBIDDEN.search(text):
-        cause = "not UTF-8 text" if "\ud800" <= bad[0] <= "\udfff" else "a control character"
-        raise BadText(cause, text.count("\n", 0, bad.start()) + 1)
+        line = text.count("\n", 0, bad.start()) + 1
+        if "\ud800" <= bad[0] <= "\udfff":
+            raise UnreadableText("not UTF-8 text", line)
+        raise BadText("a control character", line)
     if (flat := _flat(text)) is not None:
         return flat or None
     from garden_tui.text.yaml_parser import parse

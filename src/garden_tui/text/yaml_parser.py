@@ -8,7 +8,7 @@ from ruamel.yaml import events
 from ruamel.yaml.cyaml import CParser  # type: ignore[attr-defined]
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
-from garden_tui.errors import BadText
+from garden_tui.errors import BadText, UnreadableText
 
 MAX_DEPTH = 100
 MAX_ALIASED_VALUES = 100_000
@@ -59,7 +59,9 @@ class _Builder:
             self._add(event.value if is_text else self.resolve(event.value), event.anchor, 1)
         elif isinstance(event, events.CollectionStartEvent):
             if len(self.open) > MAX_DEPTH:
-                raise _at(event, f"nested deeper than the limit of {MAX_DEPTH} levels")
+                raise UnreadableText(
+                    f"nested deeper than the limit of {MAX_DEPTH} levels", event.start_mark.line + 1
+                )
             self.open.append(_Collection(event.anchor, self.values))
         elif isinstance(event, events.CollectionEndEvent):
             self._close(isinstance(event, events.MappingEndEvent))
@@ -82,7 +84,10 @@ class _Builder:
         self.values += size
         self.aliased += size
         if self.aliased > MAX_ALIASED_VALUES:
-            raise _at(event, f"aliases expand past the limit of {MAX_ALIASED_VALUES:,} values")
+            raise UnreadableText(
+                f"aliases expand past the limit of {MAX_ALIASED_VALUES:,} values",
+                event.start_mark.line + 1,
+            )
         self.open[-1].items.append(value)
 
     def _add(self, value: Any, anchor: str | None, size: int) -> None:

@@ -7,16 +7,16 @@ import gc
 import os
 import sys
 
-from garden_tui.workbench.bench import Workbench
+from garden_tui.project import Project
 
 
-def run(bench: Workbench) -> int:
+def run(project: Project) -> int:
     os.environ.setdefault("TEXTUAL_FPS", "500")  # at the default, a key waits 17 ms for its frame
     sys.setswitchinterval(0.0002)  # a busy worker hands the interpreter to a key press quickly
     gc.set_threshold(10_000, 3, 10_000)  # short collections; a full one walks the whole history
     from garden_tui.tui.app import GardenApp  # Textual reads the variable as it is imported
 
-    app = GardenApp(bench)
+    app = GardenApp(project)
     app.run()
     gc.freeze()  # so that exiting does not walk the history either
     return app.return_code or 0

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 from garden_tui.tui.jobs import LONG_WORK, WRITES
@@ -115,11 +114,10 @@ class GlobalActions:
         self._session.pane(self._session.active).do_edit()
 
     def do_undo(self) -> None:
-        from garden_tui.workbench import undoing
 
         queue = self._session.pane("queue")
         before = queue.data or ()
-        undo = partial(undoing.undo, self._session.bench)
+        undo = self._session.project.undo
         self._session.write(undo, lambda _: queue.restored(before))
 
     def do_reflect(self) -> None:

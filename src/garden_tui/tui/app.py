@@ -13,6 +13,7 @@ from textual.app import App, ComposeResult
 from textual.widget import Widget
 
 from garden_tui.errors import Refusal
+from garden_tui.project import Project
 from garden_tui.text.wording import one_line
 from garden_tui.tui import configured, editor, keys
 from garden_tui.tui.dialogs.dialog import Dialog
@@ -21,7 +22,6 @@ from garden_tui.tui.keys import PANES
 from garden_tui.tui.session import Session
 from garden_tui.tui.themes import Look
 from garden_tui.tui.widgets import Footer, Reader, RowList
-from garden_tui.workbench.bench import Workbench
 
 
 class GardenApp(App[None], inherit_bindings=False):
@@ -30,12 +30,12 @@ class GardenApp(App[None], inherit_bindings=False):
     VERTICAL_BREAKPOINTS = [(n, f"rows-{n}") for n in (0, 16, 24, 32, 40, 52)]  # noqa: RUF012
     ENABLE_COMMAND_PALETTE = False
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, project: Project) -> None:
         super().__init__(ansi_color=bool(os.environ.get("NO_COLOR")))
         self.lists = {name: RowList(name) for name in PANES}
         self.footer = Footer()
-        setup = configured.read(bench)
-        self.session = Session(bench, self, setup)
+        setup = configured.read(project)
+        self.session = Session(project, self, setup)
         self.reader = Reader("detail", f"{self.session.keys.label('detail_down')} more ↓")
         self.wear(setup.look)
         self._keys: deque[events.Key] = deque()
@@ -71,7 +71,7 @@ class GardenApp(App[None], inherit_bindings=False):
         self._opening = self.push_screen(dialog)
 
     def edit(self, path: Path, line: int | None = None) -> None:
-        self.session.bench.ensure_writable()
+        self.session.project.ensure_writable()
         command = editor.command(path, line or 1)
         with nullcontext() if self.is_headless else self.suspend():
             fault = editor.run(command)

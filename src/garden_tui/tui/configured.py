@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 
 from garden_tui.errors import BadFile, Refusal
+from garden_tui.project import Project
 from garden_tui.store.config import FILE_NAME, Config
 from garden_tui.tui import themes
 from garden_tui.tui.keys import KeyMap
-from garden_tui.workbench.bench import Workbench
 
 
 @dataclass(frozen=True)
@@ -17,13 +17,13 @@ class Setup:
     fault: str
 
 
-def read(bench: Workbench) -> Setup:
-    config, faults = bench.config_or_defaults(), bench.config_faults()
+def read(project: Project) -> Setup:
+    config, faults = project.config_or_defaults(), project.config_faults()
     keys = look = None
     try:
         keys = KeyMap(config.keys)
         look = [themes.Look(name, config.themes) for name in (*config.themes, config.theme)][-1]
     except Refusal as refusal:
-        faults.append(BadFile(bench.places.config / FILE_NAME, str(refusal)))
+        faults.append(BadFile(project.places.config / FILE_NAME, str(refusal)))
     look = look or themes.Look(themes.DEFAULT, {})
     return Setup(config, keys or KeyMap({}), look, "".join(map(str, faults)))

@@ -17,7 +17,10 @@ Then = Callable[[Change], object]
 
 def confirm(session: Session, change: Change, then: Then | None = None) -> None:
     """What is applied is exactly the change that was shown."""
-    body = [*prose(count(len(change.edits), "file"), "dim"), *deltas.change(session.bench, change)]
+    body = [
+        *prose(count(len(change.edits), "file"), "dim"),
+        *deltas.change(session.project, change),
+    ]
     sheet = Sheet(Page(change.title, body), "apply", lambda: session.apply(lambda: change, then))
     session.app.open_dialog(sheet)
 
@@ -46,5 +49,5 @@ def fill_in(
 
         session.jobs.start(WRITES, lambda: plan(*values), done, failed=failed)
 
-    session.bench.ensure_writable()
+    session.project.ensure_writable()
     session.app.open_dialog(Form(title, fields, submit))

@@ -1,4 +1,4 @@
-"""What the panes share: the bench, the workers, the detail view and the footer."""
+"""What the panes share: the project, the workers, the detail view and the footer."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable, Set
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from garden_tui.errors import Cancelled, Refusal
+from garden_tui.errors import Refusal
+from garden_tui.progress import Cancelled
 from garden_tui.text.wording import count
 from garden_tui.tui import configured
 from garden_tui.tui.actions import GlobalActions
@@ -18,11 +19,11 @@ from garden_tui.tui.keys import PANES
 from garden_tui.tui.watcher import Watcher
 
 if TYPE_CHECKING:
+    from garden_tui.project import Project
     from garden_tui.store.change import Change
     from garden_tui.tui.app import GardenApp
     from garden_tui.tui.panes.pane import Pane
     from garden_tui.tui.widgets import RowList
-    from garden_tui.workbench.bench import Workbench
 
 # Actions that open dialogs are functions in these modules, which are imported when first wanted.
 _DIALOG_ACTIONS = {"": "tools", "garden": "panes.tending", "expertise": "panes.shaping"}
@@ -33,14 +34,14 @@ _TYPING_HINTS = (("escape", "Esc", "clear"), ("enter", "Enter", "keep"))
 
 
 class Session:
-    def __init__(self, bench: Workbench, app: GardenApp, setup: configured.Setup) -> None:
-        self.bench, self.app, self.keys, self._setup = bench, app, setup.keys, setup
+    def __init__(self, project: Project, app: GardenApp, setup: configured.Setup) -> None:
+        self.project, self.app, self.keys, self._setup = project, app, setup.keys, setup
         self.jobs = Jobs(app.post, self.complain)
         self.actions = GlobalActions(self)
         self.active = PANES[0]
         self.is_cancelled = self.is_stalled = self.is_narrow = False
         self.watcher = Watcher(
-            bench,
+            project,
             lambda topics: app.post(partial(self.changed, topics)),
             lambda message: app.post(partial(self._do_without_watcher, message)),
         )
@@ -59,7 +60,7 @@ class Session:
             self.app.lists[name].heading = f"{number} {name.title()}"
         self.pane(self.active).reload_now()
         self.focus(self.active)
-        if self._setup.fault or self.bench.readonly:
+        if self._setup.fault or self.project.readonly:
             fault = self.shortened(self._setup.fault)
             self.say(fault or "Read-only: nothing will be changed.", "warn")
 
@@ -69,7 +70,7 @@ class Session:
         def load_code() -> None:
             for name in PANES:
                 _pane_class(name)
-            self.bench.git  # noqa: B018
+            self.project.git  # noqa: B018
 
         def start(_: None) -> None:
             for name in PANES:
@@ -166,14 +167,14 @@ class Session:
             raise error
 
     def shortened(self, error: object) -> str:
-        places = self.bench.places
+        places = self.project.places
         return str(error).replace(f"{places.root}/", "").replace(f"{places.home}/", "~/")
 
     def write(
         self, work: Callable[[], Change], then: Callable[[Change], object] | None = None
     ) -> None:
         """Run a use case that writes. Keys that act wait until the panes show its result."""
-        self.bench.ensure_writable()
+        self.project.ensure_writable()
         panes = [pane for pane in self._panes.values() if pane.is_quick]
 
         def write_and_read() -> tuple[Change, list[Any]]:
@@ -206,7 +207,7 @@ class Session:
         self, plan: Callable[[], Change], then: Callable[[Change], object] | None = None
     ) -> None:
         def work() -> Change:
-            self.bench.apply(change := plan())
+            self.project.apply(change := plan())
             return change
 
         self.write(work, then)
@@ -237,7 +238,7 @@ class Session:
 
     def _announce(self, change: Change) -> None:
         files = f" ({count(len(change.edits), 'file')})" if change.edits else ""
-        undo = "" if change.title.startswith("Undo") else f"  {self.keys.label('undo')} undoes it"
+        undo = "" if change.is_undo else f"  {self.keys.label('undo')} undoes it"
         self.say("\n".join([f"✓ {change.title}{files}.{undo}", *change.notes]), "good")
 
     def _complete(self, page: Page, rest: Iterable[Paragraph]) -> None:
@@ -245,7 +246,7 @@ class Session:
             self.app.reader.show([*page.body, *rest], keep_place=True)
 
     def _reconfigure(self) -> None:
-        if (setup := configured.read(self.bench)) != self._setup:
+        if (setup := configured.read(self.project)) != self._setup:
             if setup.fault or self._setup.fault:
                 self.say(self.shortened(setup.fault), "warn")
             self._setup, self.keys = setup, setup.keys

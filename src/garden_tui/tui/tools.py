@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from garden_tui.errors import Finding, Refusal
-from garden_tui.learning.delta import Delta
+from garden_tui.errors import Refusal
+from garden_tui.experts.discovery import find_experts
+from garden_tui.findings import Finding, findings_by_file
+from garden_tui.queue.delta import Delta
 from garden_tui.text.wording import count
 from garden_tui.tui import themes
 from garden_tui.tui.content import Page, Paragraph, Row, bullet, fact, heading, prose
@@ -42,9 +44,9 @@ def do_palette(session: Session) -> None:
 
 
 def do_theme(session: Session) -> None:
-    from garden_tui.workbench import preferences
+    from garden_tui import preferences
 
-    own, current = session.bench.config_or_defaults().themes, session.app.look
+    own, current = session.project.config_or_defaults().themes, session.app.look
 
     def try_on(name: str | None) -> None:
         with suppress(Refusal):  # a faulty theme of the user's own was reported at the start
@@ -52,10 +54,10 @@ def do_theme(session: Session) -> None:
 
     def keep(name: str) -> None:
         themes.Look(name, own)  # refuses a faulty one
-        if session.bench.readonly:
+        if session.project.readonly:
             session.say(f"Read-only, so {name} lasts only until you quit.", "warn")
         else:
-            session.apply(partial(preferences.plan_theme, session.bench, name))
+            session.apply(partial(preferences.plan_theme, session.project, name))
 
     names = sorted(themes.names(own), key=lambda name: name != current.name)
     rows = [Row(name, [(name, "")], (), name) for name in names]
@@ -63,19 +65,19 @@ def do_theme(session: Session) -> None:
 
 
 def do_ask(session: Session) -> None:
-    from garden_tui.workbench.experts import asking
+    from garden_tui.experts.search import ask
 
     def find(question: str) -> list[Row]:
-        experts = {expert.domain: expert for expert in session.bench.experts()}
+        experts = {expert.domain: expert for expert in find_experts(session.project)}
         return [
             Row(
                 number,
                 [(f"{a.domain} ", "info"), (a.entry.statement, "")],
                 (),
                 (experts[a.domain], a.entry),
-                words=f"{session.bench.places.short(a.entry.file)}:{a.entry.line}\n{a.entry.text}",
+                words=f"{session.project.places.short(a.entry.file)}:{a.entry.line}\n{a.entry.text}",
             )
-            for number, a in enumerate(asking.ask(session.bench, question, limit=30))
+            for number, a in enumerate(ask(session.project, question, limit=30))
             if a.domain in experts
         ]
 
@@ -87,21 +89,21 @@ def do_ask(session: Session) -> None:
 
 
 def do_doctor(session: Session) -> None:
+    from garden_tui.doctor import examination
     from garden_tui.tui.pages.experts import findings
-    from garden_tui.workbench.checks import doctor
 
     def queue_repairs() -> None:
         session.work(
             "Planning repairs",
-            partial(doctor.queue_repairs, session.bench),
+            partial(examination.queue_repairs, session.project),
             partial(_queued, session, "repair"),
         )
 
     def show(found: list[Finding]) -> None:
         body = [
             line
-            for path, in_file in doctor.by_file(found).items()
-            for line in (*heading(session.bench.places.short(path)), *findings(in_file))
+            for path, in_file in findings_by_file(found).items()
+            for line in (*heading(session.project.places.short(path)), *findings(in_file))
         ]
         page = Page(
             f"Doctor · {count(len(found), 'finding')}",
@@ -109,13 +111,13 @@ def do_doctor(session: Session) -> None:
         )
         session.app.open_dialog(Sheet(page, "queue the repairs", queue_repairs if found else None))
 
-    session.work("Examining", partial(doctor.examine, session.bench), show)
+    session.work("Examining", partial(examination.examine, session.project), show)
 
 
 def do_log(session: Session) -> None:
     def page() -> Page:
         body = []
-        for record in session.bench.journal.records()[:500]:
+        for record in session.project.journal.records()[:500]:
             style = "" if record.state == "applied" else "dim"
             state = "" if record.state == "applied" else f"  ({record.state})"
             body.append(
@@ -128,7 +130,8 @@ def do_log(session: Session) -> None:
                 )
             )
             body += [
-                bullet("   ", session.bench.places.short(path), "info") for path in record.files[:5]
+                bullet("   ", session.project.places.short(path), "info")
+                for path in record.files[:5]
             ]
         return Page("Log · newest first, in UTC", body or prose("No changes yet.", "dim"))
 
@@ -136,33 +139,33 @@ def do_log(session: Session) -> None:
 
 
 def do_report(session: Session) -> None:
-    from garden_tui.workbench.loop import reporting
+    from garden_tui.review import report
 
     _show(
         session,
         "Writing the report",
-        lambda: Page("Report", prose(reporting.report(session.bench))),
+        lambda: Page("Report", prose(report.as_markdown(session.project))),
     )
 
 
 def do_suggest(session: Session) -> None:
     """No model words them here: that would send text without showing it first."""
-    from garden_tui.workbench.growing import suggesting
+    from garden_tui.library.suggestions import selection
 
-    def done(suggested: suggesting.Suggested) -> None:
+    def done(suggested: selection.Suggested) -> None:
         _queued(session, "suggestion", suggested.deltas, suggested.notes)
 
     session.work(
-        "Looking for suggestions", partial(suggesting.suggest, session.bench, "none"), done
+        "Looking for suggestions", partial(selection.suggest, session.project, "none"), done
     )
 
 
 def do_stats(session: Session) -> None:
-    from garden_tui.workbench.growing import stats
+    from garden_tui.library import metrics
 
     def page() -> Page:
         body: list[Paragraph] = []
-        for metric in stats.stats(session.bench):
+        for metric in metrics.measure(session.project):
             body += [*heading(metric.name.title(), metric.verdict), *prose(metric.detail)]
             body += prose(f"Target: {metric.target}", "dim")
         return Page("Growth", body[1:])
@@ -171,11 +174,11 @@ def do_stats(session: Session) -> None:
 
 
 def do_route(session: Session) -> None:
+    from garden_tui.experts.routing import router
     from garden_tui.tui.dialogs.form import Field, Form
-    from garden_tui.workbench.experts import routing
 
     def page(request: str) -> Page:
-        route = routing.route(session.bench, request)
+        route = router.route(session.project, request)
         body = [
             *prose(request, "bold"),
             *fact("pattern", f"{route.pattern}: {route.why}"),
@@ -194,10 +197,10 @@ def do_route(session: Session) -> None:
 
 
 def do_backtest(session: Session) -> None:
-    from garden_tui.workbench.loop import backtesting
+    from garden_tui.learning import backtest
 
     def page() -> Page:
-        result = backtesting.backtest(session.bench, session.progress)
+        result = backtest.of_project(session.project, session.progress)
         body = prose(f"{'':12}predictions  precision  coverage", "dim")
         for name, score in {**result.miners, "naive": result.naive}.items():
             body += prose(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from garden_tui.tui.content import Row
 
 
-class Line(NamedTuple):
+class TreeLine(NamedTuple):
     row: Row
     depth: int
     is_open: bool
@@ -19,7 +19,7 @@ def has_words(row: Row, query: str) -> bool:
 
 class Tree:
     def __init__(self) -> None:
-        self.lines: list[Line] = []
+        self.lines: list[TreeLine] = []
         self.cursor = 0
         self.query = ""
         self.matches: Callable[[Row, str], bool] = has_words
@@ -67,7 +67,7 @@ class Tree:
             self._shut = self._shut - {row.key} if opens else self._shut | {row.key}
             self._lay_out()
 
-    def _ancestors(self) -> Iterator[Line]:
+    def _ancestors(self) -> Iterator[TreeLine]:
         depth = self.lines[self.cursor].depth if self.lines else 0
         for line in reversed(self.lines[: self.cursor]):
             if line.depth < depth:
@@ -83,16 +83,16 @@ class Tree:
         """If the row is gone, the one that took its place gets the cursor."""
         self.go(next((n for n, line in enumerate(self.lines) if line.row.key == key), self.cursor))
 
-    def _flatten(self, rows: Sequence[Row], depth: int, query: str) -> Iterator[Line]:
+    def _flatten(self, rows: Sequence[Row], depth: int, query: str) -> Iterator[TreeLine]:
         for row in rows:
             if query and not self.matches(row, query):
                 if below := list(
                     self._flatten(row.children() if row.children else (), depth + 1, query)
                 ):
                     is_open = row.key not in self._shut
-                    yield from (Line(row, depth, is_open), *(below if is_open else ()))
+                    yield from (TreeLine(row, depth, is_open), *(below if is_open else ()))
                 continue
             is_open = row.children is not None and self._opened.get(row.key, row.starts_open)
-            yield Line(row, depth, is_open)
+            yield TreeLine(row, depth, is_open)
             if is_open and row.children:
                 yield from self._flatten(row.children(), depth + 1, "")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from types import SimpleNamespace
 
-from garden_tui.workbench.bench import Workbench
+from garden_tui.project import Project
 
 _QUIET_MS, _LONGEST_MS = 20, 100
 
@@ -15,12 +15,12 @@ class Watcher(threading.Thread):
 
     def __init__(
         self,
-        bench: Workbench,
+        project: Project,
         changed: Callable[[set[str]], object],
         failed: Callable[[str], object],
     ) -> None:
         super().__init__(name="watcher", daemon=True)
-        self._bench, self._changed, self._failed = bench, changed, failed
+        self._project, self._changed, self._failed = project, changed, failed
         self._ended = threading.Event()
         self.is_armed = False
 
@@ -42,15 +42,15 @@ class Watcher(threading.Thread):
     def _watch_until_the_folders_change(self) -> None:
         import watchfiles
 
-        from garden_tui.workbench import watching
+        from garden_tui.tui import watched
 
-        self.is_armed, interests = False, watching.interests(self._bench)
+        self.is_armed, interests = False, watched.interests(self._project)
         folders = interests.folders()
 
         def must_stop() -> bool:
             """First asked once the watch is on. What changed before that has no event."""
             if not self.is_armed:
-                self._changed(set(watching.TOPICS))
+                self._changed(set(watched.TOPICS))
                 self.is_armed = interests.folders() == folders
             return self._ended.is_set() or not self.is_armed
 
@@ -67,7 +67,7 @@ class Watcher(threading.Thread):
             if topics := interests.topics(paths):
                 self._changed(topics)
             if topics and not all(map(_is_plain_file, paths)):
-                interests = watching.interests(self._bench)
+                interests = watched.interests(self._project)
                 deleted = {Path(name) for kind, name in changes if kind.name == "deleted"}
                 if deleted & folders or interests.folders() != folders:
                     return

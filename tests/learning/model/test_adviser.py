@@ -7,12 +7,17 @@ import pytest
 from support.endpoint import Endpoint, Raw
 from support.models import completion, configure
 
-from garden_tui.history.contents import Contents
-from garden_tui.learning.delta import Delta, Evidence
+from garden_tui.experts.discovery import find_experts
+from garden_tui.git.contents import Contents
+from garden_tui.learning import runs
 from garden_tui.learning.material import Material
+from garden_tui.learning.model.adviser import ModelAdviser
 from garden_tui.learning.reflector import reflect
+from garden_tui.llm import model
+from garden_tui.llm.model import choose
+from garden_tui.queue.delta import Delta
+from garden_tui.queue.details import Evidence
 from garden_tui.text.wording import estimate_tokens
-from garden_tui.workbench.loop import models
 
 RULE = "When you add up prices, use `Decimal`"
 MINED = Delta("add", "transcripts", "uv", "Use `uv`, not `pip`", evidence=(Evidence("said so"),))
@@ -31,15 +36,15 @@ def fix(project):
 def material_of(bench):
     history = bench.history()
     snapshot = Contents(bench.git).at(history.head)
-    return Material(history, snapshot, bench.experts(), ready_made=[MINED])
+    return Material(history, snapshot, find_experts(bench), ready_made=[MINED])
 
 
 class Run:
     def __init__(self, project, home, reply, **settings):
         with Endpoint(reply if callable(reply) else lambda request: reply) as server:
             configure(home, model="openai:small", model_url=server.url, **settings)
-            material, model = material_of(project.bench()), models.choose(project.bench())
-            adviser = models.adviser(model, material)
+            material, model = material_of(project.open()), choose(project.open())
+            adviser = ModelAdviser(model, material)
             self.reflection = reflect(replace(material, adviser=adviser))
         self.requests, self.notes = server.requests, adviser.notes
         self.prompts = [request["messages"][1]["content"] for request in server.requests]
@@ -53,12 +58,12 @@ def lesson(commit, quote="total = Decimal(cents)", rule=RULE):
     return completion({"lessons": [item], "rewordings": []})
 
 
-def rewording(rule, insight=1):
-    item = {"insight": insight, "rule": rule, "because": "uv keeps the lock file"}
+def rewording(rule, candidate=1):
+    item = {"candidate": candidate, "rule": rule, "because": "uv keeps the lock file"}
     return completion({"lessons": [], "rewordings": [item]})
 
 
-def test_the_model_sees_diffs_expertise_and_insights(project, home, fix):
+def test_the_model_sees_diffs_expertise_and_candidates(project, home, fix):
     prompt = Run(project, home, lesson(fix)).prompts[0]
     diff = "fix: totals were a cent off\n--- cart.py\n-total = sum(prices)\n+total = Decimal(cents)"
     assert f"## commit {fix[:7]}\n{diff}" in prompt
@@ -112,7 +117,7 @@ def test_a_rewording_keeps_the_evidence(project, home, fix):
     ("reply", "cause"),
     [
         (rewording("Always use `uv` instead"), "it leaves out `pip`"),
-        (rewording("Use `uv` and never `pip`", 0), "there is no insight 0"),
+        (rewording("Use `uv` and never `pip`", 0), "there is no candidate 0"),
     ],
 )
 def test_a_rewording_that_strays_is_dropped(project, home, fix, reply, cause):
@@ -160,13 +165,13 @@ def test_secrets_and_their_files_are_not_sent(project, home, fix):
     prompt = Run(project, home, lesson(fix)).prompts[0]
     assert "hunter" not in prompt
     assert "+password = [secret]" in prompt
-    assert "# Insights" in prompt
+    assert "# Candidates" in prompt
 
 
 def test_the_preview_is_what_is_then_sent_and_sends_nothing(project, home, fix):
     with Endpoint(None) as server:
         configure(home, model="openai:small", model_url=server.url)
-        preview = models.preview(models.choose(project.bench()), material_of(project.bench()))
+        preview = runs._first_request(model.choose(project.open()), material_of(project.open()))
     assert server.requests == []
     assert preview.contents.startswith("2 commits with messages and diffs, 1 entry")
     instructions, prompt = Run(project, home, lesson(fix)).requests[0]["messages"]

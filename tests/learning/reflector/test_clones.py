@@ -15,9 +15,10 @@ from support.histories import (
     shop,
     texts,
 )
-from support.project import Project
+from support.project import Repository
 
-from garden_tui.workbench.loop import queueing, reflecting
+from garden_tui.learning import runs
+from garden_tui.queue import items
 
 ALL = {RECIPE, PAIR, FIX}
 
@@ -26,16 +27,16 @@ def clone(project, *options):
     project.git("config", "uploadpack.allowFilter", "true")
     copy = project.root.with_name("copy")
     project.git("clone", "-q", *options, project.root.as_uri(), str(copy))
-    return Project(copy, git=False)
+    return Repository(copy, git=False)
 
 
 def test_a_shallow_clone_learns_nothing_from_the_commit_where_it_ends(project):
     copy = clone(shop(project), "--depth=8")
-    bench = copy.bench()
-    assert set(texts(reflecting.reflect(bench))) == {PAIR, FIX}
+    bench = copy.open()
+    assert set(texts(runs.reflect(bench))) == {PAIR, FIX}
     assert copy.json("backtest")["cuts"] > 0
     copy.git("fetch", "-q", "--unshallow")
-    assert set(texts(reflecting.reflect(bench))) == ALL
+    assert set(texts(runs.reflect(bench))) == ALL
 
 
 def test_a_partial_clone_works_and_fetches_nothing(project):
@@ -61,7 +62,7 @@ def test_a_lost_blob_costs_only_its_own_commit(project):
 def test_a_worktree_learns_from_its_own_branch(project):
     linked = project.root.with_name("linked")
     shop(project).git("worktree", "add", "-q", "-b", "older", str(linked), "HEAD~1")
-    assert set(texts(run(Project(linked, git=False)))) == {RECIPE, PAIR}
+    assert set(texts(run(Repository(linked, git=False)))) == {RECIPE, PAIR}
 
 
 def test_a_detached_head(project):
@@ -70,11 +71,11 @@ def test_a_detached_head(project):
 
 
 def test_after_a_rewrite_the_queue_cites_the_new_commits(project):
-    bench = shop(project).bench()
-    ids = {delta.id for delta in reflecting.reflect(bench).deltas}
+    bench = shop(project).open()
+    ids = {delta.id for delta in runs.reflect(bench).deltas}
     project.git("rebase", "-q", "--force-rebase", "--root", GIT_COMMITTER_NAME="Another")
-    reflecting.reflect(bench)
-    pending, commits = queueing.pending(bench), set(project.git("rev-list", "HEAD").split())
+    runs.reflect(bench)
+    pending, commits = items.pending(bench), set(project.git("rev-list", "HEAD").split())
     assert {delta.id for delta in pending} == ids
     assert {e.commit for delta in pending for e in delta.evidence} - {None} <= commits
 

@@ -4,7 +4,7 @@ import os
 
 import pytest
 from support.histories import FIX, PAIR, RECIPE, add_columns, columns, shop
-from support.project import Project, snapshot
+from support.project import Repository, snapshot
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs executable files")
 
@@ -44,7 +44,7 @@ def test_without_history_the_cause_is_named(project, tmp_path, command):
     assert "no commits yet" in project.run(command, status=1).stderr
     assert (
         "not in a git repository"
-        in Project(tmp_path / "plain", git=False).run(command, status=1).stderr
+        in Repository(tmp_path / "plain", git=False).run(command, status=1).stderr
     )
 
 

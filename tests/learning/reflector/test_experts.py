@@ -16,7 +16,8 @@ from support.histories import (
 )
 
 from garden_tui.errors import Refusal
-from garden_tui.workbench.loop import reflecting
+from garden_tui.experts.discovery import find_expert
+from garden_tui.learning import runs
 
 
 def expert(name, text, top=""):
@@ -121,13 +122,13 @@ def test_a_decision_and_its_reason_lower_the_rank_of_like_proposals(project):
 def test_an_accepted_rule_is_scored_against_later_commits_only(project):
     decide(shop(project), "accept", RECIPE)
     decide(project, "accept", FIX)
-    (entry,) = project.bench().expert("commands").sections[-1].entries
-    assert {id: str(r) for id, r in reflecting.track_records(project.bench()).items()} == {
+    (entry,) = find_expert(project.open(), "commands").sections[-1].entries
+    assert {id: str(r) for id, r in runs.track_records(project.open()).items()} == {
         entry.id: "never triggered"
     }
     for name, registered in (("audit", True), ("prune", False), ("merge", True)):
         add_command(project, name, registered)
-    assert str(reflecting.track_records(project.bench())[entry.id]) == "held 2, broken 1"
+    assert str(runs.track_records(project.open())[entry.id]) == "held 2, broken 1"
     assert not texts(run(project), "track-record")
 
 
@@ -142,7 +143,7 @@ def test_a_rule_that_keeps_being_broken_comes_back_to_be_retired(project):
             "best_practices"
         )[2]
     )
-    assert reflecting.track_records(project.bench()) == {}
+    assert runs.track_records(project.open()) == {}
 
 
 def test_a_rule_of_which_a_part_still_holds_comes_back_narrowed(project):
@@ -154,9 +155,7 @@ def test_a_rule_of_which_a_part_still_holds_comes_back_narrowed(project):
     assert decide(project, "accept", narrowed).kind == "update"
     assert narrowed in project.read(".claude/agents/experts/db/expertise.yaml")
     add_columns(project, ["last_column"])
-    assert [str(r) for r in reflecting.track_records(project.bench()).values()] == [
-        "held 1, broken 0"
-    ]
+    assert [str(r) for r in runs.track_records(project.open()).values()] == ["held 1, broken 0"]
 
 
 def test_a_migration_is_broken_by_a_new_use_of_the_old_name(project):
@@ -166,9 +165,7 @@ def test_a_migration_is_broken_by_a_new_use_of_the_old_name(project):
     project.commit("Test d", {"tests/test_d.py": "def test_d(tmpdir): pass\n"})
     project.commit("Test e", {"tests/test_e.py": "def test_e(tmp_path): assert 1\n"})
     project.touch("Other", "other.py")
-    assert [str(r) for r in reflecting.track_records(project.bench()).values()] == [
-        "held 1, broken 1"
-    ]
+    assert [str(r) for r in runs.track_records(project.open()).values()] == ["held 1, broken 1"]
 
 
 def test_domains_are_the_busy_areas_that_no_expert_looks_after(project):

@@ -3,6 +3,7 @@
 import pytest
 from support.histories import CAUSE, FIX, run, shop, texts, why_dropped
 
+from garden_tui.git import kinds
 from garden_tui.learning.miners import messages
 
 LOCKING = "Reads slow to a crawl on NFS because every request takes the lock."
@@ -36,7 +37,7 @@ def test_the_cause_is_quoted_from_prose_alone(body, quote):
     ["fix(cart)!: round once (#12) (#14)", "[Fix #3] round once.", "cart: round once [ci skip]"],
 )
 def test_the_gist_of_a_subject(subject):
-    assert messages.gist(subject) == "round once"
+    assert kinds.gist(subject) == "round once"
 
 
 @pytest.mark.parametrize(

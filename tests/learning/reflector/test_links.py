@@ -15,9 +15,9 @@ from support.histories import (
     why_dropped,
 )
 
-from garden_tui.history.commits import Commit, FileChange
-from garden_tui.learning.rules import Rule, Tally, tally
-from garden_tui.learning.traces import Traces, in_last_names
+from garden_tui.git.cochange import Traces, in_last_names
+from garden_tui.git.commits import Commit, FileChange
+from garden_tui.git.rules import Rule, Tally, tally
 
 
 def test_a_recipe_shows_its_counter_example(project):

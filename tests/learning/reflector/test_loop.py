@@ -16,15 +16,18 @@ from support.histories import (
 )
 from support.project import snapshot
 
-from garden_tui.errors import Cancelled, Refusal
-from garden_tui.learning.delta import Delta, Evidence
+from garden_tui.errors import Refusal
+from garden_tui.learning import runs
 from garden_tui.learning.reflector import reflect
-from garden_tui.workbench.loop import queueing, reflecting
+from garden_tui.progress import Cancelled
+from garden_tui.queue import items
+from garden_tui.queue.delta import Delta
+from garden_tui.queue.details import Convention, Evidence
 
 
 @pytest.fixture
 def material(project):
-    return reflecting.material(shop(project).bench())
+    return runs.material(shop(project).open())
 
 
 def lesson(key, commit=None, path=None, **fields):
@@ -74,14 +77,14 @@ def test_nothing_to_learn_gives_no_proposal(project):
 def test_ready_made_deltas_keep_their_details_and_have_their_evidence_checked(material):
     head = material.history.head
     offered = [
-        lesson("true", head, details={"own": [1]}),
+        lesson("true", head, details=Convention("own")),
         lesson("commit", head[:7] + "0" * 33),
         lesson("path", path="src/nowhere.py"),
         replace(lesson("bare"), evidence=()),
     ]
     reflection = reflect(replace(material, ready_made=offered))
     (kept,) = [delta for delta in reflection.deltas if delta.origin == "other"]
-    assert (kept.key, kept.details, type(kept)) == ("true", {"own": [1]}, Delta)
+    assert (kept.key, kept.details, type(kept)) == ("true", Convention("own"), Delta)
     assert "no commit of this history" in why_dropped(reflection, "Lesson commit")
     assert "src/nowhere.py" in why_dropped(reflection, "Lesson path")
     assert "no evidence" in why_dropped(reflection, "Lesson bare")
@@ -96,18 +99,18 @@ def test_a_run_offers_fifteen_at_most_varied_in_kind(material):
 
 
 def test_decided_items_do_not_use_up_the_cap(project):
-    bench, many = shop(project).bench(), [lesson(f"{n:02}", confidence=0.95) for n in range(40)]
-    queueing.offer(bench, many[:12])
+    bench, many = shop(project).open(), [lesson(f"{n:02}", confidence=0.95) for n in range(40)]
+    items.offer(bench, many[:12])
     for delta in many[:12]:
         project.run("queue", "decline", delta.id)
-    reflection = reflect(replace(reflecting.material(bench), ready_made=many))
+    reflection = reflect(replace(runs.material(bench), ready_made=many))
     assert len(reflection.deltas) == 15
     assert not {delta.key for delta in reflection.deltas} & {delta.key for delta in many[:12]}
 
 
 def test_an_adviser_adds_and_rewords_and_cannot_keep_the_loop_from_settling(material):
-    def adviser(number, insights):
-        recipe = next(insight for insight in insights if insight.origin == "recipes")
+    def adviser(number, candidates):
+        recipe = next(candidate for candidate in candidates if candidate.origin == "recipes")
         return [
             replace(recipe, text=f"Register it ({number})"),
             lesson("new", material.history.head),
@@ -119,7 +122,7 @@ def test_an_adviser_adds_and_rewords_and_cannot_keep_the_loop_from_settling(mate
 
 
 def test_a_failing_adviser_leaves_the_miners_results(material):
-    def adviser(number, insights):
+    def adviser(number, candidates):
         raise Refusal("the model timed out")
 
     reflection = reflect(replace(material, adviser=adviser))
@@ -130,8 +133,8 @@ def test_a_failing_adviser_leaves_the_miners_results(material):
 def test_reflecting_fills_the_queue_survives_a_restart_and_writes_no_file(project, home):
     before = snapshot(shop(project).root, home)
     reflection = run(project)
-    assert queueing.pending(project.bench()) == list(reflection.deltas)
-    assert reflecting.last_reflection(project.bench()).iterations == reflection.iterations
+    assert items.pending(project.open()) == list(reflection.deltas)
+    assert runs.last_reflection(project.open()).iterations == reflection.iterations
     assert snapshot(project.root, home) == before
 
 
@@ -142,18 +145,18 @@ def test_a_cancelled_run_leaves_the_queue_alone(project):
 
     with pytest.raises(Cancelled):
         run(shop(project), progress=progress)
-    assert queueing.pending(project.bench()) == []
-    assert reflecting.last_reflection(project.bench()) is None
+    assert items.pending(project.open()) == []
+    assert runs.last_reflection(project.open()) is None
 
 
 def test_only_a_full_run_withdraws_and_only_what_the_reflector_queued(project):
     run(shop(project))
-    queueing.offer(project.bench(), [lesson("from elsewhere")])
+    items.offer(project.open(), [lesson("from elsewhere")])
     project.commit("Drop the cart", {"src/cart.py": None})
     run(project, since="HEAD~1")
-    assert FIX in [delta.text for delta in queueing.pending(project.bench())]
+    assert FIX in [delta.text for delta in items.pending(project.open())]
     run(project)
-    pending = {delta.text for delta in queueing.pending(project.bench())}
+    pending = {delta.text for delta in items.pending(project.open())}
     assert pending == {RECIPE, PAIR, "Lesson from elsewhere"}
 
 
@@ -165,13 +168,13 @@ def test_keys_last_as_the_history_grows(project):
 
 
 def test_an_open_bench_reads_only_new_commits_and_agrees_with_a_full_run(project):
-    bench = shop(project).bench()
-    reflecting.reflect(bench)
+    bench = shop(project).open()
+    runs.reflect(bench)
     old = bench.history().commits
     project.git("checkout", "-q", "-b", "side", "HEAD~3")
     add_command(project, "audit")
     project.git("checkout", "-q", "main")
     project.git("merge", "-q", "--no-edit", "side")
-    assert reflecting.reflect(bench) == run(project)
-    assert bench.history() == project.bench().history()
+    assert runs.reflect(bench) == run(project)
+    assert bench.history() == project.open().history()
     assert all(bench.history().by_sha[commit.sha] is commit for commit in old)

@@ -1,20 +1,20 @@
 """Co-change: a change to one file needs a change to another."""
 
 import re
-from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, takewhile
+from itertools import takewhile
 
-from garden_tui.learning import roles
-from garden_tui.learning.insight import Insight, Revision
+from garden_tui import groups
+from garden_tui.git import roles
+from garden_tui.git.cochange import Traces
+from garden_tui.git.rules import Rule, Tally, stem_in
+from garden_tui.learning.candidate import Candidate, Revision
 from garden_tui.learning.material import Material
-from garden_tui.learning.miners import linking
+from garden_tui.learning.miners import links
 from garden_tui.learning.miners.miner import Miner
+from garden_tui.learning.miners.phrases import code, listing, template
 from garden_tui.learning.miners.reasons import explain_links
-from garden_tui.learning.phrases import code, listing, template
-from garden_tui.learning.rules import Rule, Tally, stem_in
-from garden_tui.learning.traces import Traces
 
 NAME = "co-change"
 SUPPORT = 3
@@ -31,25 +31,25 @@ def frequent_pairs(traces: Traces, among: Container[str]) -> Iterator[Rule]:
     """Every pair with support 3 and confidence 0.5, whose first file is `among` these."""
     for path, commits in sorted(traces.changed.items()):
         if path in among and (changes := commits.bit_count()) >= SUPPORT:
-            together = Counter(chain.from_iterable(t.paths for t in traces.newest_first(commits)))
+            together = traces.companions(path)
             often = (other for other, n in together.items() if n >= max(SUPPORT, changes / 2))
-            yield from (Rule(path, other) for other in sorted(often) if other != path)
+            yield from (Rule(path, other) for other in sorted(often))
 
 
-def _mine(material: Material) -> Iterator[Insight]:
+def _mine(material: Material) -> Iterator[Candidate]:
     traces = material.traces
     for rule in frequent_pairs(traces, among=traces.files):
         if rule.then in traces.files:
             yield _draft([rule], traces)
 
 
-def _draft(rules: Sequence[Rule], traces: Traces) -> Insight:
+def _draft(rules: Sequence[Rule], traces: Traces) -> Candidate:
     obvious = _obvious(rules[0]) if len(rules) == 1 else ""
-    return linking.linked(NAME, rules, _advice(rules), obvious, traces)
+    return links.linked(NAME, rules, _advice(rules), obvious, traces)
 
 
 def _advice(rules: Sequence[Rule]) -> str:
-    whens, thens = linking.triggers(rules), linking.targets(rules)
+    whens, thens = links.triggers(rules), links.targets(rules)
     if set(whens) & set(thens):
         names = sorted({*whens, *thens})
         others = "the other" if len(names) == 2 else "the others"
@@ -88,27 +88,29 @@ def _obvious(rule: Rule) -> str:
     return ""
 
 
-def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
-    likely = (insight.rules[0].when for insight in insights if insight.facts.bound >= BOUND)
+def _check(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
+    likely = (
+        candidate.rules[0].when for candidate in candidates if candidate.fact(Tally).bound >= BOUND
+    )
     texts = material.snapshot.read(likely)
-    for insight in insights:
-        text, then = texts.get(insight.rules[0].when, ""), insight.rules[0].then
+    for candidate in candidates:
+        text, then = texts.get(candidate.rules[0].when, ""), candidate.rules[0].then
         is_output = roles.is_generated(text) or (
             roles.is_schema(text) and roles.role(then) != "config"
         )
         why = "it runs backwards: a generated file or a schema follows its source"
-        yield _tested(replace(insight, obvious=why) if is_output else insight, material.traces)
+        yield _tested(replace(candidate, obvious=why) if is_output else candidate, material.traces)
 
 
-def _tested(insight: Insight, traces: Traces) -> Revision:
-    record: Tally = insight.facts
-    bystanders = linking.bystanders(insight, traces) if record.bound >= BOUND else 0
+def _tested(candidate: Candidate, traces: Traces) -> Revision:
+    record = candidate.fact(Tally)
+    bystanders = links.bystanders(candidate, traces) if record.bound >= BOUND else 0
     if record.bound < (BOUND if bystanders <= FEW else BOUND_IN_A_CROWD):
-        return linking.refute(insight, f"too many counter-examples, or too few cases: {record}")
-    if (lately := record.latest(linking.RECENT)).share < RECENT_SHARE:
-        return linking.refute(insight, f"the habit has faded: lately it {lately}")
-    worth = max(map(_surprise, insight.rules)) / (1 + bystanders / 9)
-    return linking.confirm(insight, worth * traces.freshness(record.held.bit_length()), traces)
+        return links.refute(candidate, f"too many counter-examples, or too few cases: {record}")
+    if (lately := record.latest(links.RECENT)).share < RECENT_SHARE:
+        return links.refute(candidate, f"the habit has faded: lately it {lately}")
+    worth = max(map(_surprise, candidate.rules)) / (1 + bystanders / 9)
+    return links.confirm(candidate, worth * traces.freshness(record.held.bit_length()), traces)
 
 
 def _surprise(rule: Rule) -> float:
@@ -123,17 +125,17 @@ def _surprise(rule: Rule) -> float:
     return 0.8 if ours == "code" or roles.folder(rule.when) != roles.folder(rule.then) else 0.65
 
 
-def _generalise(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
-    traces, left = material.traces, list(insights)
+def _generalise(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
+    traces, left = material.traces, list(candidates)
     for wider_rule in (_mirror, _whole_folder):
         pairs = (i for i in left if not i.is_final and "*" not in i.rules[0].when)
-        shapes = linking.grouped(pairs, lambda i: wider_rule(i.rules[0]))  # noqa: B023
+        shapes = groups.grouped(pairs, lambda i: wider_rule(i.rules[0]))  # noqa: B023
         for rule, parts in shapes.items():
             if len(parts) >= SIBLINGS:
-                yield linking.widen(parts, _draft([rule], traces))
+                yield links.widen(parts, _draft([rule], traces))
                 claims = {part.claim for part in parts}
-                left = [insight for insight in left if insight.claim not in claims]
-    yield from linking.bundle((i for i in left if "*" not in i.rules[0].then), _draft, traces)
+                left = [candidate for candidate in left if candidate.claim not in claims]
+    yield from links.bundle((i for i in left if "*" not in i.rules[0].then), _draft, traces)
 
 
 def _mirror(rule: Rule) -> Rule | None:

@@ -5,27 +5,70 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from garden_tui.history.commits import Commit
-from garden_tui.learning import roles
-from garden_tui.learning.delta import Delta
-from garden_tui.learning.insight import Insight, Revision, change, cite, drop
+from garden_tui.experts.formats import yaml_revisions
+from garden_tui.git import roles
+from garden_tui.git.cochange import Trace, Traces
+from garden_tui.git.commits import Commit
+from garden_tui.git.kinds import conventional_type, is_bot, is_release, parse_subject
+from garden_tui.learning.candidate import Candidate, Revision, Strength, change, cite, drop
 from garden_tui.learning.material import Material
-from garden_tui.learning.miners import usage
 from garden_tui.learning.miners.miner import Miner
-from garden_tui.learning.phrases import code, listing
-from garden_tui.learning.traces import Trace, Traces, is_bot, is_release
+from garden_tui.learning.miners.phrases import code, listing
+from garden_tui.queue.delta import Delta
+from garden_tui.queue.details import Convention
+
+DRIFT = 10
+"""The percentage points by which a stated share must be off."""
 
 NAME = "conventions"
 SAMPLE = 100
 STRONG = 0.8
 LEAST_TYPED = 20
 
-_TYPED = re.compile(r"(feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert)(\(.+?\))?!?: ")
 _BRANCH = re.compile(r"Merge (?:pull request #\d+ from [^/\s]+/|branch ')([^\s']+)")
 _SUBJECT_FORMS: dict[str, Callable[[str], object]] = {
-    "typed": _TYPED.match,
+    "typed": conventional_type,
     "lower-case": re.compile(r"[a-z][^\s:]*( |$)").match,
 }
+
+
+def refreshed(
+    origin: str, typed: Sequence[tuple[Commit, str]], material: Material
+) -> Iterator[Candidate]:
+    """`typed` holds the latest commits that have a type, each with that type."""
+    shares = {
+        name: round(100 * n / len(typed)) for name, n in Counter(t for _, t in typed).most_common()
+    }
+    documents = ((e, d) for e in material.experts for d in e.documents if d.is_yaml)
+    for expert, document in documents:
+        for entry in (e for e in document.entries if "observed_usage" in e.text):
+            old = yaml_revisions.fields(document.text, entry).get("observed_usage", "")
+            stated = _stated(old, [t for t in shares if re.search(rf"\b{t}\b", entry.text)])
+            is_off = any(abs(shares[name] - share) >= DRIFT for name, share in stated.items())
+            if is_off and "commit" in f"{entry.topic} {entry.text}".lower():
+                mix = ", ".join(f"{name} {shares[name]}%" for name in stated)
+                yield Candidate(
+                    "update",
+                    origin,
+                    f"{origin}:usage:{entry.id}:{old}",
+                    f"observed_usage: {mix} of the last {len(typed)} commits",
+                    f"It still says: {old}",
+                    domain=expert.domain,
+                    section=entry.section,
+                    confidence=0.6,
+                    evidence=tuple(cite(commit) for commit, name in typed if name in stated)[:8],
+                    support=f"counted in the last {len(typed)} commits",
+                    entries=(entry.id,),
+                    checked=True,
+                    is_routine=True,
+                )
+
+
+def _stated(usage: str, types: Sequence[str]) -> dict[str, int]:
+    """The shares in "feat 40%, fix 25%", in "40% feat", or in a bare "40%" about one type."""
+    shares = re.findall(r"(\d+) ?%", usage)
+    named = [word for word in re.findall(r"\w+", usage) if word in types] or types
+    return dict(zip(named, map(int, shares), strict=True)) if len(named) == len(shares) else {}
 
 
 class Habit(NamedTuple):
@@ -43,11 +86,11 @@ class Habit(NamedTuple):
 
 def _typed_subjects(traces: Traces) -> Iterator[Habit]:
     cases = _subject_cases("typed", traces)
-    found = [typed for commit, _ in cases if (typed := _TYPED.match(commit.subject))]
-    if types := [name for name, n in Counter(f[1] for f in found).most_common(6) if n > 1]:
+    found = [parse_subject(commit.subject) for commit, is_typed in cases if is_typed]
+    if types := [name for name, n in Counter(f.type for f in found).most_common(6) if n > 1]:
         form = (
             "type(scope): summary"
-            if sum(bool(f[2]) for f in found) > len(found) / 3
+            if sum(bool(f.scope) for f in found) > len(found) / 3
             else "type: summary"
         )
         kinds = listing(types, "or")
@@ -119,16 +162,16 @@ def _releases(traces: Traces) -> Iterator[Habit]:
 _HABITS = (_typed_subjects, _plain_subjects, _branch_names, _changelog, _releases)
 
 
-def _mine(material: Material) -> Iterator[Insight]:
+def _mine(material: Material) -> Iterator[Candidate]:
     latest = (commit for commit, _ in _subject_cases("typed", material.traces))
-    typed = [(commit, found[1]) for commit in latest if (found := _TYPED.match(commit.subject))]
+    typed = [(commit, name) for commit in latest if (name := conventional_type(commit.subject))]
     if len(typed) >= LEAST_TYPED:
-        yield from usage.refreshed(NAME, typed, material)
+        yield from refreshed(NAME, typed, material)
     for habit in (habit for find in _HABITS for habit in find(material.traces)):
         kept = [commit for commit, is_kept in habit.cases if is_kept]
         if len(habit.cases) >= habit.least_cases and len(kept) >= len(habit.cases) / 2:
             share = len(kept) / len(habit.cases)
-            yield Insight(
+            yield Candidate(
                 "add",
                 NAME,
                 f"{NAME}:{habit.name}",
@@ -141,26 +184,26 @@ def _mine(material: Material) -> Iterator[Insight]:
                 support=f"held in {len(kept)} of the last {len(habit.cases)} commits of its kind",
                 paths=habit.paths,
                 rank=share * habit.worth,
-                details={"habit": habit.name},
+                details=Convention(habit.name),
                 subjects=habit.subjects,
-                facts=habit,
+                facts=Strength(habit.strong),
                 is_routine=True,
             )
 
 
-def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
-    for insight in insights:
-        if insight.confidence < insight.facts.strong:
-            yield drop(insight, f"a tendency, not a rule: {insight.support}")
-        elif gone := [path for path in insight.paths if not material.history.tracks(path)]:
-            yield drop(insight, f"{gone[0]} is gone")
+def _check(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
+    for candidate in candidates:
+        if candidate.confidence < candidate.fact(Strength).needed:
+            yield drop(candidate, f"a tendency, not a rule: {candidate.support}")
+        elif gone := [path for path in candidate.paths if not material.history.tracks(path)]:
+            yield drop(candidate, f"{gone[0]} is gone")
         else:
-            yield change(insight, f"a strong habit: {insight.support}", checked=True)
+            yield change(candidate, f"a strong habit: {candidate.support}", checked=True)
 
 
 def _judge(delta: Delta, commits: Sequence[Commit], material: Material) -> Iterator[bool | None]:
     habits = (habit for find in _HABITS for habit in find(material.traces))
-    cases = next((habit.cases for habit in habits if habit.name == delta.details["habit"]), [])
+    cases = next((habit.cases for habit in habits if Convention(habit.name) == delta.details), [])
     outcomes = {commit.sha: is_kept for commit, is_kept in cases}
     return (outcomes.get(commit.sha) for commit in commits)
 

@@ -7,19 +7,20 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from garden_tui.expertise import meaning
-from garden_tui.history.commits import Commit
-from garden_tui.learning import roles
-from garden_tui.learning.delta import Evidence
-from garden_tui.learning.insight import Insight, Revision, change, cite, drop
+from garden_tui.git import kinds, roles
+from garden_tui.git.cochange import Trace, Traces, union
+from garden_tui.git.commits import Commit
+from garden_tui.git.kinds import TRIVIAL, is_fix
+from garden_tui.groups import grouped
+from garden_tui.learning.candidate import Candidate, Revision, change, cite, drop
 from garden_tui.learning.material import Material
 from garden_tui.learning.miners import messages
-from garden_tui.learning.miners.linking import grouped
 from garden_tui.learning.miners.miner import Miner
+from garden_tui.learning.miners.phrases import listing, lower_first
 from garden_tui.learning.miners.survival import is_undone
-from garden_tui.learning.phrases import listing, lower_first
-from garden_tui.learning.rules import union
-from garden_tui.learning.traces import Trace, Traces
+from garden_tui.queue.details import Evidence
+from garden_tui.text import meaning
+from garden_tui.text.code import COMMENT
 from garden_tui.text.wording import count
 
 NAME = "fixes"
@@ -27,15 +28,6 @@ MOST_CANDIDATES = 30
 """Checking one means reading its patch."""
 MOST_FILES = 2
 SAME_MATTER = 0.25
-
-_FIX = re.compile(
-    r"(?i)^\W*(\w+: )?((hot|bug)?fix|bug|avoid|prevent|don't|do not|never|always|ensure|guard"
-    r"|work ?around)"
-)
-_TRIVIAL = re.compile(
-    r"(?i)^(refactor|style|perf)\b"
-    r"|\b(typos?|spelling|lint|format(ting)?|links?|comments?|wording|changelog)\b"
-)
 # Verbs of instructions that go on holding, and say how: "add", "move" and "avoid" do not.
 _LASTING_VERBS = """always await call check clamp close compare compute convert copy decode
     don't encode ensure escape exclude fetch filter flush guard hold ignore include install
@@ -47,12 +39,12 @@ _LASTING = re.compile(
     r"(?!(the )?(correct|right|proper))"
 )
 _LEANS = re.compile(r"(?i)^\S+ (it|them|this|that one|these|those)\b|(:|instead)$")
-_COMMENT = re.compile(r"\s*(//|#|/?\*|--|<!--)\s*(\S+ ){5}")
+_COMMENT = re.compile(rf"{COMMENT.pattern}\s*(\S+ ){{5}}")
 _INLINE_TEST = re.compile(r"\s*(#\[(\w+::)?test|>>> )")
 _GENERAL = re.compile(r"(?i)\b(always|never|every|all|before|after)\b")
 
 
-def _mine(material: Material) -> Iterator[Insight]:
+def _mine(material: Material) -> Iterator[Candidate]:
     traces = material.traces
     fixes = {n: t for n, t in enumerate(traces.ordinary) if _may_teach(t.commit.subject)}
     all_fixes = union(1 << n for n, trace in fixes.items() if is_fix(trace.commit.subject))
@@ -70,7 +62,7 @@ def _mine(material: Material) -> Iterator[Insight]:
     best = sorted(candidates, reverse=True)[:MOST_CANDIDATES]
     for merit, position, paths, advice, quote, heat in best:
         commit = fixes[position].commit
-        yield Insight(
+        yield Candidate(
             "add",
             NAME,
             _key(commit.subject, quote),
@@ -92,15 +84,10 @@ def _key(subject: str, cause: str) -> str:
 
 
 @lru_cache(maxsize=10_000)
-def is_fix(subject: str) -> bool:
-    return bool(_FIX.match(subject)) and not _TRIVIAL.search(subject)
-
-
-@lru_cache(maxsize=10_000)
 def _may_teach(subject: str) -> bool:
     """Many fixes are not called so, and say "use X instead of Y" or "escape X"."""
     return is_fix(subject) or bool(
-        _LASTING.match(messages.gist(subject)) and not _TRIVIAL.search(subject)
+        _LASTING.match(kinds.gist(subject)) and not TRIVIAL.search(subject)
     )
 
 
@@ -124,40 +111,40 @@ def _merit(advice: str, paths: Sequence[str], heat: int, tested: set[str]) -> fl
 @lru_cache(maxsize=10_000)
 def _lasting_advice(subject: str, body: str) -> str | None:
     """An instruction in the message that holds for later changes too."""
-    lines = (messages.gist(subject), *map(messages.unlabelled, messages.sentences(body)[:6]))
+    lines = (kinds.gist(subject), *map(messages.unlabelled, messages.sentences(body)[:6]))
     short = (line.rstrip(".") for line in lines if 3 <= len(line.split()) <= 24)
     cause = messages.cause(body)
     others = (line for line in short if not (cause and line in cause.quote))
     return next((line for line in others if _LASTING.match(line) and not _LEANS.search(line)), None)
 
 
-def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
-    patches = material.patches([insight.facts for insight in insights])
-    texts = material.snapshot.read(path for insight in insights for path in insight.paths)
-    for insight, hunks in zip(insights, patches, strict=True):
-        names = {roles.name(path) for path in insight.paths}
+def _check(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
+    patches = material.patches([candidate.fact(Commit) for candidate in candidates])
+    texts = material.snapshot.read(path for candidate in candidates for path in candidate.paths)
+    for candidate, hunks in zip(candidates, patches, strict=True):
+        names = {roles.name(path) for path in candidate.paths}
         own = tuple(hunk for hunk in hunks if roles.name(hunk.path) in names)
         added = [line for hunk in own for line in hunk.added]
         if any(map(_INLINE_TEST.match, added)):
-            yield drop(insight, "a test in the same file stands guard")
+            yield drop(candidate, "a test in the same file stands guard")
         elif any(map(_COMMENT.match, added)):
-            yield drop(insight, "a comment explains it where it matters")
-        elif later := _overruled(insight, material.traces):
-            yield drop(insight, f"{later.short} came back to the same matter: {later.subject}")
-        elif is_undone(own, tuple(texts[path] for path in insight.paths)):
-            yield drop(insight, "what it changed has been rewritten since")
+            yield drop(candidate, "a comment explains it where it matters")
+        elif later := _overruled(candidate, material.traces):
+            yield drop(candidate, f"{later.short} came back to the same matter: {later.subject}")
+        elif is_undone(own, tuple(texts[path] for path in candidate.paths)):
+            yield drop(candidate, "what it changed has been rewritten since")
         else:
-            yield change(insight, "nothing later has undone it", checked=True)
+            yield change(candidate, "nothing later has undone it", checked=True)
 
 
-def _overruled(insight: Insight, traces: Traces) -> Commit | None:
+def _overruled(candidate: Candidate, traces: Traces) -> Commit | None:
     """A later commit to the same files, on the same subject."""
-    fix: Commit = insight.facts
-    matter = messages.gist(fix.subject)
-    for commit, _, _ in traces.newest_first(union(traces.changed[p] for p in insight.paths)):
+    fix = candidate.fact(Commit)
+    matter = kinds.gist(fix.subject)
+    for commit, _, _ in traces.newest_first(union(traces.changed[p] for p in candidate.paths)):
         if commit.sha == fix.sha:
             break
-        if meaning.similarity(messages.gist(commit.subject), matter) >= SAME_MATTER:
+        if meaning.similarity(kinds.gist(commit.subject), matter) >= SAME_MATTER:
             return commit
     return None
 

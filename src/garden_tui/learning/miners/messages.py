@@ -4,14 +4,9 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from garden_tui.git.kinds import LONGEST_QUOTE
 from garden_tui.text.wording import one_line
 
-LONGEST_QUOTE = 320
-
-_DECORATION = re.compile(
-    r"^(\s*(\[[^\]]*\]:?|[\w./-]+(\([^)]*\))?!?:(?!:)|#?\d+ -))+\s*"
-    r"|(\s*\((\w+ )?#\d+[^)]*\)|\s*\[(ci skip|skip ci)\]| #\d+|\.)+$"
-)
 _SQUASHED = r"^\* \w+(?:\([^)\n]*\))?!?: "
 """A subject in the list that a squash merge makes."""
 _NOT_PROSE = re.compile(
@@ -63,12 +58,6 @@ class Cause(NamedTuple):
     @property
     def tells_of_harm(self) -> bool:
         return bool(_HARM.search(self.quote))
-
-
-@lru_cache(maxsize=10_000)
-def gist(subject: str) -> str:
-    """Without its type, scope, ticket or pull request."""
-    return _DECORATION.sub("", one_line(subject[:LONGEST_QUOTE]))
 
 
 @lru_cache(maxsize=10_000)

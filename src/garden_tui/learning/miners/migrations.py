@@ -1,22 +1,44 @@
 """Migrations: one call or import was replaced by another in many places, and is now rare."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from functools import lru_cache
+from typing import NamedTuple
 
-from garden_tui.history.commits import Commit
-from garden_tui.learning import roles
-from garden_tui.learning.delta import Delta, Evidence
-from garden_tui.learning.insight import Insight, Revision, change, cite, drop
+from msgspec.structs import astuple
+
+from garden_tui.git import roles
+from garden_tui.git.commits import Commit
+from garden_tui.git.contents import Patch
+from garden_tui.git.kinds import is_bot, is_release
+from garden_tui.groups import grouped
+from garden_tui.learning.candidate import Candidate, Conversions, Revision, change, cite, drop
 from garden_tui.learning.material import Material
 from garden_tui.learning.miners import messages
-from garden_tui.learning.miners.linking import grouped
 from garden_tui.learning.miners.miner import Miner
-from garden_tui.learning.miners.swaps import Swap, defines, swaps, uses
-from garden_tui.learning.phrases import code
-from garden_tui.learning.traces import is_bot, is_release
+from garden_tui.learning.miners.phrases import code
+from garden_tui.library import manifests
+from garden_tui.queue.delta import Delta
+from garden_tui.queue.details import Evidence, Migration
+from garden_tui.text.code import DEFINES, IMPORT
 from garden_tui.text.wording import count
+
+_NAME = r"(?!(?:the|an?|our|its|it|this|own|new|old)\b )(?:--|@)?[A-Za-z_]\w*(?:(?:[./-]|::?)\w+)*"
+_DOTTED = re.compile(r"@[\w-]+/[\w-]+|[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*")
+_ADDRESS = re.compile(r"https?://\S+")
+_NEW, _OLD = (rf"[`'\"]?(?P<{side}>{_NAME})[?!]?(?:\(\))?[`'\"]?" for side in ("new", "old"))
+_ANNOUNCEMENTS = [
+    re.compile(pattern, re.I)
+    for pattern in (
+        rf"\b(?:use|prefer) {_NEW} (?:instead of|over|rather than|in place of|not) {_OLD}",
+        rf"\breplace (?:deprecated |uses? of )?{_OLD} (?:with|by) {_NEW}",
+        rf"\b(?:switch|migrate|move) (?:\w+ )?from {_OLD} to {_NEW}",
+        rf"\b(?:switch|migrate|move) (?:\w+ )?to {_NEW} from {_OLD}",
+        rf"{_OLD} in favou?r of {_NEW}",
+    )
+]
 
 NAME = "migrations"
 LATEST = 60
@@ -34,10 +56,79 @@ _HINT = re.compile(
 )
 _PAST = ("lock", "notes", "changelog")
 """The roles of files in which an old name may stand without being used."""
+
+
+class Swap(NamedTuple):
+    old: str
+    new: str
+    places: int
+    paths: tuple[str, ...]
+    is_announced: bool
+    """The subject names both sides."""
+
+
+@lru_cache(maxsize=2000)
+def swaps(subject: str, hunks: Patch) -> tuple[Swap, ...]:
+    """A renamed function of the project's own is none: its old name cannot be used by mistake."""
+    hunks = tuple(h for h in hunks if h.removed and roles.role(h.path) not in ("lock", "notes"))
+    found = list(_announced(subject, hunks)) or list(_repeated(hunks))
+    return tuple(swap for swap in found if not _is_rename(swap.old, hunks))
+
+
+def uses(name: str, text: str) -> int:
+    return len(_word(name).findall(text)) if name in text else 0
+
+
+def defines(name: str, text: str) -> bool:
+    own = re.split(r"\.|::", name)[-1]
+    lines = (line for line in text.split("\n") if own in line and not IMPORT.search(line))
+    return own in text and bool(re.search(rf"{DEFINES}{re.escape(own)}\b", "\n".join(lines)))
+
+
+@lru_cache(maxsize=1000)
+def _word(name: str) -> re.Pattern[str]:
+    return re.compile(rf"{re.escape(name)}(?<![\w-]{re.escape(name)})(?![\w-])")
+
+
+def _announced(subject: str, hunks: Patch) -> Iterator[Swap]:
+    for found in filter(None, (pattern.search(subject[:300]) for pattern in _ANNOUNCEMENTS)):
+        old, new = found["old"], found["new"]
+        gone: Counter[str] = Counter()
+        for path, removed, added in hunks:
+            before, after = (_ADDRESS.sub("", "\n".join(side)) for side in (removed, added))
+            gone[path] += uses(old, before) - uses(old, after)
+        if +gone and any(uses(new, "\n".join(hunk.added)) for hunk in hunks):
+            yield Swap(old, new, (+gone).total(), tuple(+gone), True)
+
+
+def _repeated(hunks: Patch) -> Iterator[Swap]:
+    """Lines in which one call or import, and no other name, gave way to another."""
+    places: dict[tuple[str, str], list[str]] = {}
+    for path, removed, added in hunks:
+        if len(removed) != len(added) or roles.role(path) not in ("code", "test"):
+            continue
+        for before, after in zip(removed, added, strict=True):
+            olds, news = _callees(before), _callees(after)
+            if len(olds - news) == len(news - olds) == 1:
+                places.setdefault((min(olds - news), min(news - olds)), []).append(path)
+    for (old, new), paths in places.items():
+        yield Swap(old, new, len(paths), tuple(dict.fromkeys(paths)), False)
+
+
+def _callees(line: str) -> set[str]:
+    is_import = IMPORT.search(line)
+    names = _DOTTED.finditer(line[:300])
+    return {name[0] for name in names if is_import or line.startswith("(", name.end())}
+
+
+def _is_rename(old: str, hunks: Patch) -> bool:
+    return defines(old, "\n".join(line for hunk in hunks for line in hunk.removed))
+
+
 _uses = lru_cache(maxsize=300_000)(uses)
 
 
-def _mine(material: Material) -> Iterator[Insight]:
+def _mine(material: Material) -> Iterator[Candidate]:
     traces = material.traces
     commits = [t.commit for t in traces.every[::-1] if 0 < len(t.commit.changes) <= MOST_FILES]
     hinted = [commit for commit in commits if _hints(commit.subject)][:HINTED]
@@ -92,7 +183,7 @@ def _reason(commit: Commit, old: str, new: str, material: Material) -> str:
     if "deprecat" in commit.subject.replace(old, "").replace(new, "").lower():
         return f"{code(old)} is deprecated."
     for path, removed, _ in material.patches([commit])[0]:
-        is_dropped = roles.is_manifest(path) and uses(old, "\n".join(removed))
+        is_dropped = manifests.kind_of(path) and uses(old, "\n".join(removed))
         if is_dropped and not uses(old, material.snapshot.text(path)):
             return f"{code(old)} was taken out of {code(path)}, so it may not even be installed."
     if material.history.commits[-1].day - commit.day > SETTLED:
@@ -110,7 +201,7 @@ def _hints(subject: str) -> bool:
 
 def _draft(
     cases: Sequence[tuple[Commit, Swap]], confidence: float, paths: list[str], material: Material
-) -> Insight:
+) -> Candidate:
     commit, swap = max(cases, key=lambda case: case[1].places)
     old, new = swap.old, swap.new
     places = sum(swap.places for _, swap in cases)
@@ -119,7 +210,7 @@ def _draft(
     touched = {path for t in material.traces.every if t.commit.sha in shas for path in t.paths}
     live = sorted(p for p in touched & material.history.files if roles.name(p) in names)
     breadth = min(places, 100) / 5000  # picks the widest of one commit's swaps
-    return Insight(
+    return Candidate(
         "add",
         NAME,
         f"{NAME}:{old} {new}",
@@ -134,32 +225,42 @@ def _draft(
         support=f"{count(places, 'use')} converted",
         paths=tuple(live[:5]),
         rank=confidence * material.traces.freshness(position) + breadth,
-        details={"old": old, "new": new, "extensions": sorted(set(map(roles.extension, paths)))},
+        details=Migration(old, new, tuple(sorted(set(map(roles.extension, paths))))),
         subjects=(old, new),
-        facts=places,
+        facts=Conversions(places),
     )
 
 
-def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
+def _check(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
     in_use = (p for p in sorted(material.history.files) if roles.role(p) not in _PAST)
     by_extension = grouped(in_use, roles.extension)
-    for insight in insights:
-        paths = (p for e in insight.details["extensions"] for p in by_extension.get(e, ()))
-        texts, (was, now) = material.snapshot.read(paths), insight.subjects
+    for candidate in candidates:
+        paths = (p for e in _migration(candidate).extensions for p in by_extension.get(e, ()))
+        texts, (was, now) = material.snapshot.read(paths), candidate.subjects
         left = {path: n for path, text in texts.items() if (n := _lingers(was, now, text))}
         old, new = sum(left.values()), sum(_uses(now, t) for t in texts.values())
         today = f"{old or 'none'} left"
-        if new < PLACES or not insight.paths or old > min(RARE * new, 1.5 * insight.facts):
-            yield drop(insight, f"it did not take hold: {today}, beside {new:,} of {code(now)}")
-        elif not insight.why:
-            yield drop(insight, "it was settled years ago, and no reason was given")
-        elif not old and _is_own(insight, texts):
-            yield drop(insight, "the old name was the project's own, and is no longer there to use")
+        if (
+            new < PLACES
+            or not candidate.paths
+            or old > min(RARE * new, 1.5 * candidate.fact(Conversions).places)
+        ):
+            yield drop(candidate, f"it did not take hold: {today}, beside {new:,} of {code(now)}")
+        elif not candidate.why:
+            yield drop(candidate, "it was settled years ago, and no reason was given")
+        elif not old and _is_own(candidate, texts):
+            yield drop(
+                candidate, "the old name was the project's own, and is no longer there to use"
+            )
         else:
             counter = tuple(Evidence("still uses the old name", path=path) for path in left)[:4]
-            support = f"{insight.support}, {today}"
+            support = f"{candidate.support}, {today}"
             yield change(
-                insight, f"it took hold: {support}", checked=True, counter=counter, support=support
+                candidate,
+                f"it took hold: {support}",
+                checked=True,
+                counter=counter,
+                support=support,
             )
 
 
@@ -171,15 +272,20 @@ def _lingers(old: str, new: str, text: str) -> int:
     return uses(old, text) + (0 if old in new else text.count(f"{old}_"))
 
 
-def _is_own(insight: Insight, texts: dict[str, str]) -> bool:
+def _is_own(candidate: Candidate, texts: dict[str, str]) -> bool:
     """A bare name that gave way to one defined here. A library's name is rarely bare."""
-    old, new = insight.subjects
+    old, new = candidate.subjects
     users = (text for text in texts.values() if _uses(new, text))
     return old.isidentifier() and any(defines(new, text) for text in users)
 
 
+def _migration(delta: Delta) -> Migration:
+    assert isinstance(delta.details, Migration)
+    return delta.details
+
+
 def _judge(delta: Delta, commits: Sequence[Commit], material: Material) -> Iterator[bool | None]:
-    old, new, extensions = (delta.details[name] for name in ("old", "new", "extensions"))
+    old, new, extensions = astuple(_migration(delta))
     for hunks in material.patches(commits):
         own = [hunk for hunk in hunks if roles.extension(hunk.path) in extensions]
         before = "\n".join(line for hunk in own for line in hunk.removed)

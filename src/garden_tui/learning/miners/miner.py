@@ -3,49 +3,49 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from garden_tui.history.commits import Commit
-from garden_tui.learning.delta import Delta
-from garden_tui.learning.insight import Insight, Revision
+from garden_tui.git.commits import Commit
+from garden_tui.git.rules import Rule
+from garden_tui.learning.candidate import Candidate, Revision
 from garden_tui.learning.material import Material
-from garden_tui.learning.rules import Rule
+from garden_tui.queue.delta import Delta
 
-Step = Callable[[Sequence[Insight], Material], Iterable[Revision]]
+Stage = Callable[[Sequence[Candidate], Material], Iterable[Revision]]
 
 
-def _nothing(insights: Sequence[Insight], material: Material) -> Iterable[Revision]:
+def _nothing(candidates: Sequence[Candidate], material: Material) -> Iterable[Revision]:
     return ()
 
 
 @dataclass(frozen=True)
 class Miner:
     name: str
-    mine: Callable[[Material], Iterable[Insight]]
+    mine: Callable[[Material], Iterable[Candidate]]
     """The first analysis: generous, and quick."""
-    check: Step
-    """Gets its untested insights, and confirms, narrows or drops each one."""
-    generalise: Step = _nothing
-    """Gets its tested insights, and merges siblings into new claims."""
-    give_reasons: Step = _nothing
-    """Gets those of its insights that made the cut and have no `why`. For costly reading."""
+    check: Stage
+    """Gets its untested candidates, and confirms, narrows or drops each one."""
+    generalise: Stage = _nothing
+    """Gets its tested candidates, and merges siblings into new claims."""
+    give_reasons: Stage = _nothing
+    """Gets those of its candidates that made the cut and have no `why`. For costly reading."""
     judge: Callable[[Delta, Sequence[Commit], Material], Iterable[bool | None]] | None = None
     """For each later commit, whether it kept an accepted delta. One with `rules` needs none."""
     word: Callable[[Sequence[Rule]], str] | None = None
     """The text for some of its rules, for when the others have stopped holding."""
 
-    def find(self, insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
-        return (Revision((), (insight,), insight.support) for insight in self.mine(material))
+    def find(self, candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
+        return (Revision((), (candidate,), candidate.support) for candidate in self.mine(material))
 
-    def test(self, insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
-        untested = [i for i in insights if i.origin == self.name and not i.checked]
+    def test(self, candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
+        untested = [i for i in candidates if i.origin == self.name and not i.checked]
         for old, new, why in self.check(untested, material) if untested else ():
             if old[0].is_reworded and len(new) == 1 and new[0].claim == old[0].claim:
                 new = (replace(new[0], text=old[0].text, why=old[0].why or new[0].why),)
             yield Revision(old, new, why)
 
-    def merge(self, insights: Sequence[Insight], material: Material) -> Iterable[Revision]:
-        tested = [i for i in insights if i.origin == self.name and i.checked]
+    def merge(self, candidates: Sequence[Candidate], material: Material) -> Iterable[Revision]:
+        tested = [i for i in candidates if i.origin == self.name and i.checked]
         return self.generalise(tested, material)
 
-    def explain(self, insights: Sequence[Insight], material: Material) -> Iterable[Revision]:
-        bare = [i for i in insights if i.origin == self.name and not i.why]
+    def explain(self, candidates: Sequence[Candidate], material: Material) -> Iterable[Revision]:
+        bare = [i for i in candidates if i.origin == self.name and not i.why]
         return self.give_reasons(bare, material) if bare else ()

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, filterfalse
 
-from garden_tui.history.commits import Commit
-from garden_tui.history.patches import Patch
-from garden_tui.learning import roles
-from garden_tui.learning.insight import Insight, Revision, change, drop
+from garden_tui.git import roles
+from garden_tui.git.commits import Commit
+from garden_tui.git.contents import Patch
+from garden_tui.git.rules import Rule, stem_in
+from garden_tui.learning.candidate import Candidate, Revision, change, drop
 from garden_tui.learning.material import Material
-from garden_tui.learning.miners.linking import targets
-from garden_tui.learning.miners.swaps import IMPORT
-from garden_tui.learning.phrases import code, listing, squashed
-from garden_tui.learning.rules import Rule, stem_in
+from garden_tui.learning.miners.links import targets
+from garden_tui.learning.miners.phrases import code, listing, squashed
+from garden_tui.text.code import IMPORT
 
 JOINT_COMMITS = 5
 """The latest ones, whose patches are read."""
@@ -31,32 +31,32 @@ _COMMAND = re.compile(r"`(\w[\w./-]* [^`\n]{2,60})`")
 _QUOTABLE = re.compile(r"[^`]{3,70}")
 
 
-def explain_recipes(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
-    texts = material.snapshot.read(path for insight in insights for path in insight.paths)
-    for insight, commits, patches in _with_joint_commits(insights, material):
+def explain_recipes(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
+    texts = material.snapshot.read(path for candidate in candidates for path in candidate.paths)
+    for candidate, commits, patches in _with_joint_commits(candidates, material):
         added = [_added(commit, material) for commit in commits]
         cases = [case for case in zip(added, patches, strict=True) if case[1]]
         entries = {
-            then: [_entries(insight.rules, then, *case) for case in cases]
-            for then in targets(insight.rules)
+            then: [_entries(candidate.rules, then, *case) for case in cases]
+            for then in targets(candidate.rules)
         }
         listed = {then: list(chain(*found)) for then, found in entries.items() if _mostly(found)}
-        why = _by_role(insight, texts) or (_by_registry(listed, texts) if listed else None)
+        why = _by_role(candidate, texts) or (_by_registry(listed, texts) if listed else None)
         if _mostly([any(map(_VERSION.search, paths)) for paths in added]):
-            yield drop(insight, "these files are named after versions: releasing writes them")
+            yield drop(candidate, "these files are named after versions: releasing writes them")
         else:
-            yield _explained(insight, why, patches)
+            yield _explained(candidate, why, patches)
 
 
-def explain_links(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
-    texts = material.snapshot.read(path for insight in insights for path in insight.paths)
-    for insight, _, patches in _with_joint_commits(insights, material):
-        why = _by_role(insight, texts) or _by_copies(insight.rules, patches, texts)
-        names = None if why else _by_names(insight.rules, patches, texts)
-        if names and all(map(_is_in_one_language, insight.rules)):
-            yield drop(insight, "goes without saying: a caller follows what it calls")
+def explain_links(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
+    texts = material.snapshot.read(path for candidate in candidates for path in candidate.paths)
+    for candidate, _, patches in _with_joint_commits(candidates, material):
+        why = _by_role(candidate, texts) or _by_copies(candidate.rules, patches, texts)
+        names = None if why else _by_names(candidate.rules, patches, texts)
+        if names and all(map(_is_in_one_language, candidate.rules)):
+            yield drop(candidate, "goes without saying: a caller follows what it calls")
         else:
-            yield _explained(insight, why or names, patches)
+            yield _explained(candidate, why or names, patches)
 
 
 def _is_in_one_language(rule: Rule) -> bool:
@@ -65,13 +65,13 @@ def _is_in_one_language(rule: Rule) -> bool:
 
 
 def _with_joint_commits(
-    insights: Sequence[Insight], material: Material
-) -> Iterator[tuple[Insight, list[Commit], list[Patch]]]:
+    candidates: Sequence[Candidate], material: Material
+) -> Iterator[tuple[Candidate, list[Commit], list[Patch]]]:
     by_sha = material.history.by_sha
-    joint = [[by_sha[e.commit] for e in i.evidence if e.commit][:JOINT_COMMITS] for i in insights]
+    joint = [[by_sha[e.commit] for e in i.evidence if e.commit][:JOINT_COMMITS] for i in candidates]
     material.patches([commit for commits in joint for commit in commits])  # in one go
-    for insight, commits in zip(insights, joint, strict=True):
-        yield insight, commits, [_as_of_today(p, material) for p in material.patches(commits)]
+    for candidate, commits in zip(candidates, joint, strict=True):
+        yield candidate, commits, [_as_of_today(p, material) for p in material.patches(commits)]
 
 
 def _added(commit: Commit, material: Material) -> list[str]:
@@ -82,15 +82,15 @@ def _as_of_today(patch: Patch, material: Material) -> Patch:
     return tuple(hunk._replace(path=material.moves.get(hunk.path, hunk.path)) for hunk in patch)
 
 
-def _explained(insight: Insight, why: str | None, patches: Sequence[Patch]) -> Revision:
-    if not why and all(roles.role(r.then) == "docs" != roles.role(r.when) for r in insight.rules):
+def _explained(candidate: Candidate, why: str | None, patches: Sequence[Patch]) -> Revision:
+    if not why and all(roles.role(r.then) == "docs" != roles.role(r.when) for r in candidate.rules):
         why = "The docs describe this part, and have been kept up to date change by change."
     if why:
-        return change(insight, f"reason attached: {why}", why=why)
+        return change(candidate, f"reason attached: {why}", why=why)
     if any(patches):
-        return drop(insight, "its commits show no reason for it")
+        return drop(candidate, "its commits show no reason for it")
     habit = "Nearly every such commit has needed that."
-    return change(insight, "this clone lacks the patches that would show why", why=habit)
+    return change(candidate, "this clone lacks the patches that would show why", why=habit)
 
 
 def _mostly(outcomes: Sequence[object]) -> bool:
@@ -118,8 +118,8 @@ def _by_registry(entries: dict[str, list[str]], texts: dict[str, str]) -> str:
     return f"Each one is listed there by name{example}, and a new one is left out until it is."
 
 
-def _by_role(insight: Insight, texts: dict[str, str]) -> str | None:
-    rules = insight.rules
+def _by_role(candidate: Candidate, texts: dict[str, str]) -> str | None:
+    rules = candidate.rules
     if generated := [then for then in targets(rules) if roles.is_generated(texts.get(then, ""))]:
         verb = "is" if len(generated) == 1 else "are"
         command = _COMMAND.search(texts[generated[0]][:500])

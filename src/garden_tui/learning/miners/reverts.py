@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from garden_tui.history.commits import Commit
-from garden_tui.learning import roles
-from garden_tui.learning.delta import Evidence
-from garden_tui.learning.insight import Insight, Revision, change, cite, drop
+from garden_tui.git import kinds, roles
+from garden_tui.git.commits import Commit
+from garden_tui.learning.candidate import Candidate, Revision, change, cite, drop
 from garden_tui.learning.material import Material
 from garden_tui.learning.miners import messages
 from garden_tui.learning.miners.miner import Miner
+from garden_tui.learning.miners.phrases import listing
 from garden_tui.learning.miners.survival import is_back
-from garden_tui.learning.phrases import listing
+from garden_tui.queue.details import Evidence
 
 NAME = "reverts"
 MOST_CANDIDATES = 15
@@ -25,7 +25,7 @@ _NO_LESSON = re.compile(
 )
 
 
-def _mine(material: Material) -> Iterator[Insight]:
+def _mine(material: Material) -> Iterator[Candidate]:
     traces = material.traces
     reverts = [(n, t) for n, t in enumerate(traces.ordinary) if t.commit.subject[1:6] == "evert"]
     for position, (commit, touched, _) in reverts[::-1][:MOST_CANDIDATES]:
@@ -35,7 +35,7 @@ def _mine(material: Material) -> Iterator[Insight]:
             continue
         named = _REVERTED.search(commit.body)
         tried = material.history.find(named[1]) if named else None
-        yield Insight(
+        yield Candidate(
             "add",
             NAME,
             f"{NAME}:{title}",
@@ -56,7 +56,7 @@ def _mine(material: Material) -> Iterator[Insight]:
 
 def _title(commit: Commit) -> str | None:
     found = _REVERT.match(commit.subject)
-    return messages.gist(found[1] or found[2]) if found else None
+    return kinds.gist(found[1] or found[2]) if found else None
 
 
 def _reason(commit: Commit) -> str | None:
@@ -64,19 +64,19 @@ def _reason(commit: Commit) -> str | None:
     return cause.quote if cause and cause.weight > 0.72 else None
 
 
-def _check(insights: Sequence[Insight], material: Material) -> Iterator[Revision]:
-    patches = material.patches([insight.facts for insight in insights])
-    for insight, hunks in zip(insights, patches, strict=True):
-        revert: Commit = insight.facts
+def _check(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
+    patches = material.patches([candidate.fact(Commit) for candidate in candidates])
+    for candidate, hunks in zip(candidates, patches, strict=True):
+        revert = candidate.fact(Commit)
         texts = tuple(material.snapshot.read(hunk.path for hunk in hunks).values())
         if _NO_LESSON.search(f"{revert.subject} {revert.body}"):
-            yield drop(insight, "it was taken back only for a while, or had served its purpose")
+            yield drop(candidate, "it was taken back only for a while, or had served its purpose")
         elif again := _landed_again(revert, material):
-            yield drop(insight, f"it landed again in {again.short}")
+            yield drop(candidate, f"it landed again in {again.short}")
         elif is_back(hunks, texts):
-            yield drop(insight, "the lines that it took out are back")
+            yield drop(candidate, "the lines that it took out are back")
         else:
-            yield change(insight, "it has not landed again", checked=True)
+            yield change(candidate, "it has not landed again", checked=True)
 
 
 def _landed_again(revert: Commit, material: Material) -> Commit | None:

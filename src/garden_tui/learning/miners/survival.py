@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from garden_tui.history.patches import Hunk
+from garden_tui.git.contents import Hunk
 
 _MOST = 0.6
 _SAMPLE = 40

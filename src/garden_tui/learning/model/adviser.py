@@ -1,16 +1,17 @@
-"""The model's turn in each iteration: new lessons from diffs, and better words for insights."""
+"""The model's turn in each iteration: new lessons from diffs, and better words for candidates."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from garden_tui.errors import Refusal
-from garden_tui.expertise.meaning import semantic_hash
-from garden_tui.learning.delta import Delta, Evidence
 from garden_tui.learning.material import Material
 from garden_tui.learning.model import answers
-from garden_tui.learning.model.answers import Answer, Lesson, Rewording, Unfounded
+from garden_tui.learning.model.answers import ModelAnswer, ModelLesson, Rewording, Unfounded
 from garden_tui.learning.model.briefing import Briefing, brief
 from garden_tui.llm.model import Model, Question
+from garden_tui.queue.delta import Delta
+from garden_tui.queue.details import Evidence
+from garden_tui.text.meaning import semantic_hash
 from garden_tui.text.secrets import mask
 from garden_tui.text.wording import count, one_line, shorten
 
@@ -28,9 +29,9 @@ class ModelAdviser:
     _unfounded: set[str] = field(default_factory=set)
     _last_shown: set[str] | None = None
 
-    def __call__(self, iteration: int, insights: Sequence[Delta]) -> list[Delta]:
-        briefing = self.briefing(iteration, insights)
-        keys = {insight.key for insight in briefing.insights}
+    def __call__(self, iteration: int, candidates: Sequence[Delta]) -> list[Delta]:
+        briefing = self.briefing(iteration, candidates)
+        keys = {candidate.key for candidate in briefing.candidates}
         if keys == self._last_shown or not (keys or briefing.commits):
             return []  # the same question would be paid for twice
         self._last_shown = keys
@@ -38,20 +39,20 @@ class ModelAdviser:
         lessons = [self._lesson(item, briefing) for item in answer.lessons[: answers.MAX_LESSONS]]
         return [*lessons, *self._rewordings(answer.rewordings, briefing)]
 
-    def briefing(self, iteration: int, insights: Sequence[Delta]) -> Briefing:
+    def briefing(self, iteration: int, candidates: Sequence[Delta]) -> Briefing:
         """Only the first iteration brings commits of its own, so that the run can settle."""
         fixed = question(Briefing((), (), ())).request.tokens
         if self.model.budget < fixed + _LEAST_ROOM:
             raise Refusal(f"`model_tokens` must be {fixed + _LEAST_ROOM:,} or more to reflect")
-        insights = [insight for insight in insights if insight.key not in self._unfounded]
-        return brief(self.material, insights, self.model.budget - fixed, explore=iteration == 1)
+        candidates = [candidate for candidate in candidates if candidate.key not in self._unfounded]
+        return brief(self.material, candidates, self.model.budget - fixed, explore=iteration == 1)
 
     @property
     def notes(self) -> list[str]:
         """For the user, after the run: what was thrown away and why, and the tokens used."""
         return [*dict.fromkeys(self._dropped), self.model.used]
 
-    def _lesson(self, lesson: Lesson, briefing: Briefing) -> Delta:
+    def _lesson(self, lesson: ModelLesson, briefing: Briefing) -> Delta:
         text, why = _tidy(lesson.rule), _tidy(lesson.because)
         try:
             evidence = answers.evidence_for(lesson, briefing)
@@ -73,7 +74,7 @@ class ModelAdviser:
             paths=tuple(path for path in paths if path in self.material.history.files)[:3],
         )
 
-    def _for_the_record(self, lesson: Lesson, text: str) -> Delta:
+    def _for_the_record(self, lesson: ModelLesson, text: str) -> Delta:
         """With no true evidence, so that the reflector lists it among what an iteration dropped."""
         cited = (shorten(citation.commit, 40) for citation in lesson.evidence)
         false = [
@@ -86,18 +87,18 @@ class ModelAdviser:
         for rewording in rewordings:
             text = _tidy(rewording.rule)
             try:
-                insight = answers.reworded(rewording, briefing)
+                candidate = answers.reworded(rewording, briefing)
             except Unfounded as flaw:
                 self._note(text, flaw)
             else:
-                yield replace(insight, text=text, why=_tidy(rewording.because))
+                yield replace(candidate, text=text, why=_tidy(rewording.because))
 
     def _note(self, text: str, flaw: Unfounded) -> None:
         self._dropped.append(f"dropped the model's “{shorten(text, 80)}”: {mask(str(flaw))}")
 
 
-def question(briefing: Briefing) -> Question[Answer]:
-    return Question(answers.INSTRUCTIONS, briefing.text, Answer, briefing.contents)
+def question(briefing: Briefing) -> Question[ModelAnswer]:
+    return Question(answers.INSTRUCTIONS, briefing.text, ModelAnswer, briefing.contents)
 
 
 def _tidy(text: str) -> str:

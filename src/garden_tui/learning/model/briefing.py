@@ -1,24 +1,23 @@
 """What the model is shown in one iteration, cut to a budget of tokens."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 
-from garden_tui.expertise.meaning import keywords
-from garden_tui.history.commits import Commit
-from garden_tui.history.patches import Hunk
-from garden_tui.learning import roles
-from garden_tui.learning.delta import Delta
+from garden_tui.git import roles
+from garden_tui.git.commits import Commit
+from garden_tui.git.contents import Hunk
+from garden_tui.git.kinds import is_fix
+from garden_tui.learning.areas import Targets
 from garden_tui.learning.material import Material
-from garden_tui.learning.targets import Targets
+from garden_tui.queue.delta import Delta
 from garden_tui.text.secrets import holds_secrets, mask
 from garden_tui.text.wording import count, estimate_tokens, printable, shorten
+from garden_tui.text.words import keywords
 
 _INSIGHTS, _COMMITS, _RECENT = 15, 30, 300
 _FILES, _LINES, _WIDTH = 5, 14, 160
 """Of one commit; of one file's diff, at least; of one line."""
-_TEACHES = re.compile(r"(?i)\b(fix|revert|bug|regress|workaround|avoid|prevent|instead)")
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class Shown:
 
 @dataclass(frozen=True)
 class Briefing:
-    insights: Sequence[Delta]
+    candidates: Sequence[Delta]
     """The model knows them by their place here, from 1."""
     commits: Sequence[Shown]
     known: Sequence[str]
@@ -47,7 +46,7 @@ class Briefing:
         parts = {
             "Already known": self.known,
             "Commits": [shown.text for shown in self.commits],
-            "Insights": list(_numbered(self.insights)),
+            "Candidates": list(_numbered(self.candidates)),
         }
         return "\n\n".join("\n".join((f"# {title}", *lines)) for title, lines in parts.items())
 
@@ -56,19 +55,19 @@ class Briefing:
         return (
             f"{count(len(self.commits), 'commit')} with messages and diffs, "
             f"{count(len(self.known), 'entry', 'entries')} of expertise, "
-            f"and {count(len(self.insights), 'insight')}"
+            f"and {count(len(self.candidates), 'candidate')}"
         )
 
 
-def brief(material: Material, insights: Sequence[Delta], room: int, explore: bool) -> Briefing:
-    """The commits are those behind the insights and, to `explore`, recent ones that may teach."""
+def brief(material: Material, candidates: Sequence[Delta], room: int, explore: bool) -> Briefing:
+    """The commits are those behind the candidates and, to `explore`, recent ones that may teach."""
     room -= estimate_tokens(Briefing((), (), ()).text)
-    insights = [insight for insight in insights if insight.kind == "add"][:_INSIGHTS]
-    lines = list(_numbered(insights))
-    insights = insights[: sum(total <= room // 4 for total in accumulate(map(_cost, lines)))]
-    room -= sum(map(_cost, lines[: len(insights)]))
+    candidates = [candidate for candidate in candidates if candidate.kind == "add"][:_INSIGHTS]
+    lines = list(_numbered(candidates))
+    candidates = candidates[: sum(total <= room // 4 for total in accumulate(map(_cost, lines)))]
+    room -= sum(map(_cost, lines[: len(candidates)]))
 
-    commits = _choose_commits(material, insights, explore)
+    commits = _choose_commits(material, candidates, explore)
     patches = material.snapshot.contents.patches([commit.sha for commit in commits])
     every = {shown.text: shown for shown in map(_show, commits, patches)}
     has_expertise = any(expert.entries for expert in material.experts)
@@ -76,24 +75,26 @@ def brief(material: Material, insights: Sequence[Delta], room: int, explore: boo
     room -= sum(map(_cost, texts))
 
     known = _fitting(_known(material, keywords("\n".join((*texts, *lines)))), room)
-    return Briefing(insights, [every[text] for text in texts], known)
+    return Briefing(candidates, [every[text] for text in texts], known)
 
 
-def _numbered(insights: Sequence[Delta]) -> Iterator[str]:
-    for number, insight in enumerate(insights, 1):
-        fields = {"because": insight.why, "commits": " ".join(insight.commits[:3])}
+def _numbered(candidates: Sequence[Delta]) -> Iterator[str]:
+    for number, candidate in enumerate(candidates, 1):
+        fields = {"because": candidate.why, "commits": " ".join(candidate.commits[:3])}
         details = "".join(f" | {name}: {value}" for name, value in fields.items() if value)
-        yield printable(mask(f"{number}. {insight.text}{details}"))
+        yield printable(mask(f"{number}. {candidate.text}{details}"))
 
 
-def _choose_commits(material: Material, insights: Sequence[Delta], explore: bool) -> list[Commit]:
-    cited = [material.history.find(insight.commits[0]) for insight in insights if insight.commits]
+def _choose_commits(material: Material, candidates: Sequence[Delta], explore: bool) -> list[Commit]:
+    cited = [
+        material.history.find(candidate.commits[0]) for candidate in candidates if candidate.commits
+    ]
     recent = material.traces.ordinary[-_RECENT:][::-1] if explore else []
     targets = Targets(material) if material.domain else None
     recent.sort(
         key=lambda trace: (
             targets is not None and targets.owner(trace.paths) != material.domain,
-            not _TEACHES.search(trace.commit.subject),
+            not is_fix(trace.commit.subject),
             all(roles.role(path) not in ("code", "config") for path in trace.paths),
         )
     )

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from garden_tui.errors import BadFile, Finding
-from garden_tui.garden.agent import Agent, State
-from garden_tui.garden.roster import Roster
+from garden_tui.errors import BadFile
+from garden_tui.findings import Finding
+from garden_tui.host.agents.agent import Agent, State
+from garden_tui.host.agents.management import against_winner
+from garden_tui.host.agents.roster import Roster
+from garden_tui.library.worth import Worth
+from garden_tui.project import Project
 from garden_tui.text.wording import compact, count
 from garden_tui.tui.content import GAP, Page, Paragraph, bullet, diff, fact, heading, prose
-from garden_tui.workbench.agents.worth import Worth, against_winner
-from garden_tui.workbench.bench import Workbench
 
 GLYPHS = {
     "active": ("●", "good"),
@@ -46,12 +48,12 @@ def short_reason(agent: Agent) -> str:
     if agent.state == "disabled" and agent.offered:
         return "off, but offered"
     if agent.state == "disabled" and agent.enabled and not agent.plugin:
-        return "off here" if "for me" in agent.reason else "off by rule"
+        return "off here" if agent.cause == "denied-here" else "off by rule"
     return WORDS[agent.state]
 
 
 def agent(
-    bench: Workbench,
+    project: Project,
     roster: Roster,
     agent: Agent,
     worth: Worth,
@@ -65,7 +67,7 @@ def agent(
     warnings = [
         bullet("!", f.message, "warn")
         for f in findings
-        if agent.reason not in f.message or not agent.reason
+        if f.code not in ("not-loaded", "still-offered")  # the state above says that
     ]
     last, suits = worth.last_called(agent), worth.suits(agent)
     fit = {True: " (suits this project)", False: " (not this project's)", None: ""}[suits]
@@ -76,7 +78,7 @@ def agent(
         GAP,
         *prose(agent.description[:_MOST_CHARACTERS] or "No description."),
         GAP,
-        *fact("file", bench.places.short(agent.path)),
+        *fact("file", project.places.short(agent.path)),
         *fact("cost", (agent.tokens and f"about {count(agent.tokens, 'token')} a request") or ""),
         *fact(
             "called",
@@ -93,7 +95,7 @@ def agent(
     ]
     title = f"Agent · {agent.name}"
     if agent.winner:
-        return Page(title, body, lambda: _comparison(bench, roster, agent))
+        return Page(title, body, lambda: _comparison(project, roster, agent))
     return Page(title, [*body, *heading("Prompt"), *prose(agent.body[:_MOST_CHARACTERS], "dim")])
 
 
@@ -109,7 +111,7 @@ def group(group: Group, toggle: str) -> Page:
     return Page(group.name.capitalize(), body)
 
 
-def ignored_file(bench: Workbench, fault: BadFile) -> Page:
+def ignored_file(project: Project, fault: BadFile) -> Page:
     consequence = (
         "Claude Code ignores this whole file, with its deny rules and plugins. "
         "garden-tui will not write to it until it is mended."
@@ -118,11 +120,11 @@ def ignored_file(bench: Workbench, fault: BadFile) -> Page:
         f"Ignored · {fault.path.name}",
         [
             bullet("✗", f"line {fault.line}: {fault.cause}" if fault.line else fault.cause, "bad"),
-            *(GAP, *fact("file", bench.places.short(fault.path)), GAP, *prose(consequence)),
+            *(GAP, *fact("file", project.places.short(fault.path)), GAP, *prose(consequence)),
         ],
     )
 
 
-def _comparison(bench: Workbench, roster: Roster, agent: Agent) -> list[Paragraph]:
-    changes = diff(against_winner(bench, roster.agents, agent))
+def _comparison(project: Project, roster: Roster, agent: Agent) -> list[Paragraph]:
+    changes = diff(against_winner(project, roster.agents, agent))
     return [*heading("From this one to its winner"), *(changes or prose("They are the same."))]

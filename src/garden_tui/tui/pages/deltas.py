@@ -4,18 +4,19 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from garden_tui.errors import Refusal
-from garden_tui.history.commits import Commit, History
-from garden_tui.learning.delta import Delta, Evidence
+from garden_tui.git.commits import Commit, History
+from garden_tui.project import Project
+from garden_tui.queue.delta import Delta
+from garden_tui.queue.details import Evidence
+from garden_tui.review import decisions
 from garden_tui.store.change import Change
 from garden_tui.tui.content import GAP, Page, Paragraph, bullet, diff, fact, heading, prose
 from garden_tui.tui.pages import history as history_pages
-from garden_tui.workbench.bench import Workbench
-from garden_tui.workbench.loop import reviewing
 
 _BRIEF_EVIDENCE = 3
 
 
-def delta(bench: Workbench, delta: Delta, in_full: bool, more: str) -> Page:
+def delta(project: Project, delta: Delta, in_full: bool, more: str) -> Page:
     """In brief, so that the diff is in view; in full, with every commit's message and files."""
     place = " › ".join(filter(None, (delta.domain, delta.section)))
     title = " · ".join(filter(None, ("Suggestion" if delta.kind == "agent" else "Delta", place)))
@@ -27,26 +28,26 @@ def delta(bench: Workbench, delta: Delta, in_full: bool, more: str) -> Page:
             *fact("certainty", f"{delta.confidence:.0%}"),
             *fact("id", delta.id),
         ]
-        body += [GAP, *prose(str(delta.details["more"]))] if "more" in delta.details else []
+        body += [GAP, *prose(delta.more)] if delta.more else []
 
     def rest() -> list[Paragraph]:
         history = None
         with suppress(Refusal):
-            history = bench.history() if in_full and (delta.commits or delta.counter) else None
-        plan = reviewing.plan(bench, [delta])
+            history = project.history() if in_full and (delta.commits or delta.counter) else None
+        plan = decisions.plan(project, [delta])
         refusals = [bullet("✗", f"Cannot be applied: {cause}", "bad") for _, cause in plan.refused]
         return [
             *_evidence("Evidence", delta.support, delta.evidence, history, "" if in_full else more),
             *_evidence("Counter-evidence", "", delta.counter, history, "" if in_full else more),
-            *([GAP, *refusals] if refusals else change(bench, plan.change)),
+            *([GAP, *refusals] if refusals else change(project, plan.change)),
         ]
 
     return Page(title, body, rest)
 
 
-def change(bench: Workbench, planned: Change) -> list[Paragraph]:
+def change(project: Project, planned: Change) -> list[Paragraph]:
     notes = [bullet("!", note, "warn") for note in planned.notes]
-    patch = diff(planned.diff(bench.places.short))
+    patch = diff(planned.diff(project.places.short))
     return [
         *([GAP] if notes else ()),
         *notes,

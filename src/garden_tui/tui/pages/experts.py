@@ -3,16 +3,15 @@
 import re
 from collections.abc import Sequence
 
-from garden_tui.errors import Finding
-from garden_tui.expertise import sections
-from garden_tui.expertise.links import links_of
-from garden_tui.expertise.model import Entry, Expert, Section
-from garden_tui.learning.records import Record
+from garden_tui.experts import search, sections
+from garden_tui.experts.links import links_of
+from garden_tui.experts.model import Entry, Expert, Section
+from garden_tui.findings import Finding
+from garden_tui.learning.track_record import TrackRecord
+from garden_tui.project import Project
 from garden_tui.text.wording import count, slug
 from garden_tui.tui.content import GAP, Page, Paragraph, bullet, fact, heading, prose
 from garden_tui.tui.keys import KeyMap
-from garden_tui.workbench.bench import Workbench
-from garden_tui.workbench.experts import asking
 
 SEVERITIES = {"error": ("✗", "bad"), "warning": ("!", "warn"), "note": ("·", "dim")}
 _KINDS = {"yaml": "YAML expert", "embedded": "embedded expert", "instructions": "instructions"}
@@ -28,8 +27,8 @@ def findings(found: Sequence[Finding]) -> list[Paragraph]:
     return lines
 
 
-def expert(bench: Workbench, expert: Expert, found: Sequence[Finding], keys: KeyMap) -> Page:
-    budget = expert.budget(bench.config_or_defaults().budget)
+def expert(project: Project, expert: Expert, found: Sequence[Finding], keys: KeyMap) -> Page:
+    budget = expert.budget(project.config_or_defaults().budget)
     filled = min(round(_METER * expert.lines / max(budget, 1)), _METER)
     dates = [entry.date for entry in expert.entries if entry.date]
     team = [path.stem for path in expert.team]
@@ -47,7 +46,7 @@ def expert(bench: Workbench, expert: Expert, found: Sequence[Finding], keys: Key
         *fact("entries", f"{len(expert.entries)}, {len(dates)} of them dated"),
         *fact("newest", max(dates, default="")),
         *fact("kind", _KINDS[expert.kind]),
-        *fact("file", bench.places.short(expert.path)),
+        *fact("file", project.places.short(expert.path)),
         *fact("team", ", ".join(team) or lacks_team),
     ]
     if found:
@@ -69,11 +68,11 @@ def section(expert: Expert, section: Section, found: Sequence[Finding]) -> Page:
 
 
 def entry(
-    bench: Workbench,
+    project: Project,
     expert: Expert,
     entry: Entry,
     found: Sequence[Finding],
-    record: Record | None,
+    record: TrackRecord | None,
     keys: KeyMap,
 ) -> Page:
     body = [*_fields(entry), GAP, *findings(found)]
@@ -85,14 +84,14 @@ def entry(
         body += fact("see also", f"{target} ({keys.label('expertise.follow')} follows)", "info")
     body += [
         *fact("record", record),
-        *fact("where", f"{bench.places.short(entry.file)}:{entry.line}"),
+        *fact("where", f"{project.places.short(entry.file)}:{entry.line}"),
         *fact("date", entry.date or "none"),
         *fact("state", entry.mutability),
         *fact("id", entry.id),
     ]
 
     def origin() -> list[Paragraph]:
-        commit = asking.introduced_by(bench, expert, entry)
+        commit = search.introduced_by(project, expert, entry)
         return fact(
             "added in",
             (commit and f"{commit.short} {commit.day} {commit.subject}") or "no commit yet",

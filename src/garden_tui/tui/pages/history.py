@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from garden_tui.history.commits import Commit
-from garden_tui.learning.domains import Domain
-from garden_tui.learning.reflection import Iteration, Note
+from garden_tui.git.commits import Commit
+from garden_tui.learning.areas import Domain
+from garden_tui.learning.reflector import Iteration, Note
 from garden_tui.text.wording import count
 from garden_tui.tui.content import GAP, Page, Paragraph, bullet, fact, heading, prose
 
@@ -84,7 +84,7 @@ def iteration(
         )
     ]
     body = [
-        Paragraph([("Insights  ", "dim"), *trail[:-1], (f"  {state}", "dim")], 10),
+        Paragraph([("Candidates  ", "dim"), *trail[:-1], (f"  {state}", "dim")], 10),
         *fact(
             "This one",
             f"added {len(shown.added)}, changed {len(shown.changed)}, dropped {len(shown.dropped)}",

@@ -6,18 +6,20 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from garden_tui.errors import Finding, Refusal
-from garden_tui.expertise.links import links_of
-from garden_tui.expertise.model import Entry, Expert, Section
-from garden_tui.learning.records import Record
+from garden_tui.doctor import examination
+from garden_tui.errors import Refusal
+from garden_tui.experts.curator import revisions
+from garden_tui.experts.discovery import find_experts
+from garden_tui.experts.links import links_of
+from garden_tui.experts.model import Entry, Expert, Section
+from garden_tui.findings import Finding, findings_by_file
+from garden_tui.learning import runs
+from garden_tui.learning.track_record import TrackRecord
 from garden_tui.text.wording import one_line
 from garden_tui.tui.content import Page, Row, Span
 from garden_tui.tui.pages import experts as pages
 from garden_tui.tui.panes.pane import Pane
 from garden_tui.tui.session import Session
-from garden_tui.workbench.checks import doctor
-from garden_tui.workbench.experts import conflicts
-from garden_tui.workbench.loop import reflecting
 
 _MUTABILITY = {"mutable": "dim", "stable": "info", "immutable": "warn"}
 
@@ -38,15 +40,15 @@ class ExpertisePane(Pane[list[Expert]]):
     def __init__(self, session: Session, name: str) -> None:
         super().__init__(session, name)
         self._findings: dict[Path, list[Finding]] = {}
-        self._records: dict[str, Record] = {}
+        self._records: dict[str, TrackRecord] = {}
 
     def load(self) -> list[Expert]:
-        return self.bench.experts()
+        return find_experts(self.project)
 
-    def study(self) -> tuple[dict[Path, list[Finding]], dict[str, Record]]:
-        return doctor.by_file(doctor.examine(self.bench)), reflecting.track_records(self.bench)
+    def study(self) -> tuple[dict[Path, list[Finding]], dict[str, TrackRecord]]:
+        return findings_by_file(examination.examine(self.project)), runs.track_records(self.project)
 
-    def learn(self, result: tuple[dict[Path, list[Finding]], dict[str, Record]]) -> None:
+    def learn(self, result: tuple[dict[Path, list[Finding]], dict[str, TrackRecord]]) -> None:
         self._findings, self._records = result
 
     def summary(self, data: list[Expert]) -> str:
@@ -68,10 +70,10 @@ class ExpertisePane(Pane[list[Expert]]):
         found, keys = self._found(value), self.session.keys
         if value.entry:
             record = self._records.get(value.entry.id)
-            return pages.entry(self.bench, value.expert, value.entry, found, record, keys)
+            return pages.entry(self.project, value.expert, value.entry, found, record, keys)
         if value.section:
             return pages.section(value.expert, value.section, found)
-        return pages.expert(self.bench, value.expert, found, keys)
+        return pages.expert(self.project, value.expert, found, keys)
 
     def go_to(self, expert: Expert, entry: Entry | None) -> None:
         section = expert.document(entry.file).section_at(entry.line) if entry else None
@@ -91,7 +93,7 @@ class ExpertisePane(Pane[list[Expert]]):
 
     def do_pick(self) -> None:
         expert, entry = self._entry()
-        self.session.apply(partial(conflicts.plan_pick, self.bench, expert, entry))
+        self.session.apply(partial(revisions.plan_pick, self.project, expert, entry))
 
     def do_follow(self) -> None:
         expert, entry = self._entry()
@@ -121,7 +123,10 @@ class ExpertisePane(Pane[list[Expert]]):
         """What reading found is fresh. The doctor's other findings follow a moment later."""
         paths = (document.path for document in place.expert.documents)
         later = (f for path in paths for f in self._findings.get(path, ()))
-        found = [*place.expert.problems, *(f for f in later if f.code not in doctor.FROM_READING)]
+        found = [
+            *place.expert.problems,
+            *(f for f in later if f.code not in examination.FROM_READING),
+        ]
         if part := place.entry or place.section:
             inside = range(part.line, part.end_line + 1)
             return [
@@ -141,7 +146,7 @@ class ExpertisePane(Pane[list[Expert]]):
         return badges + [("✗ invalid ", "bad")] * bool(codes["invalid"] + codes["unreadable"])
 
     def _expert_row(self, expert: Expert) -> Row:
-        budget, place = expert.budget(self.bench.config_or_defaults().budget), Place(expert)
+        budget, place = expert.budget(self.project.config_or_defaults().budget), Place(expert)
         size = f"{expert.lines}{'>' if expert.lines > budget else '/'}{budget}"
         right = [*self._badges(place), (f"{size:>7}", "warn" if expert.lines > budget else "dim")]
         children = partial(self._section_rows, expert)

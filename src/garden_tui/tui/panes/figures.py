@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from garden_tui.history.commits import Commit
-from garden_tui.history.reflog import Rewrite
-from garden_tui.history.statistics import RECENT, Statistics
-from garden_tui.learning.domains import Domain
+from garden_tui.git.commits import Commit
+from garden_tui.git.statistics import RECENT, Rewrite, Statistics
+from garden_tui.learning.areas import Domain
+from garden_tui.learning.insights import Insights
 from garden_tui.text.wording import count
 from garden_tui.tui.content import Paragraph, Row, bullet
 from garden_tui.tui.pages import history as pages
-from garden_tui.workbench.loop.insights import Insights
 
 
 @dataclass(frozen=True)

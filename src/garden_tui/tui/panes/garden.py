@@ -7,16 +7,17 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from garden_tui.errors import BadFile, Finding, Refusal
-from garden_tui.garden.agent import SCOPES, Agent
-from garden_tui.garden.roster import Roster
+from garden_tui.errors import BadFile, Refusal
+from garden_tui.findings import Finding, findings_by_file
+from garden_tui.host.agents.agent import SCOPES, Agent
+from garden_tui.host.agents.roster import Roster, load_roster
+from garden_tui.library.worth import ORDERS, Worth, worth
 from garden_tui.text.wording import compact, count
 from garden_tui.tui.content import Page, Row
 from garden_tui.tui.pages import agents as pages
 from garden_tui.tui.pages.agents import GLYPHS, Group
 from garden_tui.tui.panes.pane import Pane
 from garden_tui.tui.tree import has_words
-from garden_tui.workbench.agents.worth import ORDERS, Worth, worth
 
 if TYPE_CHECKING:
     from garden_tui.tui.session import Session
@@ -34,12 +35,12 @@ class GardenPane(Pane[Roster]):
         self._findings: dict[Path, list[Finding]] = {}
 
     def load(self) -> Roster:
-        return self.bench.roster()
+        return load_roster(self.project)
 
     def study(self) -> tuple[Worth, dict[Path, list[Finding]]]:
-        from garden_tui.workbench.checks import doctor
+        from garden_tui.doctor import examination
 
-        return worth(self.bench), doctor.by_file(doctor.examine_garden(self.bench))
+        return worth(self.project), findings_by_file(examination.examine_garden(self.project))
 
     def learn(self, result: tuple[Worth, dict[Path, list[Finding]]]) -> None:
         self._worth, self._findings = result
@@ -75,11 +76,11 @@ class GardenPane(Pane[Roster]):
 
     def describe(self, data: Roster, value: Any) -> Page:
         if isinstance(value, BadFile):
-            return pages.ignored_file(self.bench, value)
+            return pages.ignored_file(self.project, value)
         if isinstance(value, Group):
             return pages.group(value, self.key("garden.toggle"))
         findings = self._findings.get(value.path, [])
-        return pages.agent(self.bench, data, value, self._worth, findings, self.key("garden.fix"))
+        return pages.agent(self.project, data, value, self._worth, findings, self.key("garden.fix"))
 
     def chosen(self) -> list[Agent]:
         """The marked agents, or else the plugin or the agent under the cursor."""
@@ -96,7 +97,7 @@ class GardenPane(Pane[Roster]):
         return [self.selected(Agent, "an agent, a plugin or marked rows")]
 
     def do_toggle(self, local: bool = False) -> None:
-        from garden_tui.workbench.agents import switches
+        from garden_tui.host.agents import switches
 
         value = self.tree.row and self.tree.row.value
         if isinstance(value, Group) and not (value.agents[0].plugin or self.marked or local):
@@ -107,10 +108,10 @@ class GardenPane(Pane[Roster]):
             raise Refusal(f"this one is {agents[0].reason}, so it is not offered anyway")
         is_on = any(agent.offered and (agent.enabled or local) for agent in agents)
         if is_on or all(agent.state == "broken" for agent in agents):
-            self.session.apply(partial(switches.plan_off, self.bench, agents, local))
+            self.session.apply(partial(switches.plan_off, self.project, agents, local))
         else:
             self.session.write(
-                partial(switches.switch_on, self.bench, agents, isinstance(value, Group))
+                partial(switches.apply_on, self.project, agents, isinstance(value, Group))
             )
 
     def do_off_here(self) -> None:

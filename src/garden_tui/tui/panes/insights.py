@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from garden_tui.errors import Refusal
-from garden_tui.history.commits import Commit
-from garden_tui.history.git import NoHistory
-from garden_tui.learning.domains import Domain
-from garden_tui.learning.reflection import Reflection
+from garden_tui.git.commits import Commit
+from garden_tui.git.process import NoHistory
+from garden_tui.learning import insights, runs
+from garden_tui.learning.areas import Domain
+from garden_tui.learning.reflector import Reflection
 from garden_tui.tui.content import Page, Row
 from garden_tui.tui.dialogs.picker import Picker, among
 from garden_tui.tui.pages import history as pages
@@ -17,7 +18,6 @@ from garden_tui.tui.panes import figures
 from garden_tui.tui.panes.pane import Pane
 from garden_tui.tui.panes.reflector import Reflector
 from garden_tui.tui.session import Session
-from garden_tui.workbench.loop import insights, reflecting
 
 
 @dataclass(frozen=True)
@@ -42,14 +42,14 @@ class InsightsPane(Pane[Reading]):
 
     def load(self) -> Reading:
         try:
-            found = insights.insights(self.bench, self._domain, self._reading_progress)
+            found = insights.insights(self.project, self._domain, self._reading_progress)
         except NoHistory as error:
             raise Refusal(f"{error}. Commits will show here") from error
         last_run = None
         with suppress(Refusal):  # the queue says what is wrong with the database
-            last_run = reflecting.last_reflection(self.bench)
+            last_run = runs.last_reflection(self.project)
         title = " ".join(filter(None, (self._domain, figures.recent_activity(found.figures))))
-        return Reading(self.bench.history().head, title, figures.rows(found), last_run)
+        return Reading(self.project.history().head, title, figures.rows(found), last_run)
 
     def take(self, reading: tuple[int, Reading | Refusal]) -> None:
         if isinstance(data := reading[1], Reading):
@@ -61,7 +61,7 @@ class InsightsPane(Pane[Reading]):
         super().take(reading)
 
     def study(self) -> Sequence[Domain]:
-        return reflecting.domains(self.bench)
+        return runs.domains(self.project)
 
     def learn(self, result: Sequence[Domain]) -> None:
         self._missing = result

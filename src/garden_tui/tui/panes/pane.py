@@ -29,7 +29,7 @@ class Pane(ABC, Generic[Data]):
     """Quick enough to be read again with every write."""
 
     def __init__(self, session: Session, name: str) -> None:
-        self.session, self.bench, self.name = session, session.bench, name
+        self.session, self.project, self.name = session, session.project, name
         self.list = session.app.lists[name]
         self.tree = self.list.model
         self.data: Data | None = None

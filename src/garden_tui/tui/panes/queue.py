@@ -8,7 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from garden_tui.errors import Refusal
-from garden_tui.learning.delta import Delta
+from garden_tui.queue import items
+from garden_tui.queue.delta import Delta
+from garden_tui.review import commit, decisions
 from garden_tui.store import files
 from garden_tui.store.change import Change
 from garden_tui.store.queue import Status
@@ -16,7 +18,6 @@ from garden_tui.tui.content import Page, Row
 from garden_tui.tui.pages import deltas as pages
 from garden_tui.tui.panes.pane import Pane
 from garden_tui.tui.session import Session
-from garden_tui.workbench.loop import queueing, reporting, reviewing
 
 _KINDS = {
     "add": ("+", "good"),
@@ -41,7 +42,7 @@ class QueuePane(Pane[list[Delta]]):
         """Items with another target or wording, until they are accepted."""
 
     def load(self) -> list[Delta]:
-        return queueing.pending(self.bench)
+        return items.pending(self.project)
 
     def restored(self, before: Sequence[Delta]) -> None:
         """After an undo, the cursor goes to the item that is back."""
@@ -70,7 +71,7 @@ class QueuePane(Pane[list[Delta]]):
         return rows
 
     def describe(self, data: list[Delta], value: Delta) -> Page:
-        return pages.delta(self.bench, value, value.id == self._in_full, self.key("queue.more"))
+        return pages.delta(self.project, value, value.id == self._in_full, self.key("queue.more"))
 
     def go_to(self, id: str) -> None:
         self.reload_now()
@@ -78,11 +79,11 @@ class QueuePane(Pane[list[Delta]]):
         self.session.focus(self.name)
 
     def do_accept(self) -> None:
-        self._accept(self._item(), reviewing.accept)
+        self._accept(self._item(), decisions.accept)
 
     def do_commit(self) -> None:
         note = f"Committed. {self.key('undo')} would restore the files, and leave the commit."
-        self._accept(self._item(), reporting.accept_and_commit, note)
+        self._accept(self._item(), commit.accept_and_commit, note)
 
     def do_decline(self) -> None:
         self._refuse(self._item(), "declined")
@@ -104,7 +105,7 @@ class QueuePane(Pane[list[Delta]]):
                 form.conclude(partial(self._refuse, delta, _ANSWERS[answer], reason))
             else:
                 form.conclude(
-                    partial(self._accept, delta, partial(reviewing.accept, reason=reason))
+                    partial(self._accept, delta, partial(decisions.accept, reason=reason))
                 )
 
         delta = self._item()
@@ -116,11 +117,11 @@ class QueuePane(Pane[list[Delta]]):
         from garden_tui.tui.dialogs.picker import Picker, among
 
         def chosen(domain: str) -> None:
-            self._revised[delta.id] = reviewing.retargeted(delta, domain)
+            self._revised[delta.id] = decisions.retargeted(delta, domain)
             self.redraw()
 
         delta = self._item()
-        reviewing.retargeted(delta, delta.domain)
+        decisions.retargeted(delta, delta.domain)
         kinds: dict[str, str] = {
             e.domain: e.kind for e in self.session.pane("expertise").data or ()
         }
@@ -132,7 +133,7 @@ class QueuePane(Pane[list[Delta]]):
     def do_edit(self) -> None:
         """Only saving accepts."""
         delta = self._item()
-        reviewing.reworded(delta, delta.text, delta.why)
+        decisions.reworded(delta, delta.text, delta.why)
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "delta.md")
             path.write_bytes(
@@ -146,9 +147,9 @@ class QueuePane(Pane[list[Delta]]):
         text, _, why = edited.partition(_WHY)
         if not text.strip():
             raise Refusal("the text was left empty, so nothing was accepted")
-        self._revised[delta.id] = reviewing.reworded(delta, text.strip(), why.strip())
+        self._revised[delta.id] = decisions.reworded(delta, text.strip(), why.strip())
         self.redraw()
-        self._accept(self._revised[delta.id], reviewing.accept)
+        self._accept(self._revised[delta.id], decisions.accept)
 
     def _item(self) -> Delta:
         if self.tree.row is None:
@@ -157,11 +158,11 @@ class QueuePane(Pane[list[Delta]]):
 
     def _accept(self, delta: Delta, apply: Callable[..., None], *notes: str) -> None:
         def work() -> Change:
-            plan = reviewing.plan(self.bench, [delta]).insist()
-            apply(self.bench, plan)
+            plan = decisions.plan(self.project, [delta]).insist()
+            apply(self.project, plan)
             return replace(plan.change, notes=(*plan.change.notes, *notes))
 
         self.session.write(work)
 
     def _refuse(self, delta: Delta, status: Status, reason: str = "") -> None:
-        self.session.write(partial(reviewing.refuse, self.bench, delta, status, reason))
+        self.session.write(partial(decisions.refuse, self.project, delta, status, reason))

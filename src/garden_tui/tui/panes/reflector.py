@@ -4,15 +4,15 @@ from collections.abc import Callable
 from functools import partial
 
 from garden_tui.errors import Refusal
-from garden_tui.learning.reflection import Iteration, Reflection
+from garden_tui.learning import runs
+from garden_tui.learning.reflector import Iteration, Reflection
+from garden_tui.llm.model import Preview
 from garden_tui.text.wording import count
 from garden_tui.tui.content import GAP, Page, Row, prose
 from garden_tui.tui.dialogs.sheet import Sheet
 from garden_tui.tui.jobs import LONG_WORK, STUDY
 from garden_tui.tui.pages import history as pages
 from garden_tui.tui.session import Session
-from garden_tui.workbench.loop import reflecting
-from garden_tui.workbench.loop.models import Preview
 
 _ABOUT = (
     "It mines the history for lessons, checks and refines them until nothing changes, "
@@ -22,7 +22,7 @@ _ABOUT = (
 
 class Reflector:
     def __init__(self, session: Session, redraw: Callable[[], None]) -> None:
-        self._session, self._bench, self._redraw = session, session.bench, redraw
+        self._session, self._project, self._redraw = session, session.project, redraw
         self._run = Reflection(False, (), ())
         self._state, self._shown, self._has_consent = "", 0, False
 
@@ -58,9 +58,9 @@ class Reflector:
 
     def start(self, domain: str | None) -> None:
         """With a model chosen, the first run waits for a yes to what would be sent."""
-        if self._has_consent or not self._bench.config_or_defaults().model:
+        if self._has_consent or not self._project.config_or_defaults().model:
             return self._go(domain)
-        work = partial(reflecting.preview, self._bench, domain, progress=self._session.progress)
+        work = partial(runs.preview, self._project, domain, progress=self._session.progress)
         return self._session.work("Preparing the request", work, partial(self._ask, domain))
 
     def start_quietly(self) -> None:
@@ -71,7 +71,7 @@ class Reflector:
                 self.show(run)
             self._session.changed({"queue"})
 
-        work = partial(reflecting.reflect, self._bench, model=reflecting.NO_MODEL)
+        work = partial(runs.reflect, self._project, model=runs.NO_MODEL)
         self._session.jobs.start(STUDY, work, done, "reflection")
 
     def _ask(self, domain: str | None, preview: Preview | None) -> None:
@@ -93,8 +93,8 @@ class Reflector:
 
         def run() -> Reflection:
             try:
-                return reflecting.reflect(
-                    self._bench, domain, progress=session.progress, on_iteration=heard
+                return runs.reflect(
+                    self._project, domain, progress=session.progress, on_iteration=heard
                 )
             finally:
                 session.app.post(partial(self._set_state, "stopped"))

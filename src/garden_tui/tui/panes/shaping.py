@@ -4,18 +4,18 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from garden_tui.experts.teams import adoption, conversion, creation, split
+from garden_tui.project import Project
 from garden_tui.store.change import Change
 from garden_tui.tui import prompts
 from garden_tui.tui.dialogs.form import Field
 from garden_tui.tui.panes.expertise import ExpertisePane, Place
 from garden_tui.tui.panes.pane import Pane
-from garden_tui.workbench.bench import Workbench
-from garden_tui.workbench.experts import reshaping, splitting, teams
 
 
 def do_create(pane: Pane[Any], domain: str = "", paths: str = "") -> None:
     def plan(domain: str, paths: str, kind: str) -> Change:
-        return teams.plan_create(pane.bench, domain, kind == "embedded", tuple(paths.split()))
+        return creation.plan_create(pane.project, domain, kind == "embedded", tuple(paths.split()))
 
     fields = [
         Field("Domain", "database", domain),
@@ -27,21 +27,21 @@ def do_create(pane: Pane[Any], domain: str = "", paths: str = "") -> None:
 
 
 def do_team(pane: ExpertisePane) -> None:
-    _preview(pane, teams.plan_team)
+    _preview(pane, creation.plan_team)
 
 
 def do_adopt(pane: ExpertisePane) -> None:
-    _preview(pane, reshaping.plan_adopt)
+    _preview(pane, adoption.plan_adopt)
 
 
 def do_split(pane: ExpertisePane) -> None:
-    _preview(pane, splitting.plan_split)
+    _preview(pane, split.plan_split)
 
 
 def do_convert(pane: ExpertisePane) -> None:
-    _preview(pane, reshaping.plan_convert)
+    _preview(pane, conversion.plan_convert)
 
 
-def _preview(pane: ExpertisePane, plan: Callable[[Workbench, str], Change]) -> None:
+def _preview(pane: ExpertisePane, plan: Callable[[Project, str], Change]) -> None:
     domain = pane.selected(Place, "an expert").expert.domain
-    prompts.preview(pane.session, partial(plan, pane.bench, domain))
+    prompts.preview(pane.session, partial(plan, pane.project, domain))

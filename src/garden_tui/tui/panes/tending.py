@@ -6,27 +6,27 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from garden_tui.doctor import examination
 from garden_tui.errors import Refusal
-from garden_tui.garden.agent import Agent
-from garden_tui.growth.library import LibraryAgent
-from garden_tui.learning.delta import Delta
+from garden_tui.experts.teams import absorption
+from garden_tui.host.agents import management
+from garden_tui.host.agents.agent import Agent
+from garden_tui.library import catalogue
+from garden_tui.library.sources import LibraryAgent
+from garden_tui.queue.delta import Delta
 from garden_tui.store.change import Change
 from garden_tui.tui import prompts
 from garden_tui.tui.content import Row
 from garden_tui.tui.dialogs.form import Field
 from garden_tui.tui.dialogs.picker import Picker, among
 from garden_tui.tui.panes.garden import GardenPane
-from garden_tui.workbench.agents import managing
-from garden_tui.workbench.checks import doctor
-from garden_tui.workbench.experts import reshaping
-from garden_tui.workbench.growing import library
 
 _SCOPE = Field("Scope", value="user", choices=("user", "project"))
 
 
 def do_add(pane: GardenPane) -> None:
     def chosen(agent: LibraryAgent) -> None:
-        plan = partial(library.plan_add, pane.bench, f"{agent.library}:{agent.name}")
+        plan = partial(catalogue.plan_add, pane.project, f"{agent.library}:{agent.name}")
         prompts.fill_in(
             pane.session, f"Add {agent.name}", [_SCOPE], plan, partial(_apply_and_go, pane)
         )
@@ -44,12 +44,12 @@ def do_add(pane: GardenPane) -> None:
         ]
         pane.session.app.open_dialog(Picker("Add from the library", among(rows), chosen))
 
-    pane.session.work("Reading the library", partial(library.catalogue, pane.bench), show)
+    pane.session.work("Reading the library", partial(catalogue.catalogue, pane.project), show)
 
 
 def do_create(pane: GardenPane) -> None:
     def plan(*values: Any) -> Change:
-        return managing.plan_create(pane.bench, managing.NewAgent(*values))
+        return management.plan_create(pane.project, management.NewAgent(*values))
 
     def edit(change: Change) -> None:
         _go_to(pane, change)
@@ -72,12 +72,14 @@ def do_create(pane: GardenPane) -> None:
 
 def do_remove(pane: GardenPane) -> None:
     agents, pane.marked = pane.chosen(), set()
-    pane.session.apply(partial(managing.plan_remove, pane.bench, agents))
+    pane.session.apply(partial(management.plan_remove, pane.project, agents))
 
 
 def do_import(pane: GardenPane) -> None:
     def plan(path: str, scope: Any, replace: str) -> Change:
-        return managing.plan_import(pane.bench, _typed_path(pane, path), scope, replace == "yes")
+        return management.plan_import(
+            pane.project, _typed_path(pane, path), scope, replace == "yes"
+        )
 
     fields = [
         Field("From", "a file or a folder"),
@@ -94,7 +96,7 @@ def do_export(pane: GardenPane) -> None:
         pane.session,
         f"Export {agent.name}",
         [Field("To", "a file or a folder")],
-        lambda path: managing.plan_export(agent, _typed_path(pane, path)),
+        lambda path: management.plan_export(agent, _typed_path(pane, path)),
         partial(_apply_and_go, pane),
     )
 
@@ -108,7 +110,7 @@ def do_move(pane: GardenPane) -> None:
     rows = [Row(way, [("{} to the {} scope".format(*way), "")], (), way) for way in ways]
 
     def chosen(way: tuple[str, Any]) -> None:
-        plan = partial(managing.plan_move, pane.bench, agent, way[1], way[0] == "Copy")
+        plan = partial(management.plan_move, pane.project, agent, way[1], way[0] == "Copy")
         pane.session.apply(plan, partial(_go_to, pane))
 
     pane.session.app.open_dialog(Picker(agent.name, among(rows), chosen))
@@ -117,7 +119,7 @@ def do_move(pane: GardenPane) -> None:
 def do_tune(pane: GardenPane) -> None:
     def plan(priority: str, commands: str) -> Change:
         try:
-            return managing.plan_tune(pane.bench, agent, int(priority or 0), commands)
+            return management.plan_tune(pane.project, agent, int(priority or 0), commands)
         except ValueError as error:
             raise Refusal("the priority is a whole number; higher comes first") from error
 
@@ -134,7 +136,7 @@ def do_fix(pane: GardenPane) -> None:
         pane.session.pane("queue").go_to(delta.id)
 
     pane.session.work(
-        "Looking for a fix", partial(doctor.queue_fix, pane.bench, _agent(pane)), review
+        "Looking for a fix", partial(examination.queue_fix, pane.project, _agent(pane)), review
     )
 
 
@@ -144,7 +146,7 @@ def do_absorb(pane: GardenPane) -> None:
         pane.session,
         f"Absorb {agent.name} into an expert",
         [Field("Domain", "taken from its name if empty")],
-        lambda domain: reshaping.plan_absorb(pane.bench, agent.name, domain or None),
+        lambda domain: absorption.plan_absorb(pane.project, agent.name, domain or None),
         partial(prompts.confirm, pane.session),
     )
 
@@ -156,7 +158,7 @@ def _agent(pane: GardenPane) -> Agent:
 def _typed_path(pane: GardenPane, text: str) -> Path:
     if not text:
         raise Refusal("name a file or a folder")
-    return pane.bench.places.cwd / os.path.expanduser(text)
+    return pane.project.places.cwd / os.path.expanduser(text)
 
 
 def _apply_and_go(pane: GardenPane, change: Change) -> None:

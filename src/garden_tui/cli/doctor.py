@@ -1,0 +1,77 @@
+"""`doctor` and `guard`."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from garden_tui.cli import output, shapes
+from garden_tui.cli.output import dry_run_option, json_option
+from garden_tui.doctor.guard import check_edits
+from garden_tui.findings import Finding
+from garden_tui.project import Project
+from garden_tui.review import commit
+from garden_tui.store import files
+from garden_tui.text.wording import count
+
+
+@click.command()
+@click.option("--fix", is_flag=True, help="Queue the repairs, for you to review.")
+@dry_run_option
+@json_option
+@click.pass_obj
+def doctor(project: Project, fix: bool, dry_run: bool, as_json: bool) -> None:
+    """Check the agents, settings and experts. Exits with 1 if there is an error.
+
+    Example: garden-tui doctor --fix
+    """
+    from garden_tui.doctor import examination
+    from garden_tui.review import decisions
+
+    with output.progress() as progress:
+        progress("examining")
+        findings = examination.examine(project)
+    if fix and dry_run:
+        repairs = examination.queue_repairs(Project(project.places, readonly=True))
+        if not as_json:
+            output.print_diff(project.diff(decisions.plan(project, repairs).change))
+    elif fix:
+        project.ensure_writable()
+        queued = count(len(examination.queue_repairs(project)), "repair")
+        output.warn(f"Queued {queued}. `garden-tui queue list` shows the queue.")
+    _conclude(project, findings, as_json, "Nothing is wrong.")
+
+
+@click.command()
+@click.argument("rev", default="HEAD")
+@click.option("--staged", is_flag=True, help="Check the index, not the working tree.")
+@click.option(
+    "--message",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="The file with the coming commit's message, as git gives it to a commit-msg hook.",
+)
+@json_option
+@click.pass_obj
+def guard(project: Project, rev: str, staged: bool, message: Path | None, as_json: bool) -> None:
+    """Check what was done to the expertise since REV. Exits with 1 on a broken rule.
+
+    Example: garden-tui guard origin/main
+    """
+    findings = check_edits(project, rev, staged, (message and files.read(message)) or "")
+    if any(f.severity == "error" and f.code != "invalid-yaml" for f in findings):
+        trailer = f"{commit.TRAILER}: <why>"
+        output.warn(f"If this is deliberate, end the commit message with `{trailer}`.")
+    _conclude(project, findings, as_json, "The expertise is intact.")
+
+
+def _conclude(project: Project, findings: Sequence[Finding], as_json: bool, all_well: str) -> None:
+    if as_json:
+        output.print_json([shapes.finding(project, finding) for finding in findings])
+    for finding in () if as_json else findings:
+        place = project.places.short(finding.file) + (f":{finding.line}" if finding.line else "")
+        output.say(f"{place}: {finding.severity}: {finding.message} [{finding.code}]")
+    if not as_json and not findings:
+        output.say(all_well)
+    if any(finding.severity == "error" for finding in findings):
+        sys.exit(1)

@@ -1,0 +1,170 @@
+"""`reflect`, `backtest`, `domains` and `hook`: learning from the history."""
+
+import click
+import msgspec
+
+from garden_tui.cli import output, shapes
+from garden_tui.cli.output import dry_run_option, json_option
+from garden_tui.cli.queue import print_items
+from garden_tui.learning import merge_hook, runs
+from garden_tui.learning.backtest import Score, of_project
+from garden_tui.learning.reflector import MAX_ITERATIONS, Reflection
+from garden_tui.llm.model import Preview
+from garden_tui.project import Project
+from garden_tui.text.wording import count
+
+
+@click.command()
+@click.argument("domain", required=False)
+@click.option("--since", metavar="REV_OR_DATE", help="Learn only from the commits after this.")
+@click.option(
+    "--max-iterations",
+    metavar="N",
+    type=click.IntRange(1, MAX_ITERATIONS),
+    default=MAX_ITERATIONS,
+    help="Stop after this many, even if candidates still change.",
+)
+@click.option("--model", metavar="M", help="Let this model take part; `none` for no model.")
+@click.option("--quiet", is_flag=True, help="Print one line, and only if something was proposed.")
+@click.option("--dry-run", is_flag=True, help="Queue and send nothing; show what would be.")
+@json_option
+@click.pass_obj
+def reflect(
+    project: Project,
+    domain: str | None,
+    since: str | None,
+    max_iterations: int,
+    model: str | None,
+    quiet: bool,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
+    """Learn from the history, and queue what is worth knowing.
+
+    Example: garden-tui reflect database --since v2.1.0
+    """
+    request = None
+    with output.progress() as progress:
+
+        def announce(preview: Preview) -> None:
+            progress("")
+            output.warn(f"sending {preview.summary}")
+
+        if dry_run:
+            request = runs.preview(project, domain, since, model, progress)
+            project, model = Project(project.places, readonly=True), runs.NO_MODEL
+        run = runs.reflect(
+            project, domain, since, max_iterations, model, progress, announce=announce
+        )
+    for note in run.notes:
+        output.warn(note)
+    if as_json:
+        summary = {**msgspec.to_builtins(run), "deltas": shapes.items(project, run.deltas)}
+        output.print_json({**summary, "request": msgspec.to_builtins(request)})
+    elif request:
+        output.say(f"Would send {request.summary}:\n\n{request.text}")
+    elif not quiet:
+        _print_run(project, run, dry_run)
+    elif run.deltas:
+        output.say(f"garden-tui: {count(len(run.deltas), 'proposal')} in the queue")
+
+
+def _print_run(project: Project, run: Reflection, with_diffs: bool) -> None:
+    sizes = " → ".join(f"{iteration.insights:,}" for iteration in run.iterations)
+    output.say(f"Candidates: {sizes}, {'converged' if run.converged else 'stopped at the limit'}\n")
+    print_items(project, run.deltas, False, "Nothing new is worth proposing.")
+    for item in shapes.items(project, run.deltas) if with_diffs else ():
+        output.print_diff(f"\n{item['diff']}")
+
+
+@click.command()
+@json_option
+@click.pass_obj
+def backtest(project: Project, as_json: bool) -> None:
+    """Score the miners' rules on commits that they had not seen.
+
+    Example: garden-tui backtest --json
+    """
+    with output.progress() as progress:
+        result = of_project(project, progress)
+    iterations = dict(enumerate(result.iterations, 1))
+    if as_json:
+        output.print_json(
+            {
+                "miners": {name: _shape(score) for name, score in result.miners.items()},
+                "naive": _shape(result.naive),
+                "iterations": [{"number": n, **_shape(score)} for n, score in iterations.items()],
+                "unobvious": _shape(result.unobvious),
+                "cuts": result.cuts,
+            }
+        )
+        return
+    scores = result.miners | {"naive baseline": result.naive}
+    scores |= {f"iteration {number}": score for number, score in iterations.items()}
+    rows = [
+        (
+            name,
+            f"{s.predictions:,}",
+            f"{s.precision:.0%}" if s.predictions else "-",
+            f"{s.coverage:.0%}",
+        )
+        for name, s in scores.items()
+    ]
+    header = ("rules", "predictions", "precision", "coverage")
+    output.print_table(header, rows if result.cuts else (), "The history is too short to cut.")
+
+
+def _shape(score: Score) -> shapes.Json:
+    shares = {"precision": round(score.precision, 4), "coverage": round(score.coverage, 4)}
+    return {"predictions": score.predictions, "right": score.right, **shares}
+
+
+@click.command()
+@json_option
+@click.pass_obj
+def domains(project: Project, as_json: bool) -> None:
+    """Propose the experts that this repository lacks.
+
+    Example: garden-tui domains --json
+    """
+    with output.progress() as progress:
+        found = runs.domains(project, progress)
+    if as_json:
+        output.print_json([{**msgspec.to_builtins(domain), "why": domain.why} for domain in found])
+        return
+    rows = ((d.name, f"{d.commits:,}", f"{d.fixes:,}", ", ".join(d.paths)) for d in found)
+    output.print_table(
+        ("domain", "commits", "fixes", "paths"), rows, "No busy area lacks an expert."
+    )
+
+
+@click.group()
+def hook() -> None:
+    """Fill the queue after each merge or pull. Nothing is accepted for you.
+
+    Example: garden-tui hook install
+    """
+
+
+@hook.command()
+@dry_run_option
+@json_option
+@click.pass_obj
+def install(project: Project, dry_run: bool, as_json: bool) -> None:
+    """Add a post-merge hook, keeping any that is there.
+
+    Example: garden-tui hook install --dry-run
+    """
+    output.carry_out(project, merge_hook.plan_install(project), dry_run, as_json)
+
+
+@hook.command()
+@dry_run_option
+@json_option
+@click.pass_obj
+def remove(project: Project, dry_run: bool, as_json: bool) -> None:
+    """Take garden-tui out of the post-merge hook.
+
+    Example: garden-tui hook remove
+    """
+    output.carry_out(project, merge_hook.plan_remove(project), dry_run, as_json)

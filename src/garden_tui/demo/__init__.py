@@ -1,0 +1,60 @@
+"""A small sample project with a real git history, and a home of its own."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from garden_tui.demo import garden, story
+from garden_tui.git.process import Git
+from garden_tui.store.files import encode
+
+_QUICKENING = 4 * 3600  # seconds; the commits come ever closer, as in a project that gets busier
+
+
+def environment(folder: Path) -> dict[str, str]:
+    """Set these first: they keep the demo away from the user's own files."""
+    home = folder / "home"
+    return {
+        "HOME": str(home),
+        "USERPROFILE": str(home),
+        "CLAUDE_CONFIG_DIR": str(home / ".claude"),
+        "XDG_CONFIG_HOME": str(home / ".config"),
+        "XDG_STATE_HOME": str(home / ".local/state"),
+    }
+
+
+def build(folder: Path, now: float | None = None) -> Path:
+    """Returns the project's root. Its last commit is from `now`."""
+    root = folder / "bookshop"
+    root.mkdir(parents=True)
+    for name, text in garden.HOME.items():
+        path = folder / "home" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(encode(text))
+    git = Git(root)
+    git.run("init", "--quiet")
+    git.run("symbolic-ref", "HEAD", "refs/heads/main")
+    git.run("config", "user.name", "Demo")
+    git.run("config", "user.email", "demo@example.com")
+    git.run("fast-import", "--quiet", stdin=b"".join(_stream(int(now or time.time()))))
+    git.run("read-tree", "--reset", "-u", "HEAD")
+    return root
+
+
+def _stream(now: int) -> Iterator[bytes]:
+    """The story in git's fast-import format, which takes one process for all the commits."""
+    steps, texts = list(story.steps()), dict[str, str]()
+    for number, step in enumerate(steps, 1):
+        when = now - (len(steps) - number) ** 2 * _QUICKENING
+        yield f"commit refs/heads/main\ncommitter Demo <demo@example.com> {when} +0000\n".encode()
+        yield _data(step.message)
+        for old, new in step.moves.items():
+            texts[new] = texts.pop(old)
+            yield f"R {old} {new}\n".encode()
+        for path, addition in step.appends.items():
+            texts[path] = texts.get(path, "") + addition
+            yield f"M 100644 inline {path}\n".encode() + _data(texts[path])
+
+
+def _data(text: str) -> bytes:
+    return b"data %d\n%s\n" % (len(encode(text)), encode(text))

@@ -1,0 +1,1 @@
+"""Finding what is broken or no longer true, and queueing the repairs."""

@@ -1,0 +1,107 @@
+"""The doctor: every check in one list, and the repairs that go with them."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from garden_tui.doctor import guard, health
+from garden_tui.doctor.health import idle_improvements
+from garden_tui.doctor.stale import references
+from garden_tui.errors import BadFile, Refusal
+from garden_tui.experts.discovery import find_experts
+from garden_tui.experts.teams import split
+from garden_tui.findings import Finding
+from garden_tui.git.process import NoHistory
+from garden_tui.host.agents import faults
+from garden_tui.host.agents.agent import Agent
+from garden_tui.host.agents.roster import load_roster
+from garden_tui.project import Project
+from garden_tui.queue import items
+from garden_tui.queue.delta import Delta
+from garden_tui.queue.details import Correction
+from garden_tui.review import decisions
+from garden_tui.store import files
+
+FROM_READING = ("invalid-yaml", "cut-value", "duplicate-key", "unreadable")
+"""The codes that an expert's own `problems` already hold."""
+_SEVERITIES = ("error", "warning", "note")
+
+
+def examine(project: Project) -> list[Finding]:
+    """One finding for each file and line, gravest first."""
+    experts, budget = find_experts(project), project.config_or_defaults().budget
+    found = [
+        *faults.findings(load_roster(project)),
+        *health.check(experts, budget, _skills(project)),
+        *split.several_domains(experts),
+        *(Finding("error", "bad-config", f.path, f.line, f.cause) for f in project.config_faults()),
+    ]
+    try:
+        found += references.findings(references.stale_places(project))
+        found += [f for f in guard.check_edits(project) if f.code != "invalid-yaml"]
+        found += idle_improvements(project, experts)
+    except NoHistory:
+        pass
+    except Refusal as refusal:
+        file = refusal.path if isinstance(refusal, BadFile) else project.places.root
+        found.append(
+            Finding("warning", "not-checked", file, None, f"history not checked: {refusal}")
+        )
+    return _one_per_line(found)
+
+
+def examine_garden(project: Project) -> list[Finding]:
+    found = list(faults.findings(load_roster(project)))
+    with suppress(Refusal):
+        found += references.findings(
+            spot for spot in references.stale_places(project) if not spot.domain
+        )
+    return found
+
+
+def queue_fix(project: Project, agent: Agent) -> Delta:
+    """Queue the fix for one agent's fault, or else for the stale tools that it grants."""
+    fixes = [fix] if (fix := faults.fix(project, agent)) else []
+    with suppress(NoHistory):
+        name = project.places.relative(agent.path)
+        fixes = fixes or [
+            d
+            for d in references.deltas(project)
+            if isinstance(d.details, Correction) and name in d.details.grants
+        ]
+    if not fixes:
+        raise Refusal(f"no fix to offer: {agent.reason or 'nothing is wrong with it'}")
+    items.reopen(project, fixes[0])
+    return fixes[0]
+
+
+def queue_repairs(project: Project) -> list[Delta]:
+    """Queue what would mend the findings, one item for each cause. Returns what is now pending."""
+    experts, budget = find_experts(project), project.config_or_defaults().budget
+    deltas = [fix for agent in load_roster(project).agents if (fix := faults.fix(project, agent))]
+    for expert in experts:
+        deltas += health.repair(expert, project.places.relative(expert.path))
+        deltas += health.merges(expert, budget)
+    with suppress(NoHistory):
+        deltas += references.deltas(project)
+    workable = [delta for delta in deltas if decisions.plan(project, [delta], experts).change.edits]
+    outdated = [delta.id for delta in items.pending(project) if delta.origin == "doctor"]
+    return items.offer(project, workable, withdraw=outdated, even_if_accepted=True)
+
+
+def _skills(project: Project) -> dict[Path, str]:
+    paths = sorted(project.places.root.glob(".claude/skills/*/SKILL.md"))
+    return {path: files.read_if_possible(path) for path in paths}
+
+
+def _one_per_line(findings: Iterable[Finding]) -> list[Finding]:
+    ranked = sorted(findings, key=lambda f: (_SEVERITIES.index(f.severity), f.file, f.line or 0))
+    merged: dict[object, Finding] = {}
+    for finding in ranked:
+        first = merged.setdefault((finding.file, finding.line or finding.code), finding)
+        if finding.message not in first.message:
+            merged[finding.file, finding.line or finding.code] = replace(
+                first, message=f"{first.message}; {finding.message}"
+            )
+    return list(merged.values())

@@ -1,0 +1,249 @@
+"""The guard: holds direct edits of the expertise, by people or models, to the curator's rules."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from garden_tui.errors import BadFile, Refusal
+from garden_tui.experts.discovery import READERS, assemble, find_experts
+from garden_tui.experts.formats.verification import broken_sections
+from garden_tui.experts.model import Document, Entry, ExpertKind, Section
+from garden_tui.findings import Finding
+from garden_tui.git.search import INDEX, listing
+from garden_tui.places import EXPERTISE_FILE, is_instructions
+from garden_tui.project import Project
+from garden_tui.review.commit import TRAILER
+from garden_tui.store import files
+from garden_tui.text import meaning
+from garden_tui.text.lines import lines_of
+from garden_tui.text.wording import count, shorten
+from garden_tui.text.words import keywords
+
+_HAS_TRAILER = re.compile(rf"^{TRAILER}:[ \t]*\S", re.M | re.I)
+
+Read = Callable[[Path], str | None]
+
+EXCUSABLE = ("protected-edit", "removed-entry")
+_STILL_THE_SAME = 0.5
+_MOVED = 0.8
+
+Versions = tuple[Document, Document]
+"""A file before and after. A missing file is an empty document."""
+
+
+def check_edits(
+    project: Project, since: str = "HEAD", staged: bool = False, message: str = ""
+) -> list[Finding]:
+    """Compare the working tree, or the index, with `since`. `message` is the coming commit's."""
+    git, root = project.git, project.places.root
+    if project.places.git_dir is None:
+        raise Refusal(f"{root} is not in a git repository")
+    base = git.resolve(since)
+    if base is None and since != "HEAD":  # before the first commit, everything is new
+        raise Refusal(f"no commit is named {since}")
+    before = _Committed(project, base)
+    after: _Committed | _Disk = _Committed(project, INDEX) if staged else _Disk(project)
+    kinds = before.kinds | after.kinds
+    findings = _check(kinds, before.read, after.read)
+    excusing = [
+        (EXCUSABLE, _steps_with_a_trailer(project, base, after, message)),
+        ((*EXCUSABLE, "undated-entry"), _journalled_steps(project)),
+    ]
+    for codes, steps in excusing:
+        if any(finding.code in codes for finding in findings):
+            excused = {_key(f) for step in steps for f in _check(kinds, *step) if f.code in codes}
+            findings = [finding for finding in findings if _key(finding) not in excused]
+    # People rewrite their instructions freely, so there the rules only warn.
+    return [
+        _softened(f) if kinds[f.file] == "instructions" else f
+        for f in findings
+        if kinds[f.file] != "instructions" or f.code != "undated-entry"
+    ]
+
+
+def _key(finding: Finding) -> tuple[str, Path, str]:
+    return finding.code, finding.file, finding.subject
+
+
+def _check(kinds: dict[Path, ExpertKind], before: Read, after: Read) -> list[Finding]:
+    texts = ((path, before(path) or "", after(path) or "") for path in sorted(kinds))
+    return _compare(
+        [
+            (READERS[kinds[path]](path, old), READERS[kinds[path]](path, new))
+            for path, old, new in texts
+            if old != new
+        ]
+    )
+
+
+def _steps_with_a_trailer(
+    project: Project, base: str | None, after: "_Committed | _Disk", message: str
+) -> Iterator[tuple[Read, Read]]:
+    """The parts of the way from `base` that came with a reason, each as its before and after."""
+    head = project.git.resolve("HEAD")
+    if _HAS_TRAILER.search(message):
+        yield _Committed(project, head).read, after.read
+    if base and head:
+        tips = filter(None, (head, project.git.resolve("MERGE_HEAD")))
+        for row in project.git.stream("log", "-z", "--format=%H %P%n%B", f"^{base}", *tips, "--"):
+            sha, *parents = row.partition("\n")[0].split()
+            if parents and _HAS_TRAILER.search(row):
+                yield _Committed(project, parents[0]).read, _Committed(project, sha).read
+
+
+def _journalled_steps(project: Project) -> Iterator[tuple[Read, Read]]:
+    for record in project.journal.records():
+        if record.reason and record.state == "applied":
+            steps = project.journal.steps(record.id)
+            yield {s.path: s.before for s in steps}.get, {s.path: s.after for s in steps}.get
+
+
+def _kinds(paths: Iterable[Path], root: Path, read: Read) -> dict[Path, ExpertKind]:
+    """How to read each guarded file. An expert's agents and commands hold its workflows."""
+
+    def load(path: Path, kind: ExpertKind) -> Document:
+        return Document(path, (read(path) or "") if kind == "embedded" else "")
+
+    kinds: dict[Path, ExpertKind] = {}
+    for expert in assemble(paths, root, load):
+        kinds |= dict.fromkeys(expert.team, "embedded")
+        kinds |= {document.path: expert.kind for document in expert.documents}
+    return kinds
+
+
+class _Committed:
+    """The files of a commit, or of the index."""
+
+    def __init__(self, project: Project, commit: str | None) -> None:
+        self._root = root = project.places.root
+        listed = {} if commit is None else listing(project.git, commit)
+        wanted = {name: blob for name, blob in listed.items() if _may_be_guarded(name)}
+        texts = project.git.blobs(list(wanted.values()), files.MAX_BYTES)
+        self._texts = {root / name: texts.get(blob) for name, blob in wanted.items()}
+
+    @property
+    def kinds(self) -> dict[Path, ExpertKind]:
+        return _kinds(self._texts, self._root, self.read)
+
+    def read(self, path: Path) -> str | None:
+        return self._texts.get(path)
+
+
+class _Disk:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    @property
+    def kinds(self) -> dict[Path, ExpertKind]:
+        paths = (path for expert in find_experts(self._project) for path in expert.files)
+        return _kinds(paths, self._project.places.root, self.read)
+
+    def read(self, path: Path) -> str | None:
+        with suppress(BadFile):  # `doctor` reports it
+            return files.read(path)
+        return None
+
+
+def _may_be_guarded(name: str) -> bool:
+    in_claude = "/.claude/" in f"/{name}" and name.endswith((".md", f"/{EXPERTISE_FILE}"))
+    return in_claude or (name.endswith(".md") and is_instructions(Path(name)))
+
+
+def _compare(files: Sequence[Versions]) -> list[Finding]:
+    """Entries may move between these files."""
+    fresh = [entry for old, new in files for entry in _missing_from(old, new)]
+    gone = [entry for old, new in files for entry in _missing_from(new, old)]
+    findings = []
+    for old, new in files:
+        findings += [*_invalid(old, new), *_protected(old, new, files)]
+        findings += [
+            _removed(entry, new)
+            for entry in _missing_from(new, old)
+            if not _is_kept(entry, new, fresh) and not _is_protected(old, entry)
+        ]
+        findings += [
+            _undated(entry)
+            for entry in _missing_from(old, new)
+            if entry.mutability == "mutable" and not entry.date and not _is_kept(entry, old, gone)
+        ]
+    return findings
+
+
+def _softened(finding: Finding) -> Finding:
+    return replace(finding, severity="warning")
+
+
+def _missing_from(one: Document, other: Document) -> list[Entry]:
+    """The entries of `other` that `one` lacks, word for word."""
+    known = {entry.text for entry in one.entries}
+    return [entry for entry in other.entries if entry.text not in known]
+
+
+def _is_kept(entry: Entry, document: Document, candidates: Sequence[Entry]) -> bool:
+    """Whether it lives on: edited where it stood, or with its words inside another entry."""
+    if any(other.id == entry.id for other in document.entries):
+        return True
+    words = keywords(entry.text)
+    if not words:
+        return True
+    for other in candidates:
+        is_neighbour = (other.file, other.section) == (entry.file, entry.section)
+        if is_neighbour and meaning.similarity(entry.statement, other.statement) >= _STILL_THE_SAME:
+            return True
+        if len(words & keywords(other.text)) >= _MOVED * len(words):
+            return True
+    return False
+
+
+def _is_protected(document: Document, entry: Entry) -> bool:
+    section = document.section_at(entry.line)
+    return section is not None and section.protected
+
+
+def _invalid(old: Document, new: Document) -> Iterator[Finding]:
+    known = {problem.subject for problem in old.problems if problem.code == "duplicate-key"}
+    for problem in new.problems:
+        if problem.code == "duplicate-key" and problem.subject not in known:
+            yield replace(problem, severity="error", code="invalid-yaml")
+    if old.valid:
+        yield from (problem for problem in new.problems if problem.severity == "error")
+        return
+    newly_broken = broken_sections(new) - broken_sections(old)
+    for section in (s for s in new.sections if s.name in newly_broken):
+        message = f"invalid YAML in `{section.name}`, which was sound"
+        yield Finding("error", "invalid-yaml", new.path, section.line, message, section.name)
+
+
+def _protected(old: Document, new: Document, files: Sequence[Versions]) -> Iterator[Finding]:
+    now = Counter(_words(after, s) for _, after in files for s in after.sections if s.protected)
+    before = Counter(_words(old, s) for s in old.sections if s.protected)
+    unchanged = Counter(_words(new, s) for s in new.sections if s.protected)
+    for section in (s for s in old.sections if s.protected):
+        words = _words(old, section)
+        line = next((s.line for s in new.sections if s.name == section.name), None)
+        is_moved = line is None and now[words] > 0
+        if unchanged[words] < before[words] and not is_moved:
+            message = f"`{section.name}` is protected, and was {'edited' if line else 'removed'}"
+            yield Finding("error", "protected-edit", new.path, line, message, section.name)
+
+
+def _words(document: Document, section: Section) -> tuple[str, ...]:
+    """Without what a repair may mend: quotes, their escapes, and indentation."""
+    text = " ".join(lines_of(document.text)[section.line - 1 : section.end_line])
+    words = text.translate(str.maketrans("", "", "\"'\\") if document.is_yaml else {}).split()
+    return tuple(word for word in words if word not in ("-", "|"))
+
+
+def _removed(entry: Entry, new: Document) -> Finding:
+    size = count(entry.end_line - entry.line + 1, "line")
+    claim = shorten(entry.statement, 70)
+    message = f"removed from {entry.section} with no reason given: “{claim}” ({size})"
+    return Finding("error", "removed-entry", new.path, entry.line, message, entry.id)
+
+
+def _undated(entry: Entry) -> Finding:
+    message = f"new entry with no date: “{shorten(entry.statement, 70)}”"
+    return Finding("warning", "undated-entry", entry.file, entry.line, message, entry.id)

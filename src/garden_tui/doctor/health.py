@@ -1,0 +1,177 @@
+"""An expert that was "improved" although nothing had happened to learn from."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from garden_tui.experts.discovery import READERS
+from garden_tui.experts.formats.lesson import WHY
+from garden_tui.experts.links import links
+from garden_tui.experts.model import Document, Entry, Expert
+from garden_tui.findings import Finding
+from garden_tui.git.commits import Commit, History
+from garden_tui.project import Project
+from garden_tui.queue.delta import Delta
+from garden_tui.queue.details import Evidence
+from garden_tui.text import meaning
+from garden_tui.text.wording import count, shorten
+from garden_tui.text.words import keywords
+
+_REPAIRABLE = ("invalid-yaml", "cut-value", "duplicate-key")
+_CURES = {
+    "yaml": "merge duplicates, or split it",
+    "embedded": "convert it to YAML",
+    "instructions": "move some of it to an expert",
+}
+_DUPLICATE = 0.8
+_REPEATED_ENTRIES = 3
+
+
+def check(experts: Sequence[Expert], budget: int, skills: Mapping[Path, str]) -> Iterator[Finding]:
+    for expert in experts:
+        yield from expert.problems
+        yield from _over_budget(expert, budget)
+        yield from _conflicts(expert)
+        yield from _dead_links(expert, experts)
+        yield from _repeated_in(expert, skills)
+
+
+def repair(expert: Expert, name: str) -> Iterator[Delta]:
+    """`name` is the expert's file, as the repository calls it."""
+    if faults := [problem for problem in expert.problems if problem.code in _REPAIRABLE]:
+        cuts = sum(fault.code == "cut-value" for fault in faults)
+        quoting = (
+            f"Quote {count(cuts, 'value')} that ` #` cuts short"
+            if cuts
+            else "Rename a second section"
+        )
+        yield Delta(
+            kind="repair",
+            origin="doctor",
+            key=f"repair {name}",
+            text=quoting if expert.valid else f"Make {expert.domain}'s expertise valid YAML again",
+            why="Programs that read the file lose "
+            + ("those words" if expert.valid else "all of it"),
+            domain=expert.domain,
+            confidence=0.9 if expert.valid else 0.99,
+            evidence=tuple(Evidence(f"line {f.line}: {f.message}", path=name) for f in faults),
+        )
+
+
+def merges(expert: Expert, budget: int) -> Iterator[Delta]:
+    """Over budget, entries that say the same become one: the fullest of them."""
+    if expert.lines <= expert.budget(budget):
+        return
+    for group in _duplicates([e for e in expert.entries if e.mutability == "mutable"]):
+        yield Delta(
+            kind="merge",
+            origin="doctor",
+            key=f"merge {expert.domain} {' '.join(sorted(entry.id for entry in group))}",
+            text=f"Merge {len(group)} entries: {shorten(group[0].statement, 120)}",
+            why=f"They say the same, and {expert.domain} is over its budget",
+            domain=expert.domain,
+            section=group[0].section,
+            confidence=0.7,
+            evidence=tuple(Evidence(f"line {e.line}: {shorten(e.statement, 120)}") for e in group),
+            entries=tuple(entry.id for entry in group),
+        )
+
+
+def _duplicates(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
+    taken: set[str] = set()
+    claims = {e.id: keywords(e.statement.partition(WHY)[0]) for e in entries}
+    by_word: dict[str, list[Entry]] = {}
+    for entry in entries:
+        for word in claims[entry.id] if len(claims[entry.id]) >= 3 else ():
+            by_word.setdefault(word, []).append(entry)
+    for kept in sorted(entries, key=lambda entry: -len(entry.text)):
+        taken.add(kept.id)
+        rarest = sorted((by_word.get(word, []) for word in sorted(claims[kept.id])), key=len)[:2]
+        near = {e.id: e for some in rarest for e in some if e.id not in taken}.values()
+        if twins := [entry for entry in near if _adds_nothing(entry, kept)]:
+            taken.update(entry.id for entry in twins)
+            yield [kept, *twins]
+
+
+def _adds_nothing(entry: Entry, kept: Entry) -> bool:
+    """Near enough in words, on the same side, and with no field that the other lacks."""
+    ours, theirs = (e.statement.partition(WHY)[0] for e in (entry, kept))
+    if meaning.similarity(ours, theirs) < _DUPLICATE or meaning.contradicts(ours, theirs):
+        return False
+    provenance = ("evidence:", "source:", "timestamp:", "date:", "discovered:", "added:")
+    fields = [line for line in entry.text.split("\n")[1:] if not line.startswith(provenance)]
+    reason = entry.statement.partition(WHY)[2]
+    return keywords(" ".join([*fields, reason])) <= keywords(kept.text)
+
+
+def _over_budget(expert: Expert, budget: int) -> Iterator[Finding]:
+    if expert.lines > (limit := expert.budget(budget)):
+        message = f"{expert.lines} lines, over the budget of {limit}: {_CURES[expert.kind]}"
+        yield Finding("warning", "over-budget", expert.path, None, message, expert.domain)
+
+
+def _conflicts(expert: Expert) -> Iterator[Finding]:
+    for entry in expert.entries:
+        if entry.conflicts_with and entry.id in expert.rivals:
+            message = f"conflicts with line {expert.rivals[entry.id][0].line}; pick one side"
+            yield Finding("warning", "conflict", entry.file, entry.line, message, entry.id)
+
+
+def _dead_links(expert: Expert, experts: Sequence[Expert]) -> Iterator[Finding]:
+    for link in links(expert.documents[0]):
+        if link.follow(experts) is None:
+            target = "/".join(filter(None, (link.domain, link.topic)))
+            message = f"see_also leads nowhere: {target}"
+            yield Finding("warning", "dead-link", expert.path, link.line, message, target)
+
+
+def _repeated_in(expert: Expert, skills: Mapping[Path, str]) -> Iterator[Finding]:
+    claims = [
+        meaning.semantic_hash(e.statement.partition(WHY)[0]) for e in expert.entries if skills
+    ]
+    for path, text in skills.items():
+        said = meaning.semantic_hash(text)
+        repeated = sum(claim in said for claim in claims if claim.count(" ") >= 3)
+        if repeated >= _REPEATED_ENTRIES:
+            message = f"repeats {repeated} entries of {expert.domain}; point to the expert instead"
+            yield Finding("warning", "repeated-knowledge", path, None, message, expert.domain)
+
+
+def _idle_commit(history: History, name: str) -> Commit | None:
+    """The last commit to change this file, if no work was done since the one before it."""
+    last = None
+    for commit in reversed(history.commits):
+        touches_it = any(change.path == name for change in commit.changes)
+        if touches_it and last:
+            return last if last.parents else None
+        last = commit if touches_it else last
+        if last and any(".claude/" not in change.path for change in commit.changes):
+            return None
+    return None
+
+
+def _unfounded(
+    history: History, commit: Commit, before: Document, after: Document
+) -> Iterator[Finding]:
+    """Entries that cite a commit had something to learn from, however old."""
+    known = {entry.id for entry in before.entries}
+    unfounded = [
+        entry
+        for entry in after.entries
+        if entry.id not in known
+        and not any(map(history.find, re.findall(r"\b[0-9a-f]{7,40}\b", entry.text)))
+    ]
+    if unfounded and len(after.entries) > len(before.entries):
+        added = count(len(unfounded), "entry", "entries")
+        message = f"{commit.short} added {added}, though no code had changed since the last update"
+        yield Finding("note", "idle-improvement", after.path, None, message, commit.short)
+
+
+def idle_improvements(project: Project, experts: Sequence[Expert]) -> Iterator[Finding]:
+    history = project.history()
+    for expert in (expert for expert in experts if expert.kind != "instructions"):
+        name = project.places.relative(expert.path)
+        if commit := _idle_commit(history, name):
+            texts = (project.git.read(sha, name) or "" for sha in (commit.parents[0], commit.sha))
+            before, after = (READERS[expert.kind](expert.path, text) for text in texts)
+            yield from _unfounded(history, commit, before, after)

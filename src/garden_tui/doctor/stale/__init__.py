@@ -1,0 +1,1 @@
+"""Stale references: what experts and agents still cite after a commit moved or removed it."""

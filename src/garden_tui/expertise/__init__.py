@@ -1,1 +1,0 @@
-"""Experts: finding them, reading them into entries, and splicing text into them."""

@@ -1,0 +1,1 @@
+"""Experts: reading them, who owns a file, the curator, their teams, and routing to them."""

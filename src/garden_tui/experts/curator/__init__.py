@@ -1,0 +1,40 @@
+"""The curator: turns an accepted delta into exact edits. Deterministic, and never a model."""
+
+from collections.abc import Callable
+
+from garden_tui.errors import BadFile, BadText, Refusal
+from garden_tui.experts.curator import additions, corrections, revisions
+from garden_tui.experts.curator.desk import Desk
+from garden_tui.experts.formats import yaml_repair
+from garden_tui.queue.delta import Delta, DeltaKind
+from garden_tui.queue.details import Correction
+
+__all__ = ["Desk", "curate"]
+
+
+def repair(desk: Desk, delta: Delta) -> None:
+    expert = desk.find(delta.domain)
+    if expert is None or expert.kind != "yaml":
+        raise Refusal(f"no YAML expert is named {delta.domain}")
+    try:
+        desk.draft.write(expert.path, yaml_repair.repair(expert.documents[0].text))
+    except BadText as error:
+        raise BadFile(expert.path, f"needs mending by hand: {error.cause}", error.line) from error
+
+
+def curate(desk: Desk, delta: Delta) -> None:
+    """Write the delta into the desk's draft, whole, or raise a refusal and write nothing."""
+    with desk.draft.attempt():
+        if isinstance(delta.details, Correction):
+            corrections.correct(desk, delta.details, delta.commits[0])
+        else:
+            _BY_KIND[delta.kind](desk, delta)
+
+
+_BY_KIND: dict[DeltaKind, Callable[[Desk, Delta], None]] = {
+    "add": additions.add,
+    "update": revisions.update,
+    "merge": revisions.merge,
+    "retire": revisions.retire,
+    "repair": repair,
+}

@@ -1,0 +1,105 @@
+"""Adding an entry: append and date it, fold a duplicate into its twin, or mark a conflict."""
+
+import re
+from dataclasses import replace
+
+from garden_tui.errors import BadFile, Refusal, in_file
+from garden_tui.experts import sections
+from garden_tui.experts.curator import new_expert, revisions
+from garden_tui.experts.curator.desk import Desk
+from garden_tui.experts.formats import markdown_writer, yaml_additions
+from garden_tui.experts.formats.lesson import WHY, Lesson
+from garden_tui.experts.model import Document, Entry, Expert, Section
+from garden_tui.queue.delta import Delta
+from garden_tui.text import meaning
+from garden_tui.text.wording import shorten, slug
+
+_DEFAULT_SECTION = "best_practices"
+_NEAR = 0.6
+
+
+def add(desk: Desk, delta: Delta) -> None:
+    expert, lesson = desk.find(delta.domain) or new_expert.plant(desk, delta), desk.lesson(delta)
+    name, topic = _section_and_topic(expert, delta.section)
+    section = _open_section(expert, name)
+    if twin := next((entry for entry in expert.entries if says(entry, lesson.text)), None):
+        desk.draft.notes.append(f"{expert.domain} already says this, at line {twin.line}")
+        revisions.add_evidence(desk, expert, twin, delta.commits)
+        return
+    lesson = _compared(desk, expert, lesson)
+    document = expert.document(section.file) if section else expert.documents[0]
+    with in_file(document.path):
+        text = _with_lesson(expert, document, section, (name, topic), lesson)
+    (written,) = desk.write(expert, document, text, added=1)
+    if lesson.text not in written.text:
+        raise BadFile(document.path, "left unchanged: the entry would not read back as written")
+
+
+def says(entry: Entry, text: str) -> bool:
+    """Whether the entry's claim, with or without its reason, has the same semantic hash."""
+    statement = entry.statement
+    claims = [statement, *(statement[: why.start()] for why in re.finditer(WHY, statement))]
+    if meaning.semantic_hash(text) in map(meaning.semantic_hash, claims):
+        return True
+    exactly = (f"{text}{WHY}", f"{text}.{WHY}")
+    first_field = rf"{re.escape(statement)}:\n  \w+: {re.escape(text)}\n"  # of a named entry
+    return statement.startswith(exactly) or bool(re.match(first_field, entry.text))
+
+
+def _section_and_topic(expert: Expert, asked: str) -> tuple[str, str]:
+    """`best_practices/security` names a group inside a section."""
+    if any(slug(section.name) == slug(asked) for section in expert.sections if asked):
+        return asked, ""
+    name, topic = [*re.split(r"\s*[/›.]\s*", asked.strip(), maxsplit=1), ""][:2]
+    if slug(name) and not sections.is_protected(asked):
+        return name, topic if slug(topic) else ""
+    return asked if slug(asked) else _DEFAULT_SECTION, ""
+
+
+def _open_section(expert: Expert, name: str) -> Section | None:
+    """The section that takes the entry, or None if it has to be made."""
+    named = [section for section in expert.sections if slug(section.name) == slug(name)]
+    if sections.is_protected(name) or (named and named[0].protected):
+        raise Refusal(
+            f"{name} is protected: the curator never adds to a workflow or safety protocol"
+        )
+    key = slug(name, "_")
+    if expert.kind == "yaml" and key in sections.STABLE_FIELDS.keys() - sections.OPEN_TO_ADDITIONS:
+        raise Refusal(f"{name} is stable; add to {_DEFAULT_SECTION} or known_issues instead")
+    if expert.kind == "instructions" and not named:
+        named = [
+            s for s in expert.sections if s.name == markdown_writer.LEARNINGS and not s.protected
+        ]
+    return named[0] if named else None
+
+
+def _compared(desk: Desk, expert: Expert, lesson: Lesson) -> Lesson:
+    for entry in expert.entries:
+        if meaning.contradicts(entry.statement, lesson.text):
+            desk.draft.notes.append(f"Conflicts with {_quoted(entry)}. Both are kept, and marked")
+            return replace(lesson, conflicts_with=entry.id)
+    for entry in expert.entries:
+        if meaning.similarity(entry.statement.partition(WHY)[0], lesson.text) >= _NEAR:
+            desk.draft.notes.append(f"Close to {_quoted(entry)}")
+    return lesson
+
+
+def _quoted(entry: Entry) -> str:
+    return f"line {entry.line}: “{shorten(entry.statement, 100)}”"
+
+
+def _with_lesson(
+    expert: Expert,
+    document: Document,
+    section: Section | None,
+    place: tuple[str, str],
+    lesson: Lesson,
+) -> str:
+    name, topic = place
+    if expert.kind == "yaml":
+        return yaml_additions.add(document.text, name, topic, lesson)
+    if section:
+        return markdown_writer.add(document, section, topic, lesson)
+    if expert.kind == "embedded":
+        return markdown_writer.add_category(document, name, lesson)
+    return markdown_writer.add_learnings(document, lesson)

@@ -1,0 +1,84 @@
+"""The experts as the curator sees them: in a draft, with every write checked."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from garden_tui.errors import BadFile, Refusal
+from garden_tui.experts.discovery import READERS, find_experts
+from garden_tui.experts.formats.lesson import Lesson
+from garden_tui.experts.formats.verification import verify
+from garden_tui.experts.model import Document, Entry, Expert
+from garden_tui.project import Project
+from garden_tui.queue.delta import Delta
+from garden_tui.store.change import Draft
+from garden_tui.text.wording import one_line, printable, shorten
+
+_MOST_COMMITS = 5
+
+
+@dataclass(frozen=True)
+class Desk:
+    draft: Draft
+    root: Path
+    experts: Sequence[Expert]
+    day: str
+
+    def current(self, expert: Expert) -> Expert:
+        """The expert with whatever the draft has done to it so far."""
+        documents = []
+        for known in expert.documents:
+            text = self.draft.read(known.path) or ""
+            documents.append(
+                known if text == known.text else READERS[expert.kind](known.path, text)
+            )
+        return replace(expert, documents=tuple(documents))
+
+    def find(self, domain: str) -> Expert | None:
+        named = [e for e in self.experts if e.domain == domain]
+        named = named or [e for e in self.experts if e.domain.lower() == domain.lower()]
+        return self.current(named[0]) if named else None
+
+    def entry(self, domain: str, id: str) -> tuple[Expert, Entry]:
+        expert = self.find(domain)
+        if expert is None:
+            raise Refusal(f"no expert is named {domain}")
+        entry = expert.entry(id)
+        if entry is None:
+            raise Refusal(f"{domain} has no entry {id}; `experts show {domain}` lists the ids")
+        return expert, entry
+
+    def write(
+        self,
+        expert: Expert,
+        before: Document,
+        text: str,
+        changed: Collection[Entry] = (),
+        added: int = 0,
+    ) -> list[Entry]:
+        """Put `text` in the draft if nothing else differs. Returns the entries that do."""
+        for problem in before.problems:
+            if problem.blocks_writing:
+                raise BadFile(before.path, problem.message, problem.line)
+        fresh = verify(before, READERS[expert.kind](before.path, text), changed, added)
+        self.draft.write(before.path, text)
+        return fresh
+
+    def lesson(self, delta: Delta) -> Lesson:
+        text, why = printable(delta.text).strip(), printable(delta.why).strip()
+        if not text:
+            raise Refusal("the delta has no text")
+        return Lesson(text, self.day, _source(delta), why)
+
+
+def _source(delta: Delta) -> str:
+    if commits := delta.commits[:_MOST_COMMITS]:
+        return f"commit{'s' * (len(commits) > 1)} {', '.join(commits)}"
+    paths = [one_line(e.path) for e in delta.evidence if e.path]
+    notes = [shorten(e.note, 120) for e in delta.evidence if e.note.strip()]
+    return next(iter(paths + notes), f"from {delta.origin}")
+
+
+def new_desk(project: Project, experts: Sequence[Expert] | None = None) -> Desk:
+    experts = find_experts(project) if experts is None else experts
+    return Desk(Draft(), project.places.root, experts, project.today().isoformat())

@@ -1,0 +1,147 @@
+"""Finds a project's experts in all their layouts, and its instructions."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from garden_tui.errors import BadFile, Refusal
+from garden_tui.experts.formats import markdown_reader, yaml_reader
+from garden_tui.experts.formats.markdown_reader import holds_expertise
+from garden_tui.experts.model import Document, Expert, ExpertKind
+from garden_tui.findings import Finding
+from garden_tui.places import EXPERTISE_FILE, Places, is_instructions
+from garden_tui.project import Project
+from garden_tui.store import files
+from garden_tui.store.files import MAX_FOLDERS
+
+INSTRUCTION_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md")
+NOT_OURS = {"node_modules", "worktrees", ".git", ".cache"}
+_ROLE_ORDER = ("build", "plan")
+
+READERS: dict[ExpertKind, Callable[[Path, str], Document]] = {
+    "yaml": yaml_reader.read,
+    "embedded": markdown_reader.read_embedded,
+    "instructions": markdown_reader.read_instructions,
+}
+Load = Callable[[Path, ExpertKind], Document]
+
+
+def find_experts(project: Project) -> list[Expert]:
+    """Experts by name, then instructions."""
+    places = project.places
+
+    def load(path: Path, kind: ExpertKind) -> Document:
+        return project.cached(path, partial(_load, path, kind), kind)
+
+    folders = [f for f in places.project_folders if f.is_relative_to(places.root)] or [places.root]
+    paths = [path for folder in reversed(folders) for path in _candidates(folder, places)]
+    return assemble(_once_each(paths), places.root, load)
+
+
+def find_expert(project: Project, domain: str) -> Expert:
+    experts = find_experts(project)
+    for expert in experts:
+        if domain == expert.domain:
+            return expert
+    known = ", ".join(expert.domain for expert in experts) or "none"
+    raise Refusal(f"no expert is named {domain} (there are: {known})")
+
+
+def assemble(paths: Iterable[Path], root: Path, load: Load) -> list[Expert]:
+    """The experts that these files make up."""
+    by_folder: dict[Path, list[Path]] = {}
+    instructions = []
+    for path in paths:
+        if is_instructions(path.relative_to(root)):
+            name = path.relative_to(root).as_posix().removeprefix(".claude/")
+            name = ".claude/CLAUDE.md" if path == root / ".claude/CLAUDE.md" else name
+            instructions.append(Expert(name, "instructions", (load(path, "instructions"),)))
+        elif ".claude" in path.relative_to(root).parts:
+            by_folder.setdefault(path.parent, []).append(path)
+    experts = [e for folder, inside in by_folder.items() for e in _experts(folder, inside, load)]
+    return [*sorted(_told_apart(experts, root), key=lambda e: e.domain.lower()), *instructions]
+
+
+def _load(path: Path, kind: ExpertKind) -> Document:
+    try:
+        text = files.read(path)
+        if text is None:
+            raise BadFile(path, "a link that leads nowhere")
+    except BadFile as error:
+        return Document(
+            path,
+            "",
+            (),
+            (Finding("error", "unreadable", path, None, error.cause, blocks_writing=True),),
+        )
+    return READERS[kind](path, text)
+
+
+def _candidates(folder: Path, places: Places) -> Iterator[Path]:
+    yield from (folder / name for name in INSTRUCTION_FILES if os.path.lexists(folder / name))
+    found = claude_files(folder, places)
+    yield from (path for path in found if path.name == EXPERTISE_FILE or path.suffix == ".md")
+
+
+def claude_files(folder: Path, places: Places) -> Iterator[Path]:
+    """The files under a folder's `.claude`, without caches, worktrees and the host's own data."""
+    seen: set[Path] = set()
+    for here, folders, names in os.walk(folder / ".claude", followlinks=True):
+        real = Path(os.path.realpath(here))
+        is_host_data = real.parent == places.host and real.name not in ("agents", "commands")
+        if real in seen or is_host_data or len(seen) >= MAX_FOLDERS:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(set(folders) - NOT_OURS)
+        yield from (Path(here, name) for name in sorted(names))
+
+
+def _once_each(paths: Iterable[Path]) -> list[Path]:
+    """`CLAUDE.md` is often a link to `AGENTS.md`; that is one file, under its first name."""
+    first_names: dict[str, Path] = {}
+    for path in paths:
+        is_linkable = path.name in ("CLAUDE.md", "AGENTS.md", EXPERTISE_FILE)
+        first_names.setdefault(os.path.realpath(path) if is_linkable else str(path), path)
+    return list(first_names.values())
+
+
+def _experts(folder: Path, paths: list[Path], load: Load) -> Iterator[Expert]:
+    others = [path for path in paths if path.suffix == ".md"]
+    if folder / EXPERTISE_FILE in paths:
+        team = [p for p in others if "commands" in folder.parts or _has_frontmatter(p, load)]
+        yield Expert(folder.name, "yaml", (load(folder / EXPERTISE_FILE, "yaml"),), tuple(team))
+    elif "commands" in folder.parts:
+        documents = [load(path, "embedded") for path in others]
+        holders = sorted((d for d in documents if holds_expertise(d.text)), key=_role)
+        if folder.name in ("commands", "experts") or "experts" not in folder.parts:
+            yield from (Expert(_domain(d.path.stem), "embedded", (d,)) for d in holders)
+        elif holders:
+            yield Expert(_domain(folder.name), "embedded", tuple(holders), tuple(others))
+
+
+def _has_frontmatter(path: Path, load: Load) -> bool:
+    return load(path, "embedded").text.lstrip("\ufeff").startswith("---")
+
+
+def _role(document: Document) -> int:
+    stem = document.path.stem
+    return next((n for n, role in enumerate(_ROLE_ORDER) if stem.endswith(role)), len(_ROLE_ORDER))
+
+
+def _domain(name: str) -> str:
+    return re.sub(r"(?<=.)[-_]expert$", "", name)
+
+
+def _told_apart(experts: list[Expert], root: Path) -> Iterator[Expert]:
+    """Of two experts with one name, the second is called by its folder."""
+    seen: Counter[str] = Counter()
+    for expert in experts:
+        seen[expert.domain] += 1
+        place = expert.path.parent if expert.team or expert.kind == "yaml" else expert.path
+        name = place.relative_to(root).as_posix().removeprefix(".claude/")
+        yield expert if seen[expert.domain] == 1 else replace(expert, domain=name)

@@ -1,0 +1,1 @@
+"""Reading YAML and Markdown experts into entries, and splicing entries into them."""

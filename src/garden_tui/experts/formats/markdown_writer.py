@@ -1,0 +1,96 @@
+"""Adds and rewords entries in instructions and embedded experts."""
+
+import re
+from collections.abc import Callable
+
+from garden_tui.errors import BadText
+from garden_tui.experts.formats.lesson import FALLBACK_TOPIC, Lesson
+from garden_tui.experts.formats.markdown_reader import DATED, expertise_heading
+from garden_tui.experts.model import Document, Entry, Section
+from garden_tui.text import bullets, markdown
+from garden_tui.text.lines import Splice, indent_of, lines_of, splice
+from garden_tui.text.markdown import append
+from garden_tui.text.wording import slug
+
+LEARNINGS = "Learnings"
+"""The heading under which instructions take what has no heading of its own."""
+
+
+def add(document: Document, section: Section, topic: str, lesson: Lesson) -> str:
+    lines = lines_of(document.text)
+    neighbours = list(section.entries)
+    chosen = lesson.best_topic((entry.topic for entry in neighbours if entry.topic), topic)
+    if chosen is not None:
+        neighbours = [entry for entry in neighbours if entry.topic == chosen]
+    last = neighbours[-1] if neighbours else None
+    marker = last and bullets.MARKER.match(lines[last.line - 1])
+    end = section.end_line
+    if last and last.topic and chosen is None:
+        label = slug(topic or FALLBACK_TOPIC, " ").capitalize()
+        new = ["", f"**{label}:**", *_bullet(lesson)]
+    elif last and marker:
+        end, new = last.end_line, _bullet(lesson, _next_marker(marker[2]), len(marker[1]))
+    else:
+        new = ["", *(_dated(lesson) if last and DATED.match(last.text) else _bullet(lesson))]
+    return splice(document.text, Splice(end, end, new))
+
+
+def add_category(document: Document, name: str, lesson: Lesson) -> str:
+    """A new `###` category at the end of `## Expertise`."""
+    heading = expertise_heading(markdown.headings(lines_of(document.text)))
+    assert heading is not None
+    new = ["", f"### {slug(name, ' ').title()}", "", *_dated(lesson)]
+    return splice(document.text, Splice(heading.stop, heading.stop, new))
+
+
+def add_learnings(document: Document, lesson: Lesson) -> str:
+    return append(document.text, [f"## {LEARNINGS}", "", *_bullet(lesson)])
+
+
+def reword(text: str, entry: Entry, change: Callable[[str], str]) -> str:
+    """Pass the entry through `change`. Its marker, or its title and date, stay as they are."""
+    old = lines_of(text)[entry.line - 1 : entry.end_line]
+    whole = bullets.read(old)
+    head = found[0] if (found := DATED.match(whole)) else ""
+    before = bullets.unescape(whole.removeprefix(head))
+    after = change(before)
+    kept = bullets.without_stamp(before)  # what only gains a stamp keeps its own Markdown
+    if after.startswith(kept):
+        body = bullets.without_stamp(whole) + bullets.escape(after.removeprefix(kept))
+    else:
+        title, _, date = head.rpartition("\n")
+        body = "\n".join(filter(None, (title, bullets.escape(date + after))))
+    if marker := bullets.MARKER.match(old[0]):
+        new = bullets.write(body, marker[2], indent_of(old[0]))
+    else:
+        new = (
+            body.split("\n")
+            if "\n\n" not in after or after.startswith(kept)
+            else bullets.write(body)
+        )
+    return splice(text, Splice(entry.line - 1, entry.end_line, new))
+
+
+def replace_row(text: str, entry: Entry, row: str) -> str:
+    if not re.fullmatch(r"\|.*\|", row):
+        raise BadText("the entry is a table's row; give another, as `| a | b |`", entry.line)
+    return splice(
+        text, Splice(entry.line - 1, entry.line, ["|" + bullets.escape(f".{row[1:]}")[1:]])
+    )
+
+
+def _bullet(lesson: Lesson, marker: str = "-", column: int = 0) -> list[str]:
+    return bullets.write(bullets.escape(lesson.sentence), marker, column)
+
+
+def _dated(lesson: Lesson) -> list[str]:
+    """The embedded template's shape. Text of several lines needs a bullet to hold it together."""
+    if "\n" in lesson.with_reason:
+        return _bullet(lesson)
+    title = " ".join(slug(lesson.text, " ").split()[:6]).capitalize() or "Learned"
+    source = bullets.escape(bullets.stamp("", lesson.marks))
+    return [f"**{title}**{source}", bullets.escape(f"*[{lesson.day}]*: {lesson.with_reason}")]
+
+
+def _next_marker(marker: str) -> str:
+    return f"{int(marker[:-1]) + 1}{marker[-1]}" if marker[0].isdigit() else marker

@@ -1,0 +1,1 @@
+"""Where a request goes: its pattern of work, and its expert."""

@@ -1,0 +1,1 @@
+"""Making and reshaping experts and their teams of agents."""

@@ -1,0 +1,78 @@
+"""Adopting an expert: its improve agent submits deltas, and no longer edits the expertise."""
+
+import re
+
+from garden_tui.errors import Refusal, in_file
+from garden_tui.experts.discovery import find_expert
+from garden_tui.experts.teams import creation, members
+from garden_tui.host.agents import agent
+from garden_tui.project import Project
+from garden_tui.store.change import Change, Draft
+from garden_tui.text import frontmatter, markdown
+from garden_tui.text.lines import Splice, indent_of, lines_of, splice
+
+_SUBMITS = "garden-tui queue add"
+_STEP = re.compile(r"\d+[.)] +|#{2,6} +")
+# What the step's title says, the surest first.
+_TITLES = (
+    re.compile(r"(?i)\W*((step|phase) )?[\d\W]*(update|edit|write|save|rewrite)\b.{0,40}expertise"),
+    re.compile(r"(?i).*\b(update|apply|edit|record|write)\b.{0,40}(expert|learning|knowledge)"),
+)
+_ORDER_TO_EDIT = re.compile(
+    r"(?i)\W*(edit|write|update|modify|save)\b.{0,80}(expertise\.yaml|## Expertise|expertise.file)"
+)
+
+
+def plan_adopt(project: Project, domain: str) -> Change:
+    draft, expert = Draft(), find_expert(project, domain)
+    if (path := members.member(expert, "improve")) is None:
+        raise Refusal(f"{domain} has no improve agent; `experts team {domain}` gives it one")
+    with in_file(path):
+        draft.write(path, adopt(draft.read(path) or "", domain))
+    model = members.member(expert, "question") or members.member(expert, "plan") or path
+    name = "".join(members.command_name(model)) or model.stem
+    pattern = re.sub(r"(question|plan|improve)(?=(-agent)?$)", "{role}", name)
+    creation.register(project, draft, creation.row_of(project, expert), pattern)
+    return draft.change(f"Adopt {domain}", f"the improve step of {domain} now submits deltas")
+
+
+def is_adopted(text: str) -> bool:
+    return _SUBMITS in text
+
+
+def adopt(text: str, domain: str) -> str:
+    """The step's advice on what to record stays. Raises `BadText`."""
+    if is_adopted(text):
+        return text
+    lines = lines_of(text)
+    code = markdown.fenced(lines)
+    steps = {
+        n: found for n, line in enumerate(lines) if not code[n] and (found := _STEP.match(line))
+    }
+    titled = (n for title in _TITLES for n in steps if title.match(lines[n], steps[n].end()))
+    if (start := next(titled, None)) is None:
+        new = ["## Submitting changes", "", *members.submitting(domain, 0)]
+        return _with_bash(markdown.append(text, new))
+    marker, is_heading = steps[start][0], lines[start].startswith("#")
+    later = (n for n in steps if n > start and (lines[n].startswith("#") or not is_heading))
+    inside = range(start + 1, next(later, len(lines)))
+    orders = [n for n in inside if not code[n] and _is_bare_order(lines, n)]
+    title = f"{marker}Submit deltas" if is_heading else f"{marker}**Submit deltas**"
+    step = [title, "", *members.submitting(domain, 0 if is_heading else len(marker))]
+    step += [""] if any(lines[start + 1 : start + 2]) else []
+    changed = splice(text, Splice(start, start + 1, step), *(Splice(n, n + 1) for n in orders))
+    return _with_bash(changed)
+
+
+def _is_bare_order(lines: list[str], number: int) -> bool:
+    """One with lines under it introduces them, and has to stay."""
+    following = lines[number + 1] if number + 1 < len(lines) else ""
+    has_more = following.strip() and indent_of(following) > indent_of(lines[number])
+    return bool(_ORDER_TO_EDIT.match(lines[number])) and not has_more
+
+
+def _with_bash(text: str) -> str:
+    tools = agent.words(frontmatter.parse(text).keys.get("tools"))
+    if not tools or {"Bash", "*"} & set(tools):
+        return text
+    return frontmatter.with_key(text, "tools", ", ".join([*tools, "Bash"]))

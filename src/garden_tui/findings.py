@@ -1,0 +1,52 @@
+"""What a check found: where, how grave, and of which kind."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from garden_tui.groups import grouped
+
+Severity = Literal["error", "warning", "note"]
+
+Code = Literal[
+    "bad-config",
+    "broken-manifest",
+    "conflict",
+    "cut-description",
+    "cut-value",
+    "dead-link",
+    "duplicate-key",
+    "idle-improvement",
+    "ignored-settings",
+    "invalid-yaml",
+    "not-checked",
+    "not-loaded",
+    "over-budget",
+    "protected-edit",
+    "removed-entry",
+    "repeated-knowledge",
+    "several-domains",
+    "stale-path",
+    "stale-symbol",
+    "stale-tool",
+    "still-offered",
+    "undated-entry",
+    "unreadable",
+]
+
+
+@dataclass(frozen=True)
+class Finding:
+    severity: Severity
+    code: Code
+    file: Path
+    line: int | None
+    message: str
+    subject: str = ""
+    blocks_writing: bool = False
+    """The file could not be written back faithfully, so it is left alone."""
+
+
+def findings_by_file(findings: Iterable[Finding]) -> dict[Path, list[Finding]]:
+    return grouped(findings, lambda finding: finding.file)

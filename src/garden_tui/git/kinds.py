@@ -1,0 +1,101 @@
+"""Kinds of commit, as their author, subject and size tell them apart."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from garden_tui.git.commits import Commit
+from garden_tui.text.wording import one_line
+
+BULK = 30
+"""A commit that touches more files than this is a sweep, and says nothing about any pair."""
+
+_BOT = re.compile(r"(?i)\[bot\]|\bbot$|^(dependabot|renovate|github.actions|pre-commit.ci)")
+_RELEASE = re.compile(
+    r"(?i)^(?:(?:chore|build|ci)(?:\(\w*\))?: )?(?:(?:release|prepare|preparing|cut|start|bump)"
+    r"(?: (?:for|to|the|version|release))*[: ]+|version )?v?\d+\.\d+"
+    r"|^(?:chore\(release\)|release:|(?:chore: )?(?:bump (?:the )?version|version bump))"
+)
+
+_PREFIX = re.compile(r"(\w+)(?:\(([^()]*)\))?!?: (\S.*)", re.S)
+_TYPES = (
+    "feat",
+    "fix",
+    "docs",
+    "style",
+    "refactor",
+    "perf",
+    "test",
+    "build",
+    "ci",
+    "chore",
+    "revert",
+)
+_FIX = re.compile(
+    r"(?i)^\W*(\w+: )?((hot|bug)?fix|bug|avoid|prevent|don't|do not|never|always|ensure|guard"
+    r"|work ?around)"
+)
+TRIVIAL = re.compile(
+    r"(?i)^(refactor|style|perf)\b"
+    r"|\b(typos?|spelling|lint|format(ting)?|links?|comments?|wording|changelog)\b"
+)
+
+LONGEST_QUOTE = 320
+
+_DECORATION = re.compile(
+    r"^(\s*(\[[^\]]*\]:?|[\w./-]+(\([^)]*\))?!?:(?!:)|#?\d+ -))+\s*"
+    r"|(\s*\((\w+ )?#\d+[^)]*\)|\s*\[(ci skip|skip ci)\]| #\d+|\.)+$"
+)
+
+
+class Subject(NamedTuple):
+    """The parts of `fix(db): round once`. Without such a prefix, all of it is the summary."""
+
+    type: str
+    scope: str
+    summary: str
+
+    @property
+    def is_conventional(self) -> bool:
+        return self.type in _TYPES
+
+
+def parse_subject(subject: str) -> Subject:
+    found = _PREFIX.match(subject)
+    return (
+        Subject(found[1].lower(), found[2] or "", found[3]) if found else Subject("", "", subject)
+    )
+
+
+def conventional_type(subject: str) -> str | None:
+    parts = parse_subject(subject)
+    return parts.type if parts.is_conventional else None
+
+
+def is_bot(commit: Commit) -> bool:
+    return _matches(_BOT, commit.author)
+
+
+def is_release(commit: Commit) -> bool:
+    return _matches(_RELEASE, commit.subject)
+
+
+def is_ordinary(commit: Commit) -> bool:
+    is_sized = 0 < len(commit.changes) <= BULK
+    return is_sized and not (commit.is_merge or is_bot(commit) or is_release(commit))
+
+
+@lru_cache(maxsize=20_000)
+def _matches(pattern: re.Pattern[str], text: str) -> bool:
+    return bool(pattern.search(text))
+
+
+@lru_cache(maxsize=10_000)
+def is_fix(subject: str) -> bool:
+    return bool(_FIX.match(subject)) and not TRIVIAL.search(subject)
+
+
+@lru_cache(maxsize=10_000)
+def gist(subject: str) -> str:
+    """Without its type, scope, ticket or pull request."""
+    return _DECORATION.sub("", one_line(subject[:LONGEST_QUOTE]))

@@ -1,1 +1,0 @@
-"""How a garden grows to fit its owner's work: the stack, libraries, suggestions and teams."""

@@ -1,1 +1,0 @@
-"""Where a request goes: its pattern of work, and its domain."""

@@ -1,1 +1,0 @@
-"""Making and reshaping experts. Pure: texts go in, and texts come out."""

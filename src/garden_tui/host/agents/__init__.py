@@ -1,0 +1,1 @@
+"""Agents: their files, the roster that they add up to, and changing either."""

@@ -1,0 +1,176 @@
+"""One agent: what its file says, and whether the host would load it."""
+
+import re
+import unicodedata
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from garden_tui.errors import BadText
+from garden_tui.host.settings import hooks_fault
+from garden_tui.places import Scope
+from garden_tui.text import frontmatter
+from garden_tui.text.wording import estimate_tokens
+
+State = Literal["active", "disabled", "shadowed", "broken"]
+OffCause = Literal["overridden", "duplicate", "denied", "denied-here", "flag", "plugin-off"]
+"""An agent is overridden by one of a stronger scope, and a duplicate of one in its own."""
+SCOPES: tuple[Scope, ...] = ("project", "user", "plugin")
+MAX_BYTES = 1_048_576  # the host's limit
+
+_PRIORITIES = {"critical": 100, "high": 75, "medium": 50, "low": 25}
+_AGENT_KEYS = {"name", "description", "tools", "model"}
+_MEANT_AS_AGENT = re.compile(r"\A[\s\ufeff]*(\Z|You are )|^(name|description):", re.M)
+
+
+@dataclass(frozen=True)
+class Agent:
+    name: str
+    """As the host calls it, with the prefix for a plugin's agent."""
+    scope: Scope
+    path: Path
+    description: str = ""
+    body: str = ""
+    text: str = field(default="", repr=False)
+    tools: tuple[str, ...] = ()
+    """Empty means all of them."""
+    model: str = ""
+    priority: int = 0
+    tech_stack: tuple[str, ...] = ()
+    commands: tuple[str, ...] = ()
+    source: str = "custom"
+    version: str | None = None
+    enabled: bool = True
+    """The garden's own flag, which the host ignores."""
+    tokens: int = 0
+    """An estimate of what its listing adds to each request."""
+    plugin: str = ""
+    """The id of its plugin, such as `kit@acme`."""
+    state: State = "active"
+    cause: OffCause | None = None
+    reason: str = ""
+    """Why it is not active, in words for the user."""
+    line: int | None = None
+    """Where the fault of a broken agent is."""
+    offered: bool = True
+    winner: Path | None = None
+    """The file that shadows it."""
+    denied_in: tuple[Path, ...] = ()
+
+    @property
+    def short_name(self) -> str:
+        return self.name.rpartition(":")[2]
+
+    def suits(self, tech: str) -> bool:
+        return not self.tech_stack or tech.lower() in self.tech_stack
+
+
+def broken(name: str, scope: Scope, path: Path, cause: str) -> Agent:
+    return Agent(name, scope, path, state="broken", reason=cause, offered=False)
+
+
+def read(path: Path, text: str, scope: Scope) -> Agent | None:
+    """A project's or user's agent. None for a file, such as a README, that never was one."""
+    matter = frontmatter.parse(text)
+    name, description = matter.keys.get("name"), matter.keys.get("description")
+    fault = matter.fault or _key_fault(text, matter.keys)
+    if fault and not _is_meant_as_agent(path, text, matter):
+        return None
+    return Agent(
+        name=name if isinstance(name, str) and name else path.stem,
+        scope=scope,
+        **_common(path, text, matter, name, _text(description).replace("\\n", "\n")),
+        state="broken" if fault else "active",
+        reason=fault.cause if fault else "",
+        line=fault.line if fault else None,
+        offered=not fault,
+    )
+
+
+def read_from_plugin(path: Path, text: str, plugin: str, prefix: str) -> Agent:
+    """The host requires nothing of a plugin's files, so every one of them is an agent."""
+    matter = frontmatter.parse(text)
+    name = f"{prefix}:{_text(matter.keys.get('name')) or path.name.removesuffix('.md')}"
+    described = (_text(matter.keys.get(key)).strip() for key in ("description", "when_to_use"))
+    description = next(filter(None, described), f"Agent from {prefix.partition(':')[0]} plugin")
+    fields = _common(path, text, matter, name, description)
+    fields["enabled"] = True  # the flag is not ours to clear in a plugin's file
+    return Agent(name, "plugin", plugin=plugin, **fields)
+
+
+def name_fault(name: Any) -> str | None:
+    if not isinstance(name, str) or not name:
+        return "it has no `name`" if name in (None, "") else "`name` is not text; put it in quotes"
+    if ":" in unicodedata.normalize("NFKC", name):
+        return "a name cannot hold `:`"
+    if name.startswith("-"):
+        return "a name cannot start with `-`"
+    return "the name is longer than 256 characters" if len(name) > 256 else None
+
+
+def words(value: Any) -> tuple[str, ...]:
+    """A list, or text split at commas and spaces outside brackets."""
+    text = ",".join(map(_text, value)) if isinstance(value, list) else _text(value)
+    return tuple(re.findall(r"(?:\([^()]*\)|[^\s,])+", text))
+
+
+def _common(
+    path: Path, text: str, matter: frontmatter.Frontmatter, name: Any, description: str
+) -> dict[str, Any]:
+    keys = matter.keys
+    tools = tuple(tool for tool in words(keys.get("tools")) if tool != "*")
+    listing = f"- {name}: {description} (Tools: {', '.join(tools) or 'All tools'})\n"
+    return {
+        "path": path,
+        "description": description,
+        "body": matter.body,
+        "text": text,
+        "tools": tools,
+        "model": _text(keys.get("model")),
+        "priority": _priority(keys.get("priority")),
+        "tech_stack": tuple(word.lower() for word in words(keys.get("tech_stack"))),
+        "commands": tuple(word.lower().lstrip("/") for word in words(keys.get("commands"))),
+        "source": _text(keys.get("source")) or "custom",
+        "version": _text(keys.get("version")) or None,
+        "enabled": _text(keys.get("enabled")).strip().lower() not in ("false", "no", "off", "0"),
+        "tokens": estimate_tokens(listing),
+    }
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value) if isinstance(value, str | int | float) else ""
+
+
+def _priority(value: Any) -> int:
+    with suppress(ValueError, OverflowError):
+        return int(float(_text(value)))
+    return _PRIORITIES.get(_text(value).strip().lower(), 0)
+
+
+def _key_fault(text: str, keys: dict[str, Any]) -> BadText | None:
+    description = keys.get("description")
+    causes = {
+        "name": name_fault(keys.get("name")),
+        "description": "it has no `description`"
+        if description in (None, "")
+        else not isinstance(description, str) and "`description` is not text; put it in quotes",
+        "hooks": hooks_fault(keys.get("hooks") or {}, ("PreToolUse", "PermissionRequest")),
+        "PreToolUse": "PreToolUse" in keys and "`PreToolUse` belongs under `hooks`",
+    }
+    for key, cause in causes.items():
+        if cause:
+            places = frontmatter.key_lines(text, key)
+            return BadText(cause, places[-1].start + 1 if places else 1)
+    return None
+
+
+def _is_meant_as_agent(path: Path, text: str, matter: frontmatter.Frontmatter) -> bool:
+    if path.stem.lower() == "readme":
+        return False
+    if matter.keys:
+        return bool(_AGENT_KEYS & matter.keys.keys())
+    head = "\n".join(text.replace("\0", "").split("\n", 5)[:5])  # UTF-16 is full of NULs
+    return bool(matter.stop or _MEANT_AS_AGENT.search(head))

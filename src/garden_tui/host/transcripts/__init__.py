@@ -1,0 +1,1 @@
+"""What Claude Code recorded of its sessions in this project."""

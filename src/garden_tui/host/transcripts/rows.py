@@ -1,0 +1,95 @@
+"""One transcript file as a stream of rows. The format is the host's, and may change."""
+
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+MAX_LINE_BYTES = 8 * 1024 * 1024
+"""A longer line, such as one with a large picture, is passed over without being held whole."""
+
+
+class Block(msgspec.Struct, frozen=True):
+    """A part of a message: text, a tool call or a tool's result."""
+
+    type: str
+    text: str = ""
+    id: str = ""
+    name: str = ""
+    input: dict[str, Any] = {}
+    tool_use_id: str = ""
+    is_error: bool = False
+    content: Any = ""
+
+    def argument(self, name: str) -> str:
+        value = self.input.get(name)
+        return value if isinstance(value, str) else ""
+
+    @property
+    def output(self) -> str:
+        return self.content if isinstance(self.content, str) else ""
+
+
+class _Turn(msgspec.Struct, frozen=True):
+    content: str | list[Block] = ""
+
+
+class _Origin(msgspec.Struct, frozen=True):
+    kind: str = ""
+
+
+class TranscriptRow(msgspec.Struct, frozen=True, rename="camel"):
+    type: str
+    uuid: str = ""
+    timestamp: str = ""
+    cwd: str = ""
+    message: _Turn = _Turn()
+    origin: _Origin | None = None
+    user_feedback: str | None = None
+    tool_denial_by_person: bool = False
+
+    @property
+    def blocks(self) -> list[Block]:
+        content = self.message.content
+        return [Block("text", content)] if isinstance(content, str) else content
+
+    @property
+    def text(self) -> str:
+        return "\n".join(block.text for block in self.blocks if block.type == "text")
+
+    @property
+    def by_person(self) -> bool:
+        """Tool results, notifications and scripted prompts are `user` rows too."""
+        return self.origin is not None and self.origin.kind == "human"
+
+
+_DECODER = msgspec.json.Decoder(TranscriptRow)
+
+
+def read_rows(path: Path, holding: bytes = b"") -> Iterator[TranscriptRow]:
+    """The conversation's rows. `holding` saves decoding the lines that lack those bytes.
+
+    What cannot be read is passed over: the host may be writing or deleting the file right now.
+    """
+    for line in _lines(path):
+        if holding not in line:
+            continue
+        try:
+            row = _DECODER.decode(line.removeprefix(BOM_UTF8))
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            continue
+        if row.type in ("user", "assistant"):  # the other types repeat the same words
+            yield row
+
+
+def _lines(path: Path) -> Iterator[bytes]:
+    with suppress(OSError), path.open("rb", buffering=1 << 18) as file:
+        in_long_line = False
+        while piece := file.readline(MAX_LINE_BYTES):
+            is_cut = len(piece) == MAX_LINE_BYTES and not piece.endswith(b"\n")
+            if not (in_long_line or is_cut):
+                yield piece
+            in_long_line = is_cut

@@ -1,0 +1,93 @@
+"""A candidate lesson, and the one thing that can happen to it: a revision."""
+
+from dataclasses import dataclass, fields, replace
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeVar
+
+from garden_tui.git.commits import Commit
+from garden_tui.git.rules import Rule, Tally
+from garden_tui.queue.delta import Delta
+from garden_tui.queue.details import Evidence
+
+
+class Strength(NamedTuple):
+    needed: float
+    """The share of commits that must keep a habit."""
+
+
+class Conversions(NamedTuple):
+    places: int
+    """How many uses of an old name a migration converted."""
+
+
+Fact = TypeVar("Fact", Tally, Commit, Strength, Conversions)
+
+
+@dataclass(frozen=True)
+class Candidate(Delta):
+    """A delta in the making."""
+
+    checked: bool = False
+    """Whether its miner has tested this claim. A merged or narrowed one starts untested."""
+    parts: tuple["Candidate", ...] = ()
+    """What it was generalised from, which comes back if it proves too general."""
+    is_final: bool = False
+    """Not to be generalised again."""
+    is_mined: bool = True
+    """False for what came ready-made or from the model."""
+    is_routine: bool = False
+    """Nearly every commit bears it out, so one more is no new evidence."""
+    is_bundled: bool = False
+    """Not to be joined with related rules again."""
+    is_reworded: bool = False
+    """The model has worded it, and the miner no longer does."""
+    obvious: str = ""
+    """Why it goes without saying, if it does."""
+    subjects: tuple[str, ...] = ()
+    """The names that an entry must mention to be saying the same."""
+    facts: Tally | Commit | Strength | Conversions | None = None
+    """What its miner needs to test it."""
+
+    @property
+    def claim(self) -> tuple[str, tuple[Rule, ...]]:
+        """What tells it from the others: one key covers a pair of files in both directions."""
+        return self.key, self.rules
+
+    @classmethod
+    def of(cls, delta: Delta) -> "Candidate":
+        return cls(**_delta_fields(delta), checked=True, is_mined=False)
+
+    def delta(self) -> Delta:
+        return Delta(**_delta_fields(self))
+
+    def fact(self, kind: type[Fact]) -> Fact:
+        """Its facts, which its own miner knows the type of."""
+        assert isinstance(self.facts, kind)
+        return self.facts
+
+
+class Revision(NamedTuple):
+    """`old` gives way to `new`: a drop, a change, a merge, a split or an addition."""
+
+    old: tuple[Candidate, ...]
+    new: tuple[Candidate, ...]
+    why: str
+
+
+def drop(candidate: Candidate, why: str) -> Revision:
+    return Revision((candidate,), (), why)
+
+
+def change(candidate: Candidate, why: str, /, **changes: Any) -> Revision:
+    return Revision((candidate,), (replace(candidate, **changes),), why)
+
+
+def cite(commit: Commit) -> Evidence:
+    return _evidence(commit.subject, commit.sha)
+
+
+_evidence = lru_cache(maxsize=20_000)(Evidence)
+
+
+def _delta_fields(delta: Delta) -> dict[str, Any]:
+    return {field.name: getattr(delta, field.name) for field in fields(Delta)}

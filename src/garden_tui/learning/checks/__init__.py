@@ -1,1 +1,0 @@
-"""The ways that experts go wrong, each as a pure check that gives findings."""

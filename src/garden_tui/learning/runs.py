@@ -1,0 +1,150 @@
+"""Running the reflector on this project, and what else the history says about its experts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import msgspec
+
+from garden_tui.doctor.stale import references
+from garden_tui.errors import Refusal
+from garden_tui.experts.discovery import find_experts
+from garden_tui.git.process import NoHistory
+from garden_tui.git.since import commits_since
+from garden_tui.learning import reflector, track_record
+from garden_tui.learning.areas import WHOLE, Areas, Domain, missing_domains
+from garden_tui.learning.material import Material
+from garden_tui.learning.model.adviser import ORIGIN, ModelAdviser, question
+from garden_tui.learning.reflector import Iteration, Reflection
+from garden_tui.learning.transcripts import lessons
+from garden_tui.llm import model as models
+from garden_tui.llm.model import Model, Preview, choose
+from garden_tui.progress import Progress, silent
+from garden_tui.project import Project
+from garden_tui.queue import items
+from garden_tui.queue.delta import Delta
+
+NO_MODEL = "none"
+"""For a run that nobody asked for, such as after a new commit."""
+_LAST_RUN = "last reflection"
+_QUEUED = "queued by the reflector"
+
+
+def reflect(
+    project: Project,
+    domain: str | None = None,
+    since: str | None = None,
+    max_iterations: int = reflector.MAX_ITERATIONS,
+    model: str | None = None,
+    progress: Progress = silent,
+    on_iteration: Callable[[Iteration], None] = lambda iteration: None,
+    announce: Callable[[models.Preview], None] = lambda preview: None,
+) -> Reflection:
+    """Fill the queue. A run that is cancelled or refused leaves it as it was.
+
+    Without `model`, the configured one takes part, if any. `announce` hears its first request.
+    """
+    chosen = choose(project, model, announce)
+    material = _with_sources(project, domain, since, progress)
+    adviser = ModelAdviser(chosen, material) if chosen else None
+    run = reflector.reflect(
+        replace(material, adviser=adviser), max_iterations, progress, on_iteration
+    )
+    deltas = tuple(replace(delta, head=material.history.head) for delta in run.deltas)
+    run = replace(run, deltas=deltas, notes=(*run.notes, *(adviser.notes if adviser else ())))
+    _keep(project, run, is_full=not (domain or since))
+    return run
+
+
+def preview(
+    project: Project,
+    domain: str | None = None,
+    since: str | None = None,
+    model: str | None = None,
+    progress: Progress = silent,
+) -> models.Preview | None:
+    """The first request that `reflect` would send; None if no model is chosen. Sends nothing."""
+    if (chosen := choose(project, model)) is None:
+        return None
+    return _first_request(chosen, _with_sources(project, domain, since, progress), progress)
+
+
+def last_reflection(project: Project) -> Reflection | None:
+    stored = project.database.fact(_LAST_RUN)
+    return msgspec.convert(stored, Reflection) if stored else None
+
+
+def track_records(project: Project) -> dict[str, track_record.TrackRecord]:
+    """By entry id, for the accepted rules that commits can keep or break."""
+    if not any(item.status == "accepted" for item in items.items(project)):
+        return {}
+    try:
+        return {record.entry: record for _, record in track_record.records(material(project))}
+    except NoHistory:
+        return {}
+
+
+def domains(project: Project, progress: Progress = silent) -> list[Domain]:
+    """The experts that this project lacks. Raises `NoHistory`."""
+    return missing_domains(material(project, progress))
+
+
+def material(project: Project, progress: Progress = silent) -> Material:
+    """The history, the experts and the decisions. Raises `NoHistory`."""
+    history, experts = project.history(progress), find_experts(project)
+    decided = {item.delta.id: item for item in items.decided(project)}
+    return Material(
+        history,
+        project.contents.at(history.head),
+        experts,
+        verdicts=list(decided.values()),
+    )
+
+
+def _with_sources(
+    project: Project, domain: str | None, since: str | None, progress: Progress
+) -> Material:
+    basis = material(project, progress)
+    if domain:
+        _ensure_known(domain, basis)
+    only = commits_since(project.git, basis.history, since) if since else None
+    progress("checking what the experts cite")
+    ready_made = [*references.deltas(project), *lessons.deltas(project, progress)]
+    ready_made = [delta for delta in ready_made if only is None or _is_among(delta, only)]
+    return replace(basis, domain=domain, only=only, ready_made=ready_made)
+
+
+def _ensure_known(domain: str, material: Material) -> None:
+    names = [expert.domain for expert in material.experts]
+    names += [*(area.name for area in Areas(material.traces).busy), WHOLE]
+    if domain not in names:
+        known = ", ".join(dict.fromkeys(names))
+        raise Refusal(f"no expert or area is named {domain} (there are: {known})")
+
+
+def _is_among(delta: Delta, commits: frozenset[str]) -> bool:
+    cited = [evidence.commit for evidence in delta.evidence if evidence.commit]
+    return not cited or not commits.isdisjoint(cited)
+
+
+def _keep(project: Project, run: Reflection, is_full: bool) -> None:
+    """A full run withdraws what earlier ones queued. A model's lessons were paid for, and stay."""
+    earlier = set(project.database.fact(_QUEUED) or ())
+    queued = items.offer(project, run.deltas, withdraw=earlier if is_full else ())
+    ours = {delta.id for delta in queued if delta.origin != ORIGIN}
+    undoable = earlier.intersection(item.delta.id for item in items.items(project))
+    project.database.remember(_QUEUED, sorted(ours | undoable))
+    project.database.remember(_LAST_RUN, msgspec.to_builtins(run))
+
+
+def _first_request(model: Model, material: Material, progress: Progress = silent) -> Preview:
+    """The first request that reflecting on `material` would send. Sends nothing."""
+    mined: list[Delta] = []
+
+    def listen(iteration: int, candidates: Sequence[Delta]) -> list[Delta]:
+        mined.extend(candidates)
+        return []
+
+    reflector.reflect(replace(material, adviser=listen), 1, progress)
+    return model.preview(question(ModelAdviser(model, material).briefing(1, mined)))

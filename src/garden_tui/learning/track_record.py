@@ -1,0 +1,139 @@
+"""The track record: how each accepted rule has fared in the commits that came after it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import takewhile
+
+from garden_tui.experts.curator.additions import says
+from garden_tui.git.cochange import Traces, in_first_names
+from garden_tui.git.commits import Commit
+from garden_tui.git.kinds import is_ordinary
+from garden_tui.git.rules import Rule, tally
+from garden_tui.learning.candidate import Candidate, Revision, cite
+from garden_tui.learning.material import WINDOW, Material
+from garden_tui.learning.miners import MINERS
+from garden_tui.queue.details import LinkedFiles
+from garden_tui.queue.items import Item
+
+ORIGIN = "track-record"
+LATELY = 6
+BREAKS = 3
+"""A rule comes back when this many of its latest trials, and most of them, broke it."""
+MOST_JUDGED = 200
+"""Judging without rules may read patches, so it looks at the latest commits only."""
+
+_MINERS = {miner.name: miner for miner in MINERS}
+
+
+@dataclass(frozen=True)
+class TrackRecord:
+    domain: str
+    entry: str
+    trials: tuple[tuple[Commit, bool], ...]
+    """Newest first: the later commits that met the rule, and whether they kept it."""
+
+    @property
+    def held(self) -> int:
+        return sum(is_kept for _, is_kept in self.trials)
+
+    @property
+    def broken(self) -> int:
+        return len(self.trials) - self.held
+
+    @property
+    def is_failing(self) -> bool:
+        lately = replace(self, trials=self.trials[:LATELY])
+        return lately.broken >= BREAKS and lately.broken > lately.held
+
+    def __str__(self) -> str:
+        return f"held {self.held}, broken {self.broken}" if self.trials else "never triggered"
+
+
+def records(material: Material) -> Iterator[tuple[Item, TrackRecord]]:
+    """For each accepted rule that commits can test, and whose entry is still there."""
+    experts = {expert.domain: expert for expert in material.experts}
+    for verdict in material.verdicts:
+        delta, miner = verdict.delta, _MINERS.get(verdict.delta.origin)
+        judge = miner.judge if miner and delta.kind == "add" else None
+        if verdict.status != "accepted" or not (judge or delta.rules):
+            continue
+        entries = experts[delta.domain].entries if delta.domain in experts else ()
+        if entry := next((entry for entry in entries if says(entry, delta.text)), None):
+            later = _later(verdict, material)
+            if judge:
+                commits = [commit for commit in later[::-1] if is_ordinary(commit)][:MOST_JUDGED]
+                outcomes = zip(commits, judge(delta, commits, material), strict=True)
+                trials = tuple((commit, kept) for commit, kept in outcomes if kept is not None)
+            else:
+                trials = _trials(delta.rules, later, material)
+            yield verdict, TrackRecord(delta.domain, entry.id, trials)
+
+
+def reconsider(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
+    """A rule that keeps being broken comes back: narrowed if a part still holds, else to retire."""
+    for verdict, record in records(material):
+        if record.is_failing:
+            candidate = _retirement(verdict, record)
+            yield Revision((), (_narrowed(candidate, verdict, material),), candidate.support)
+
+
+def _retirement(verdict: Item, record: TrackRecord) -> Candidate:
+    return Candidate(
+        "retire",
+        ORIGIN,
+        f"{ORIGIN}:retire:{record.entry}",
+        f"Retire: {verdict.delta.text}",
+        "Commits since it was accepted keep doing otherwise.",
+        domain=record.domain,
+        section=verdict.delta.section,
+        confidence=0.8,
+        evidence=tuple(cite(commit) for commit, is_kept in record.trials if not is_kept)[:8],
+        counter=tuple(cite(commit) for commit, is_kept in record.trials if is_kept)[:4],
+        support=f"since it was accepted: {record}",
+        paths=verdict.delta.paths,
+        entries=(record.entry,),
+        checked=True,
+    )
+
+
+def _narrowed(retirement: Candidate, verdict: Item, material: Material) -> Candidate:
+    later, rules = _later(verdict, material), verdict.delta.rules
+    parts = {rule: TrackRecord("", "", _trials([rule], later, material)) for rule in rules}
+    holding = [rule for rule, record in parts.items() if record.held >= 3 * record.broken]
+    details = verdict.delta.details
+    origin = (isinstance(details, LinkedFiles) and details.miner) or verdict.delta.origin
+    word = _MINERS[origin].word if origin in _MINERS else None
+    if not (word and any(parts[rule].held for rule in holding)) or len(holding) == len(rules):
+        return retirement
+    return replace(
+        retirement,
+        kind="update",
+        key=f"{ORIGIN}:update:{retirement.entries[0]}",
+        text=word(holding),
+        why="The rest of the earlier rule kept being broken.",
+        details=LinkedFiles(tuple(holding), origin),
+    )
+
+
+def _later(verdict: Item, material: Material) -> list[Commit]:
+    """After the commit where it was proposed, or else after the decision."""
+    delta, history = verdict.delta, material.history
+    cited = {e.commit for e in (*delta.evidence, *delta.counter) if e.commit}
+    cited |= {delta.head} if delta.head else set()
+    commits = history.commits[-WINDOW:]
+    if cited <= history.by_sha.keys():
+        return list(takewhile(lambda commit: commit.sha not in cited, reversed(commits)))[::-1]
+    decided = datetime.fromisoformat(verdict.decided).timestamp() if verdict.decided else 0
+    return [commit for commit in commits if commit.time > decided]
+
+
+def _trials(
+    rules: Sequence[Rule], later: Sequence[Commit], material: Material
+) -> tuple[tuple[Commit, bool], ...]:
+    """A target that was deleted since still counts, so that its rule comes back."""
+    files = material.history.files | {rule.then for rule in rules}
+    traces = Traces(in_first_names(later), files)
+    record = tally(rules, traces)
+    broken = {trace.commit.sha for trace in traces.newest_first(record.broken)}
+    return tuple((t.commit, t.commit.sha not in broken) for t in traces.newest_first(record.met))

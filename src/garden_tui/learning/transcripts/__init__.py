@@ -1,0 +1,1 @@
+"""Lessons from Claude Code's sessions."""

@@ -1,1 +1,0 @@
-"""Upkeep: what experts and agents still cite, although a commit moved or removed it."""

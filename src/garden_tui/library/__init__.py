@@ -1,0 +1,1 @@
+"""How a garden grows: the stack, libraries of agents, suggestions, and the seed plugin."""

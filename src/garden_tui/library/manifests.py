@@ -1,0 +1,142 @@
+"""Reads the packages that a manifest names. A new kind of manifest is a row in `_KINDS`."""
+
+import ast
+import configparser
+import re
+import tomllib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+from xml.etree import ElementTree
+
+from garden_tui.errors import BadText
+from garden_tui.text import json_edit
+
+_REQUIREMENT = re.compile(r"\s*([A-Za-z0-9][\w.-]*)\s*($|[\[(<>=!~;@#\\])")
+_RUBY_BLOCK_COMMENT = re.compile(r"^=begin\b.*?(^=end\b|\Z)|^__END__$.*", re.M | re.S)
+_GEM = re.compile(
+    r"""^[ \t]*(?:gem|\w+\.add_\w*dependency|\w+\.name[ \t]*=)[ \t]*(?:\(\s*)?["']([\w.-]+)""", re.M
+)
+_STRING_OR_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|//[^\n]*|/\*.*?(?:\*/|\Z)""", re.S)
+
+
+@dataclass(frozen=True)
+class ManifestKind:
+    language: str
+    pattern: str
+    """Matches the end of the file's path."""
+    read: Callable[[str], Iterable[str]]
+
+    def packages(self, text: str) -> set[str]:
+        """Lower-case. Raises `BadText` for a manifest that its own tools would refuse."""
+        try:
+            return {name.lower().replace("_", "-") for name in self.read(text)}
+        except (ValueError, SyntaxError, RecursionError, configparser.Error) as error:
+            cause = getattr(error, "msg", None) or str(error).partition("\n")[0]
+            stated = re.search(r"\bline (\d+)", str(error))
+            raise BadText(cause, int(stated[1]) if stated else 1) from error
+
+
+def kind_of(path: str) -> ManifestKind | None:
+    found = _ANY_KIND.search(path)
+    return _KINDS[found.lastindex - 1] if found and found.lastindex else None
+
+
+def _at(data: Any, path: str) -> Iterator[Any]:
+    """The values at a dotted path, in which `*` stands for every key."""
+    key, _, rest = path.partition(".")
+    if not key:
+        yield data
+    elif isinstance(data, dict):
+        for name in data if key == "*" else data.keys() & {key}:
+            yield from _at(data[name], rest)
+
+
+def _names(data: Any, paths: str) -> Iterator[str]:
+    """The texts at these paths: a value itself, the items of a list, or the keys of a table."""
+    for value in (value for path in paths.split() for value in _at(data, path)):
+        inside = value if isinstance(value, list | dict) else [value]
+        yield from (name for name in inside if isinstance(name, str))
+
+
+def _json(paths: str) -> Callable[[str], Iterable[str]]:
+    def read(text: str) -> Iterable[str]:
+        if not isinstance(data := json_edit.load(text), dict):
+            raise BadText("not a JSON object")
+        return _names(data, paths)
+
+    return read
+
+
+def _toml(paths: str) -> Callable[[str], Iterable[str]]:
+    return lambda text: _required(_names(tomllib.loads(text), paths))
+
+
+def _required(lines: Iterable[str]) -> Iterator[str]:
+    return (found[1] for line in lines if (found := _REQUIREMENT.match(line)))
+
+
+def _setup_py(text: str) -> Iterator[str]:
+    """Parsed, never run. A list that is first given a name is followed to it."""
+    nodes = list(ast.walk(ast.parse(text)))
+    named = {ast.unparse(n.targets[0]): n.value for n in nodes if isinstance(n, ast.Assign)}
+    for node in nodes:
+        if isinstance(node, ast.keyword) and node.arg in ("install_requires", "extras_require"):
+            value = named.get(ast.unparse(node.value), node.value)
+            lists = (n for n in ast.walk(value) if isinstance(n, ast.List | ast.Tuple))
+            items = (item for found in lists for item in found.elts)
+            yield from _required(str(i.value) for i in items if isinstance(i, ast.Constant))
+
+
+def _setup_cfg(text: str) -> Iterator[str]:
+    parser = configparser.ConfigParser(interpolation=None, strict=False)
+    parser.read_string(text)
+    return _required(parser.get("options", "install_requires", fallback="").splitlines())
+
+
+def _gems(text: str) -> list[str]:
+    """Ruby cannot be read without running it, but a declaration starts its own line."""
+    return _GEM.findall(_RUBY_BLOCK_COMMENT.sub("", text))
+
+
+def _go_modules(text: str) -> list[str]:
+    if not re.search(r"^\s*module\s", text, re.M):
+        raise BadText("no `module` line")
+    return re.findall(r"^[ \t]*(?:require[ \t]+)?(\w\S+)[ \t]+v\S+(?![^\n]*indirect)\s", text, re.M)
+
+
+def _maven_groups(text: str) -> list[str]:
+    root = ElementTree.fromstring(text)
+    return [(element.text or "").strip() for element in root.iterfind(".//{*}groupId")]
+
+
+def _gradle_groups(text: str) -> list[str]:
+    code = _STRING_OR_COMMENT.sub(lambda found: found[1] or "", text)
+    return re.findall(r"""["']([\w-]+(?:\.[\w-]+)+)["':]""", code)
+
+
+_PYPROJECT = """project.name project.dependencies project.optional-dependencies.*
+    dependency-groups.* tool.uv.dev-dependencies tool.pdm.dev-dependencies.*
+    tool.poetry.dependencies tool.poetry.dev-dependencies tool.poetry.group.*.dependencies"""
+_KINDS = (
+    ManifestKind("ruby", r"Gemfile|gems\.rb|[^/]+\.gemspec", _gems),
+    ManifestKind(
+        "node", r"package\.json", _json("name dependencies devDependencies peerDependencies")
+    ),
+    ManifestKind("typescript", r"tsconfig(?:\.\w+)?\.json", lambda text: ()),
+    ManifestKind("python", r"pyproject\.toml", _toml(_PYPROJECT)),
+    ManifestKind("python", r"Pipfile", _toml("packages dev-packages")),
+    ManifestKind(
+        "python",
+        r"(?:requirements/[\w.-]+|[\w.-]*requirements[\w.-]*)\.(?:txt|in)",
+        lambda text: _required(text.splitlines()),
+    ),
+    ManifestKind("python", r"setup\.py", _setup_py),
+    ManifestKind("python", r"setup\.cfg", _setup_cfg),
+    ManifestKind("go", r"go\.mod", _go_modules),
+    ManifestKind("rust", r"Cargo\.toml", _toml("dependencies workspace.dependencies")),
+    ManifestKind("java", r"pom\.xml", _maven_groups),
+    ManifestKind("java", r"build\.gradle(?:\.kts)?", _gradle_groups),
+    ManifestKind("php", r"composer\.json", _json("require require-dev")),
+)
+_ANY_KIND = re.compile(rf"(?:^|/)(?:{'|'.join(f'({kind.pattern})' for kind in _KINDS)})$")

@@ -1,0 +1,1 @@
+"""Suggestions: agents that a garden could gain, update or do without."""

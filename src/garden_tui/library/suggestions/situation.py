@@ -1,0 +1,201 @@
+"""Everything that a suggestion may rest on. Only the latest commits are read, to stay quick."""
+
+import heapq
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from garden_tui.errors import BadFile, Refusal
+from garden_tui.git import roles
+from garden_tui.git.checkout import working_files
+from garden_tui.git.commits import recent_commits
+from garden_tui.git.contents import Snapshot
+from garden_tui.git.kinds import BULK, is_ordinary
+from garden_tui.host.agents import agent as agents
+from garden_tui.host.agents.agent import Agent
+from garden_tui.host.agents.roster import load_roster
+from garden_tui.host.transcripts.sessions import find_sessions
+from garden_tui.host.transcripts.usage import by_agent
+from garden_tui.library import catalogue, stack
+from garden_tui.library.sources import LibraryAgent
+from garden_tui.library.stack import Stack
+from garden_tui.project import Project
+from garden_tui.queue import items
+from garden_tui.queue.delta import Delta
+from garden_tui.queue.details import Evidence, Suggestion
+from garden_tui.store import files
+from garden_tui.text import frontmatter
+from garden_tui.text.lines import lines_of
+from garden_tui.text.secrets import mask
+from garden_tui.text.wording import shorten, slug
+
+_REVIEWER_NAME = re.compile(r"(^|-)(reviewer|auditor|review(-agent)?)$")
+_REVIEWER_JOB = re.compile(
+    r"(?i)\W*(use (this agent )?to )?reviews? [^.]{0,40}\b(code|diffs?|changes?|pull requests?)\b"
+)
+
+_COMMITS = 100
+_DIFFS = 25
+_WRITE_UPS = 200
+_LARGEST = 200_000
+
+
+@dataclass(frozen=True)
+class Work:
+    """A recent commit, or what is not committed yet."""
+
+    evidence: Evidence
+    paths: tuple[str, ...]
+    added: str = ""
+    """Its new lines of code, if they were read."""
+
+
+@dataclass(frozen=True)
+class Learning:
+    """A write-up, or a lesson in the queue."""
+
+    evidence: Evidence
+    tags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Situation:
+    project: str
+    agents: Sequence[Agent]
+    catalogue: Sequence[LibraryAgent]
+    stack: Stack
+    work: Sequence[Work] = ()
+    """Newest first."""
+    learnings: Sequence[Learning] = ()
+    calls: Mapping[str, int] = field(default_factory=dict)
+    sessions_with: Callable[[Agent], int] = lambda agent: 0
+    """How many of this project's sessions could have called an agent."""
+
+    @cached_property
+    def owned(self) -> list[Agent]:
+        """An agent that was switched off counts: its owner knows of it."""
+        return [a for a in self.agents if a.scope != "plugin" or a.offered or a.denied_in]
+
+    def covers(self, words: str) -> bool:
+        """Whether the name of some agent speaks of this subject, given as a pattern."""
+        return any(re.search(words, slug(agent.short_name, " ")) for agent in self.owned)
+
+
+def is_reviewer(agent: Agent) -> bool:
+    evident = _REVIEWER_NAME.search(slug(agent.name)) or _REVIEWER_JOB.match(agent.description)
+    return "review" in agent.commands or bool(evident)
+
+
+def suggestion(
+    origin: str,
+    subject: str,
+    text: str,
+    why: str,
+    confidence: float,
+    evidence: Iterable[Evidence],
+    details: Suggestion,
+    more: str,
+) -> Delta:
+    """`subject` is what a refusal is about, and is the same in every project."""
+    return Delta(
+        kind="agent",
+        origin=origin,
+        key=f"{origin} {subject}",
+        text=text,
+        why=why,
+        confidence=round(confidence, 3),
+        evidence=tuple(evidence)[:8],
+        details=details,
+        more=more,
+    )
+
+
+def gather(project: Project) -> Situation:
+    paths = working_files(project.git)
+    sessions = [_modified(session.files[0]) for session in find_sessions(project.places)]
+
+    def sessions_with(agent: agents.Agent) -> int:
+        since = _modified(agent.path)
+        return sum(time >= since for time in sessions)
+
+    return Situation(
+        project=project.places.main_checkout.name,
+        agents=load_roster(project).agents,
+        catalogue=catalogue.catalogue(project),
+        stack=stack.detect(project.places.root, paths),
+        work=list(_work(project, frozenset(paths))),
+        learnings=[*_write_ups(project, paths), *_lessons(project)],
+        calls={name: usage.calls for name, usage in by_agent(project).items()},
+        sessions_with=sessions_with,
+    )
+
+
+def _modified(path: Path) -> float:
+    with suppress(OSError):
+        return os.stat(path).st_mtime
+    return 0.0
+
+
+def _work(project: Project, present: frozenset[str]) -> Iterator[Work]:
+    """What is not committed yet, then the commits. Without a history there is none."""
+    with suppress(Refusal):
+        commits = list(filter(is_ordinary, recent_commits(project.git, _COMMITS)))
+        contents = project.contents
+        if edits := _uncommitted(project.places.root, present, contents.at(project.git.head())):
+            yield Work(Evidence("not committed yet"), tuple(edits), _code(edits.items()))
+        latest = [commit.sha for commit in commits[:_DIFFS]]
+        patches = dict(zip(latest, contents.patches(latest), strict=True))
+        for commit in commits:
+            yield Work(
+                Evidence(_note(commit.subject), commit.sha),
+                tuple(change.path for change in commit.changes if change.path in present),
+                _code((hunk.path, hunk.added) for hunk in patches.get(commit.sha, ())),
+            )
+
+
+def _uncommitted(root: Path, present: frozenset[str], head: Snapshot) -> dict[str, list[str]]:
+    """The new lines of the files saved last. `git diff` could run a repository's own filter."""
+    saved_last = heapq.nlargest(BULK, sorted(present), key=lambda path: _modified(root / path))
+    committed, edits = head.read(saved_last), {}
+    for path in (path for path in saved_last if not os.path.islink(root / path)):
+        with suppress(BadFile):
+            old, text = set(lines_of(committed.get(path, ""))), files.read(root / path, _LARGEST)
+            if text and "\0" not in text and (new := [n for n in lines_of(text) if n not in old]):
+                edits[path] = new
+    return edits
+
+
+def _code(added: Iterable[tuple[str, Sequence[str]]]) -> str:
+    code = (lines for path, lines in added if roles.role(path) == "code")
+    return "\n".join(line[:200] for lines in code for line in lines[:500])
+
+
+def _write_ups(project: Project, paths: list[str]) -> Iterator[Learning]:
+    root = project.places.root
+    found = [p for p in paths if p.startswith("docs/solutions/") and p.endswith(".md")]
+    for path in sorted(found, key=lambda path: -_modified(root / path))[:_WRITE_UPS]:
+        with suppress(BadFile):
+            keys = frontmatter.parse(files.read(root / path) or "").keys
+            title = str(keys.get("title") or slug(Path(path).stem, " "))
+            tags = map(slug, (*agents.words(keys.get("tags")), *path.split("/")[2:-1]))
+            yield Learning(
+                Evidence(_note(title), path=path), tuple(dict.fromkeys(filter(None, tags)))
+            )
+
+
+def _lessons(project: Project) -> Iterator[Learning]:
+    """Those that a person accepted, or that a session has just submitted."""
+    for item in reversed(items.items(project)):
+        delta = item.delta
+        is_fresh = item.status == "pending" and delta.origin == "proposal"
+        is_written_up = any(path.startswith("docs/solutions/") for path in delta.paths)
+        if delta.kind == "add" and (is_fresh or item.status == "accepted") and not is_written_up:
+            yield Learning(Evidence(_note(delta.text)))
+
+
+def _note(text: str) -> str:
+    return shorten(mask(text), 200)

@@ -1,0 +1,161 @@
+"""The Anthropic API, and any server that speaks OpenAI's chat protocol, through their SDKs."""
+
+import importlib
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import msgspec
+
+from garden_tui.llm.protocol import (
+    MAX_ANSWER_TOKENS,
+    Connection,
+    ModelFailure,
+    Reply,
+    Request,
+    refused,
+    timed_out,
+)
+
+_URL = re.compile(r"https?://([^\s/]+@)?([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?(/[!-~]*)?", re.ASCII)
+
+_ANTHROPIC_KEY = "ANTHROPIC_API_KEY"
+
+_OPENAI_KEY = "OPENAI_API_KEY"
+_OPENAI = "https://api.openai.com/v1"
+
+
+def _load_sdk(package: str) -> Any:
+    try:
+        return importlib.import_module(package)
+    except ImportError as error:
+        advice = f"install garden-tui again with its `{package}` extra"
+        raise ModelFailure(f"the `{package}` package is not installed; {advice}") from error
+
+
+def _client_options(url: str, key: str, settings: Connection) -> dict[str, Any]:
+    """No retries: the time-out would count for each, and the user is waiting."""
+    if not (key.isascii() and key.isprintable()):
+        raise ModelFailure("the key holds characters that no key has")
+    if not _URL.fullmatch(url):
+        raise ModelFailure(f"`{url}` is not an address like http://localhost:11434/v1")
+    return {"base_url": url, "api_key": key, "timeout": settings.timeout, "max_retries": 0}
+
+
+@contextmanager
+def _explained(sdk: Any, settings: Connection, key_variable: str) -> Iterator[None]:
+    try:
+        yield
+    except sdk.APITimeoutError as error:
+        raise timed_out(settings) from error
+    except sdk.APIConnectionError as error:
+        raise ModelFailure(f"cannot reach the server: {error.__cause__ or error}") from error
+    except sdk.APIStatusError as error:
+        raise refused(error.status_code, _server_words(error.body), key_variable) from error
+
+
+def _server_words(body: object) -> str:
+    while isinstance(body, dict) and (inner := body.get("error") or body.get("message")):
+        body = inner
+    return str(body)
+
+
+class _AnthropicBlock(msgspec.Struct):
+    text: str = ""
+
+
+class _AnthropicUsage(msgspec.Struct):
+    input_tokens: int
+    output_tokens: int
+
+
+class _AnthropicMessage(msgspec.Struct):
+    content: list[_AnthropicBlock]
+    usage: _AnthropicUsage
+    stop_reason: str | None = None
+
+
+@dataclass(frozen=True)
+class AnthropicApi:
+    settings: Connection
+
+    @property
+    def destination(self) -> str:
+        url = self.settings.url or os.environ.get("ANTHROPIC_BASE_URL")
+        return url or "https://api.anthropic.com"
+
+    def send(self, request: Request) -> Reply:
+        anthropic = _load_sdk("anthropic")
+        if not (key := os.environ.get(_ANTHROPIC_KEY)):
+            raise ModelFailure(f"there is no key; set {_ANTHROPIC_KEY}")
+        shape = {"type": "json_schema", "schema": anthropic.transform_schema(request.schema)}
+        options = _client_options(self.destination, key, self.settings)
+        with (
+            _explained(anthropic, self.settings, _ANTHROPIC_KEY),
+            anthropic.Anthropic(**options) as client,
+        ):
+            response = client.messages.with_raw_response.create(
+                model=self.settings.name,
+                system=request.instructions,
+                messages=[{"role": "user", "content": request.prompt}],
+                max_tokens=MAX_ANSWER_TOKENS,
+                output_config={"format": shape},
+            )
+        message = msgspec.json.decode(response.http_response.content, type=_AnthropicMessage)
+        text, usage = "".join(block.text for block in message.content), message.usage
+        is_cut_off = message.stop_reason == "max_tokens"
+        return Reply(text, usage.input_tokens, usage.output_tokens, is_cut_off)
+
+
+class _ChatMessage(msgspec.Struct):
+    content: str | None = None
+
+
+class _Choice(msgspec.Struct):
+    message: _ChatMessage
+    finish_reason: str | None = None
+
+
+class _ChatUsage(msgspec.Struct):
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+
+class _Completion(msgspec.Struct):
+    choices: Annotated[list[_Choice], msgspec.Meta(min_length=1)]
+    usage: _ChatUsage | None = None
+
+
+@dataclass(frozen=True)
+class OpenAiApi:
+    settings: Connection
+
+    @property
+    def destination(self) -> str:
+        return self.settings.url or os.environ.get("OPENAI_BASE_URL") or _OPENAI
+
+    def send(self, request: Request) -> Reply:
+        openai, key = _load_sdk("openai"), os.environ.get(_OPENAI_KEY)
+        if not key and self.destination == _OPENAI:
+            raise ModelFailure(
+                f"there is no key; set {_OPENAI_KEY}, or `model_url` for another server"
+            )
+        options = _client_options(self.destination, key or "none", self.settings)
+        shape = {"name": "answer", "schema": request.schema}
+        with _explained(openai, self.settings, _OPENAI_KEY), openai.OpenAI(**options) as client:
+            response = client.chat.completions.with_raw_response.create(
+                model=self.settings.name,
+                messages=[
+                    {"role": "system", "content": request.instructions},
+                    {"role": "user", "content": request.prompt},
+                ],
+                max_completion_tokens=MAX_ANSWER_TOKENS,
+                response_format={"type": "json_schema", "json_schema": shape},
+            )
+        completion = msgspec.json.decode(response.http_response.content, type=_Completion)
+        choice, usage = completion.choices[0], completion.usage or _ChatUsage()
+        text, is_cut_off = choice.message.content or "", choice.finish_reason == "length"
+        return Reply(text, usage.prompt_tokens, usage.completion_tokens, is_cut_off)

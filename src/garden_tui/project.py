@@ -1,0 +1,142 @@
+"""The open project: its places, configuration, history and state, and the door for writes.
+
+Slow imports wait inside the methods that need them, so that listing agents stays instant.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from garden_tui.errors import BadFile, Refusal
+from garden_tui.places import Places
+from garden_tui.store import config
+from garden_tui.store.config import Config
+from garden_tui.store.files import FileCache
+
+if TYPE_CHECKING:
+    from datetime import date
+
+    from garden_tui.git.commits import History
+    from garden_tui.git.contents import Contents
+    from garden_tui.git.process import Git
+    from garden_tui.progress import Progress
+    from garden_tui.store.change import Change
+    from garden_tui.store.database import Database
+    from garden_tui.store.door import Door
+    from garden_tui.store.journal import Journal
+    from garden_tui.store.queue import Decision
+
+
+T = TypeVar("T")
+
+
+class Project:
+    """Each reading method gives the present state, and reads only what changed since."""
+
+    def __init__(self, places: Places, readonly: bool = False) -> None:
+        self.places, self.readonly = places, readonly
+        self._kept: dict[Hashable, Any] = {}
+        self._files: FileCache[Any] = FileCache()
+        self._history: History | None = None
+        self._reading_history = threading.Lock()
+
+    @classmethod
+    def open(cls, folder: Path, readonly: bool = False) -> Project:
+        return cls(Places.find(folder), readonly)
+
+    def kept(self, name: Hashable, make: Callable[[], T]) -> T:
+        """What a feature keeps between calls, such as a cache. It is made on first use."""
+        if name not in self._kept:
+            self._kept.setdefault(name, make())
+        kept: T = self._kept[name]
+        return kept
+
+    def cached(self, path: Path, make: Callable[[], T], variant: Hashable) -> T:
+        """What `make` made from this file before, unless the file has changed since."""
+        made: T = self._files.get(path, make, variant)
+        return made
+
+    def config(self) -> Config:
+        folder = self.places.config
+        return self.cached(folder / config.FILE_NAME, lambda: config.load(folder), "config")
+
+    def config_or_defaults(self) -> Config:
+        """For looking, which a mistake in the configuration must not stop."""
+        return Config() if self.config_faults() else self.config()
+
+    def config_faults(self) -> list[BadFile]:
+        try:
+            self.config()
+        except BadFile as error:
+            return [error]
+        return []
+
+    def history(self, progress: Progress = lambda message: None) -> History:
+        """Raises `NoHistory` where there is no repository, git or commit."""
+        from garden_tui.git.commits import read_history
+
+        while not self._reading_history.acquire(timeout=0.2):
+            progress("reading history")  # another thread is at it, and this one may be cancelled
+        try:
+            self._history = read_history(self.git, self._history, progress)
+            return self._history
+        finally:
+            self._reading_history.release()
+
+    def today(self) -> date:
+        from datetime import date
+
+        return date.today()
+
+    @cached_property
+    def git(self) -> Git:
+        from garden_tui.git.process import Git
+
+        return Git(self.places.root)
+
+    @cached_property
+    def contents(self) -> Contents:
+        from garden_tui.git.contents import Contents
+
+        return Contents(self.git)
+
+    @cached_property
+    def database(self) -> Database:
+        """On a read-only project, what is written here lasts only as long as the process."""
+        from garden_tui.store.database import Database
+
+        return Database(self.places.state, self.places.root, self.readonly)
+
+    @cached_property
+    def journal(self) -> Journal:
+        from garden_tui.store.journal import Journal
+
+        return Journal(self.database)
+
+    def ensure_writable(self) -> None:
+        if self.readonly:
+            raise Refusal("read-only: started with --readonly, so nothing is changed")
+
+    @cached_property
+    def door(self) -> Door:
+        from garden_tui.store.door import Door, ensure_confined
+
+        return Door(self.journal, lambda edit: ensure_confined(self.places, edit))
+
+    def apply(self, change: Change, decisions: Sequence[Decision] = ()) -> None:
+        """The only way to write a user's file. Plan the change on a `Draft`."""
+        self.ensure_writable()
+        if change.edits or decisions:
+            self.door.apply(change, decisions)
+
+    def undo(self, number: int | None = None) -> Change:
+        """Take back the last change, or the one numbered."""
+        self.ensure_writable()
+        return self.door.undo(number)
+
+    def diff(self, change: Change) -> str:
+        return change.diff(self.places.relative)

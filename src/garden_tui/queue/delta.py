@@ -1,0 +1,68 @@
+"""What waits in the queue. These fields are stored as JSON: add with a default, never rename."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import msgspec
+
+from garden_tui.git.rules import Rule
+from garden_tui.queue.details import Details, Evidence, LinkedFiles
+
+DeltaKind = Literal["add", "update", "merge", "retire", "repair", "agent"]
+
+
+@dataclass(frozen=True)
+class Delta:
+    """A proposed change. With kind `agent` it is a suggestion, and changes the garden instead."""
+
+    kind: DeltaKind
+    origin: str
+    """The miner or other source."""
+    key: str
+    """The semantic hash: equal keys say the same thing, however they are worded."""
+    text: str
+    why: str = ""
+    domain: str = ""
+    """The expert that takes it. If there is none of that name, accepting plants one."""
+    section: str = ""
+    confidence: float = 0.5
+    evidence: tuple[Evidence, ...] = ()
+    counter: tuple[Evidence, ...] = ()
+    support: str = ""
+    """The evidence in a few words, such as "held in 9 of 10 commits"."""
+    paths: tuple[str, ...] = ()
+    """The repository's files and folders that it concerns."""
+    entries: tuple[str, ...] = ()
+    """The ids of the entries that an update, retirement or merge acts on."""
+    rank: float | None = None
+    """Its place in the queue, highest first. The confidence, if not given."""
+    details: Details | None = None
+    more: str = ""
+    """A longer explanation, for whoever asks."""
+    head: str = ""
+    """The commit at which it was proposed, where its track record starts."""
+
+    @property
+    def id(self) -> str:
+        return hashlib.sha256(self.key.encode(errors="replace")).hexdigest()[:8]
+
+    @property
+    def commits(self) -> list[str]:
+        return list(dict.fromkeys(e.commit[:7] for e in self.evidence if e.commit))
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        """What it predicts about later commits, if anything."""
+        return self.details.rules if isinstance(self.details, LinkedFiles) else ()
+
+    @property
+    def merit(self) -> float:
+        return self.confidence if self.rank is None else self.rank
+
+    def stored(self) -> dict[str, Any]:
+        return dict(msgspec.to_builtins(self))
+
+    @classmethod
+    def from_stored(cls, body: dict[str, Any]) -> "Delta":
+        return msgspec.convert(body, cls)

@@ -1,0 +1,111 @@
+"""What each sort of delta needs beyond its words. Code tells the sorts apart by these types.
+
+They are stored as JSON, tagged with the class name. To rename a class or a field, add a migration.
+"""
+
+from dataclasses import dataclass
+
+from msgspec import Struct
+
+from garden_tui.findings import Code
+from garden_tui.git.rules import Rule
+from garden_tui.places import Scope
+
+
+@dataclass(frozen=True)
+class Evidence:
+    note: str = ""
+    commit: str | None = None
+    path: str | None = None
+
+
+class _Tagged(Struct, frozen=True, tag=True):
+    pass
+
+
+class LinkedFiles(_Tagged, frozen=True):
+    """A lesson about files that change together, which later commits can keep or break."""
+
+    rules: tuple[Rule, ...]
+    miner: str = ""
+    """The miner that first proposed it, if the delta has another origin."""
+
+
+class Convention(_Tagged, frozen=True):
+    habit: str
+
+
+class Migration(_Tagged, frozen=True):
+    old: str
+    new: str
+    extensions: tuple[str, ...]
+
+
+class Correction(_Tagged, frozen=True):
+    """Mends references to something that a commit moved or removed."""
+
+    cited: dict[str, str]
+    """From each old name to its new one, or to "" if it is gone."""
+    grants: tuple[str, ...] = ()
+    """The files of the agents that grant such a name as a tool."""
+
+
+class AgentFix(_Tagged, frozen=True):
+    agent: str
+    """The agent's file."""
+    code: Code
+
+
+@dataclass(frozen=True)
+class Wording:
+    """A one-sentence description that says when to call the agent, and what it must check."""
+
+    description: str
+    checks: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What a new agent is made from."""
+
+    name: str
+    project: str
+    subject: str
+    source: str
+    wording: Wording
+    evidence: tuple[Evidence, ...]
+    paths: tuple[str, ...] = ()
+    tech_stack: tuple[str, ...] = ()
+
+
+class AddAgent(_Tagged, frozen=True):
+    name: str
+    library: str
+
+
+class CreateAgent(_Tagged, frozen=True):
+    name: str
+    brief: Brief
+    worded: bool = False
+    """Whether a model has worded it."""
+
+
+class UpdateAgent(_Tagged, frozen=True):
+    name: str
+    scope: Scope
+
+
+class CallInReviews(_Tagged, frozen=True):
+    name: str
+    scope: Scope
+
+
+class SwitchOff(_Tagged, frozen=True):
+    name: str
+    """The first of `names`."""
+    names: tuple[str, ...]
+
+
+Suggestion = AddAgent | CreateAgent | UpdateAgent | CallInReviews | SwitchOff
+"""A change to the garden, and not to an expert."""
+Details = LinkedFiles | Convention | Migration | Correction | AgentFix | Suggestion

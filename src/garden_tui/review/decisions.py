@@ -1,0 +1,100 @@
+"""Reviewing the queue: the exact change that an item makes, and the decision about it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from garden_tui.errors import Refusal
+from garden_tui.experts.curator import curate
+from garden_tui.experts.curator.desk import Desk, new_desk
+from garden_tui.experts.model import Expert
+from garden_tui.host.agents import faults
+from garden_tui.project import Project
+from garden_tui.queue.delta import Delta
+from garden_tui.queue.details import AgentFix, Correction, Suggestion
+from garden_tui.store.change import Change
+from garden_tui.store.door import ensure_confined
+from garden_tui.store.queue import Decision, Status
+from garden_tui.text.wording import count, printable, shorten
+
+
+@dataclass(frozen=True)
+class Plan:
+    change: Change
+    deltas: tuple[Delta, ...]
+    """Those that the change applies."""
+    refused: tuple[tuple[Delta, str], ...] = ()
+    """The others, each with the cause."""
+
+    def insist(self) -> "Plan":
+        for _, cause in self.refused:
+            raise Refusal(cause)
+        return self
+
+
+def plan(
+    project: Project, deltas: Sequence[Delta], experts: Sequence[Expert] | None = None
+) -> Plan:
+    """What accepting would do, to the files as they are now."""
+    desk, applied, refused = new_desk(project, experts), [], []
+    for delta in deltas:
+        try:
+            with desk.draft.attempt():
+                _plan_one(project, desk, delta)
+            applied.append(delta)
+        except Refusal as refusal:
+            refused.append((delta, str(refusal).replace(f"{project.places.root}/", "")))
+    what = shorten(applied[0].text, 60) if len(applied) == 1 else count(len(applied), "item")
+    return Plan(
+        desk.draft.change(f"Accept: {what}", reason_for(applied)), tuple(applied), tuple(refused)
+    )
+
+
+def accept(project: Project, planned: Plan, reason: str = "") -> None:
+    decisions = [Decision(d.id, "accepted", printable(reason), d.stored()) for d in planned.deltas]
+    project.apply(planned.change, decisions)
+
+
+def plan_refusal(delta: Delta, status: Status) -> Change:
+    return Change(f"{'Never' if status == 'never' else 'Decline'}: {shorten(delta.text, 60)}")
+
+
+def refuse(project: Project, delta: Delta, status: Status, reason: str = "") -> Change:
+    """Decline until there is new evidence, or for good. Undo takes either back."""
+    change = plan_refusal(delta, status)
+    project.apply(change, [Decision(delta.id, status, printable(reason))])
+    return change
+
+
+def retargeted(delta: Delta, domain: str) -> Delta:
+    if delta.kind != "add":
+        raise Refusal("only an addition can go to another target")
+    return replace(delta, domain=domain)
+
+
+def reworded(delta: Delta, text: str, why: str) -> Delta:
+    if not is_wording_used(delta):
+        raise Refusal("this item's wording is not written anywhere, so there is nothing to edit")
+    return replace(delta, text=text, why=why)
+
+
+def is_wording_used(delta: Delta) -> bool:
+    return delta.kind in ("add", "update") and not isinstance(delta.details, Correction)
+
+
+def reason_for(deltas: Sequence[Delta]) -> str:
+    """Why knowledge goes or is revised, for the journal and for a commit's trailer."""
+    revising = (d for d in deltas if d.kind in ("retire", "merge", "update", "repair"))
+    return "; ".join(shorten(f"{d.text} ({d.why})" if d.why else d.text, 300) for d in revising)
+
+
+def _plan_one(project: Project, desk: Desk, delta: Delta) -> None:
+    if isinstance(delta.details, Suggestion):
+        from garden_tui.library.suggestions import changes  # slow to import, and seldom needed
+
+        changes.plan_item(project, desk.draft, delta.details)
+    elif isinstance(delta.details, AgentFix):
+        faults.plan_item(project, desk.draft, delta.details)
+    else:
+        curate(desk, delta)
+    for edit in desk.draft.change("").edits:
+        ensure_confined(project.places, edit)

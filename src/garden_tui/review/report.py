@@ -1,0 +1,80 @@
+"""The improvement report: what was accepted, and why."""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
+
+from garden_tui.errors import Refusal
+from garden_tui.experts.discovery import find_experts
+from garden_tui.git.since import time_of
+from garden_tui.project import Project
+from garden_tui.queue import items
+from garden_tui.queue.delta import Delta
+from garden_tui.queue.details import Correction
+from garden_tui.text.wording import count, one_line
+
+_VERBS = {
+    "add": "added",
+    "update": "updated",
+    "merge": "merged",
+    "retire": "retired",
+    "repair": "repaired",
+}
+_WARNING_ORIGINS = ("reverts", "fixes", "migrations")
+
+
+def as_markdown(project: Project, since: str | None = None) -> str:
+    """Markdown, on the deltas accepted since a commit or a date, or on all of them."""
+    start = time_of(project.git, since) if since else -math.inf
+    accepted = [
+        item
+        for item in items.items(project, status="accepted")
+        if item.decided and datetime.fromisoformat(item.decided).timestamp() >= start
+    ]
+    return f"# Improvement report\n\n{sections(project, [item.delta for item in accepted])}"
+
+
+def sections(project: Project, deltas: Sequence[Delta]) -> str:
+    added = [delta for delta in deltas if delta.kind == "add"]
+    warnings = [d for d in added if d.origin in _WARNING_ORIGINS or "issue" in d.section.lower()]
+    parts = {
+        "Changes analysed": _commits(project, deltas),
+        "Learnings": [_claim(delta) for delta in added if delta not in warnings],
+        "Anti-patterns": [_claim(delta) for delta in warnings],
+        "Updates made": _updates(project, deltas),
+    }
+    return "\n".join(
+        f"## {title}\n\n" + "".join(f"- {line}\n" for line in lines or ["None."])
+        for title, lines in parts.items()
+    )
+
+
+def _claim(delta: Delta) -> str:
+    return one_line(f"{delta.text} (why: {delta.why})" if delta.why else delta.text)
+
+
+def _commits(project: Project, deltas: Sequence[Delta]) -> list[str]:
+    cited = dict.fromkeys(sha for delta in deltas for sha in delta.commits)
+    with suppress(Refusal):
+        found = map(project.history().find, cited) if cited else ()
+        return [f"{commit.short} {one_line(commit.subject)}" for commit in found if commit]
+    return list(cited)
+
+
+def _updates(project: Project, deltas: Sequence[Delta]) -> list[str]:
+    """By file and section. What was removed keeps its reason here."""
+    records = [record for record in project.journal.records() if record.state == "applied"]
+    edited = {id: record.files for record in records for id in record.items}
+    own = {expert.domain: expert.files for expert in find_experts(project)}
+    lines = []
+    for delta in (delta for delta in deltas if delta.kind != "agent"):
+        paths = list(edited.get(delta.id, ()))
+        if not isinstance(delta.details, Correction):
+            paths = [path for path in paths if path in own.get(delta.domain, paths)]
+        first, *more = [project.places.relative(path) for path in paths] or [delta.domain]
+        place = " › ".join(filter(None, (first, delta.section)))
+        others = f" and {count(len(more), 'more file')}" if more else ""
+        what = one_line(delta.text) if delta.kind == "add" else _claim(delta)
+        lines.append(f"{one_line(place)}{others}: {_VERBS[delta.kind]}: {what}")
+    return sorted(lines)

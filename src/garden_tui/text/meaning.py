@@ -1,0 +1,35 @@
+"""When two sentences say the same, nearly the same, or the opposite."""
+
+import re
+
+from garden_tui.text.words import keywords, tokens
+
+
+def semantic_hash(text: str) -> str:
+    return " ".join(tokens(text)) or text.strip()
+
+
+def similarity(one: str, other: str) -> float:
+    """The share of keywords in common. It is blind to negation, so never merge on it alone."""
+    ours, theirs = keywords(one), keywords(other)
+    return len(ours & theirs) / len(ours | theirs) if ours and theirs else 0.0
+
+
+def contradicts(one: str, other: str) -> bool:
+    """The same subject with opposite advice: one is negated, or they swap what is preferred."""
+    ours, theirs = _advice(one), _advice(other)
+    if similarity(ours, theirs) < 0.75:
+        return False
+    if ("not" in tokens(ours)) != ("not" in tokens(theirs)):
+        return True
+    return _rejected(ours) is not None and _rejected(theirs) not in (None, _rejected(ours))
+
+
+def _advice(text: str) -> str:
+    """Without the reason, which opposite advice would not share."""
+    return re.split(r"(?i)\b(?:because|why:)", text)[0]
+
+
+def _rejected(text: str) -> str | None:
+    found = re.search(r"\b(?:not|over|instead of|rather than) (?:use )?(\S+)", semantic_hash(text))
+    return found[1] if found else None

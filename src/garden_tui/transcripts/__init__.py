@@ -1,1 +1,0 @@
-"""What the host recorded of its sessions in this project."""

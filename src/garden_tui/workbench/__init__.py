@@ -1,1 +1,0 @@
-"""The use cases: all that the screen and the commands call."""

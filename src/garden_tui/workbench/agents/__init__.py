@@ -1,1 +1,0 @@
-"""Tending the garden's agents."""

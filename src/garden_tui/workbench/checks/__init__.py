@@ -1,1 +1,0 @@
-"""Finding what is wrong or stale."""

@@ -1,1 +1,0 @@
-"""Asking, making and reshaping experts."""

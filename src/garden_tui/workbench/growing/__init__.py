@@ -1,1 +1,0 @@
-"""Growing the garden: stack, libraries, suggestions and the seed."""

@@ -1,1 +1,0 @@
-"""From history to expertise: reflect, queue, review, report."""
