@@ -1,26 +1,22 @@
 """`agents`: list, switch and manage agents."""
 
-from __future__ import annotations
-
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from garden_tui.cli import output, shapes
-from garden_tui.cli.output import dry_run_option, json_option
+from garden_tui.cli.output import dry_run_option, prints, writes
 from garden_tui.errors import Refusal
-from garden_tui.host.agents import management
+from garden_tui.host.agents.agent import Agent
 from garden_tui.host.agents.roster import load_roster
 from garden_tui.library import worth as worths
+from garden_tui.places import Scope
+from garden_tui.project import Project
+from garden_tui.store.change import Change
 from garden_tui.store.files import encode
 from garden_tui.text.wording import compact, count, printable
-
-if TYPE_CHECKING:
-    from garden_tui.host.agents.agent import Agent
-    from garden_tui.places import Scope
-    from garden_tui.project import Project
 
 _names = click.argument("names", metavar="NAME...", nargs=-1)
 _plugin_option = click.option("--plugin", help="Every agent of this plugin.")
@@ -49,8 +45,7 @@ def agents() -> None:
 @click.option("--all", "everything", is_flag=True, help="Also the off, shadowed and broken ones.")
 @click.option("--usage", is_flag=True, help="Add calls, last call and fit with the stack.")
 @click.option("--sort", type=click.Choice(list(worths.ORDERS)), default="priority")
-@json_option
-@click.pass_obj
+@prints
 def list_(
     project: Project,
     tech: str,
@@ -88,13 +83,14 @@ def list_(
 @agents.command()
 @click.argument("name")
 @_from_option
-@json_option
-@click.pass_obj
+@prints
 def show(project: Project, name: str, source: Scope | None, as_json: bool) -> None:
     """Show one agent. A shadowed one is compared with its winner.
 
     Example: garden-tui agents show reviewer --from user
     """
+    from garden_tui.host.agents import management
+
     roster = load_roster(project)
     agent = roster.find(name, source)
     shape = shapes.agent(project, agent) | _use(worths.worth(project), agent)
@@ -114,8 +110,7 @@ def show(project: Project, name: str, source: Scope | None, as_json: bool) -> No
 @_plugin_option
 @_from_option
 @dry_run_option
-@json_option
-@click.pass_obj
+@prints
 def enable(
     project: Project,
     names: tuple[str, ...],
@@ -141,26 +136,17 @@ def enable(
 @_plugin_option
 @_from_option
 @click.option("--local", is_flag=True, help="For me, here only: touch only settings.local.json.")
-@dry_run_option
-@json_option
-@click.pass_obj
+@writes
 def disable(
-    project: Project,
-    names: tuple[str, ...],
-    plugin: str | None,
-    source: Scope | None,
-    local: bool,
-    dry_run: bool,
-    as_json: bool,
-) -> None:
+    project: Project, names: tuple[str, ...], plugin: str | None, source: Scope | None, local: bool
+) -> Change:
     """Switch agents off, so that Claude Code no longer offers them.
 
     Example: garden-tui agents disable docs-scraper --local
     """
     from garden_tui.host.agents import switches
 
-    change = switches.plan_off(project, _chosen(project, names, plugin, source), local)
-    output.carry_out(project, change, dry_run, as_json)
+    return switches.plan_off(project, _chosen(project, names, plugin, source), local)
 
 
 def _chosen(
@@ -197,17 +183,15 @@ def _cost(every: tuple[Agent, ...]) -> str:
 @agents.command()
 @click.argument("name")
 @_scope_option
-@dry_run_option
-@json_option
-@click.pass_obj
-def add(project: Project, name: str, scope: Scope, dry_run: bool, as_json: bool) -> None:
+@writes
+def add(project: Project, name: str, scope: Scope) -> Change:
     """Add an agent from the library, which `garden-tui library list` shows.
 
     Example: garden-tui agents add python-reviewer --scope project
     """
     from garden_tui.library import catalogue
 
-    output.carry_out(project, catalogue.plan_add(project, name, scope), dry_run, as_json)
+    return catalogue.plan_add(project, name, scope)
 
 
 @agents.command()
@@ -218,30 +202,23 @@ def add(project: Project, name: str, scope: Scope, dry_run: bool, as_json: bool)
 @click.option("--commands", default="", help="The workflow commands that call it.")
 @click.option("--stack", "tech_stack", default="", help="The technologies that it suits.")
 @_scope_option
-@dry_run_option
-@json_option
-@click.pass_obj
-def create(project: Project, /, dry_run: bool, as_json: bool, **fields: Any) -> None:
+@writes
+def create(project: Project, /, **fields: Any) -> Change:
     """Make a new agent, for you to fill in.
 
     Example: garden-tui agents create "API reviewer" --tools Read,Grep --commands review
     """
     from garden_tui.host.agents import management
 
-    change = management.plan_create(project, management.NewAgent(**fields))
-    output.carry_out(project, change, dry_run, as_json)
+    return management.plan_create(project, management.NewAgent(**fields))
 
 
 @agents.command("import")
 @click.argument("path", type=click.Path(path_type=Path))
 @_scope_option
 @click.option("--force", is_flag=True, help="Replace agents of the same name.")
-@dry_run_option
-@json_option
-@click.pass_obj
-def import_(
-    project: Project, path: Path, scope: Scope, force: bool, dry_run: bool, as_json: bool
-) -> None:
+@writes
+def import_(project: Project, path: Path, scope: Scope, force: bool) -> Change:
     """Copy agents in from a file or a folder, and say which tools they are granted.
 
     An agent of the same name stops it, unless you give --force.
@@ -250,14 +227,13 @@ def import_(
     """
     from garden_tui.host.agents import management
 
-    output.carry_out(project, management.plan_import(project, path, scope, force), dry_run, as_json)
+    return management.plan_import(project, path, scope, force)
 
 
 @agents.command()
 @click.argument("name")
 @_from_option
-@json_option
-@click.pass_obj
+@prints
 def export(project: Project, name: str, source: Scope | None, as_json: bool) -> None:
     """Print an agent's file, byte for byte.
 
@@ -274,12 +250,8 @@ def export(project: Project, name: str, source: Scope | None, as_json: bool) -> 
 @agents.command()
 @click.argument("names", metavar="NAME...", nargs=-1, required=True)
 @_from_option
-@dry_run_option
-@json_option
-@click.pass_obj
-def remove(
-    project: Project, names: tuple[str, ...], source: Scope | None, dry_run: bool, as_json: bool
-) -> None:
+@writes
+def remove(project: Project, names: tuple[str, ...], source: Scope | None) -> Change:
     """Delete agents. `undo` brings them back.
 
     Example: garden-tui agents remove docs-scraper
@@ -287,8 +259,7 @@ def remove(
     from garden_tui.host.agents import management
 
     roster = load_roster(project)
-    change = management.plan_remove(project, [roster.find(name, source) for name in names])
-    output.carry_out(project, change, dry_run, as_json)
+    return management.plan_remove(project, [roster.find(name, source) for name in names])
 
 
 def _transfer(verb: str, summary: str) -> None:
@@ -296,23 +267,13 @@ def _transfer(verb: str, summary: str) -> None:
     @click.argument("name")
     @click.argument("scope", type=_OWN_SCOPES)
     @_from_option
-    @dry_run_option
-    @json_option
-    @click.pass_obj
-    def command(
-        project: Project,
-        name: str,
-        scope: Scope,
-        source: Scope | None,
-        dry_run: bool,
-        as_json: bool,
-    ) -> None:
+    @writes
+    def command(project: Project, name: str, scope: Scope, source: Scope | None) -> Change:
         from garden_tui.host.agents import management
 
-        change = management.plan_move(
+        return management.plan_move(
             project, load_roster(project).find(name, source), scope, verb == "copy"
         )
-        output.carry_out(project, change, dry_run, as_json)
 
 
 _transfer("move", "Move an agent to the other scope, as when a team should share it.")
@@ -324,18 +285,10 @@ _transfer("copy", "Copy an agent, a plugin's too, into a scope.")
 @click.option("--priority", type=int, help="Higher comes first.")
 @click.option("--commands", help="The workflow commands that call it, such as review,plan.")
 @_from_option
-@dry_run_option
-@json_option
-@click.pass_obj
+@writes
 def set_(
-    project: Project,
-    name: str,
-    priority: int | None,
-    commands: str | None,
-    source: Scope | None,
-    dry_run: bool,
-    as_json: bool,
-) -> None:
+    project: Project, name: str, priority: int | None, commands: str | None, source: Scope | None
+) -> Change:
     """Change an agent's priority or commands, a plugin's agent too.
 
     Example: garden-tui agents set kit:lint --priority 10 --commands review
@@ -344,7 +297,6 @@ def set_(
 
     if priority is None and commands is None:
         raise click.UsageError("give --priority or --commands")
-    change = management.plan_tune(
+    return management.plan_tune(
         project, load_roster(project).find(name, source), priority, commands
     )
-    output.carry_out(project, change, dry_run, as_json)

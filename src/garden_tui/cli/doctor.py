@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from garden_tui.cli import output, shapes
-from garden_tui.cli.output import dry_run_option, json_option
+from garden_tui.cli.output import dry_run_option, prints
 from garden_tui.doctor.guard import check_edits
 from garden_tui.findings import Finding
 from garden_tui.project import Project
@@ -19,8 +19,7 @@ from garden_tui.text.wording import count
 @click.command()
 @click.option("--fix", is_flag=True, help="Queue the repairs, for you to review.")
 @dry_run_option
-@json_option
-@click.pass_obj
+@prints
 def doctor(project: Project, fix: bool, dry_run: bool, as_json: bool) -> None:
     """Check the agents, settings and experts. Exits with 1 if there is an error.
 
@@ -51,8 +50,7 @@ def doctor(project: Project, fix: bool, dry_run: bool, as_json: bool) -> None:
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="The file with the coming commit's message, as git gives it to a commit-msg hook.",
 )
-@json_option
-@click.pass_obj
+@prints
 def guard(project: Project, rev: str, staged: bool, message: Path | None, as_json: bool) -> None:
     """Check what was done to the expertise since REV. Exits with 1 on a broken rule.
 

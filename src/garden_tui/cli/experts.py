@@ -5,10 +5,11 @@ from dataclasses import asdict
 import click
 
 from garden_tui.cli import output, shapes
-from garden_tui.cli.output import dry_run_option, json_option
+from garden_tui.cli.output import prints, writes
 from garden_tui.errors import Refusal
 from garden_tui.experts.discovery import find_expert, find_experts
 from garden_tui.project import Project
+from garden_tui.store.change import Change
 
 
 @click.group()
@@ -20,8 +21,7 @@ def experts() -> None:
 
 
 @experts.command("list")
-@json_option
-@click.pass_obj
+@prints
 def list_(project: Project, as_json: bool) -> None:
     """List the experts and the instruction files.
 
@@ -43,8 +43,7 @@ def list_(project: Project, as_json: bool) -> None:
 
 @experts.command()
 @click.argument("domain")
-@json_option
-@click.pass_obj
+@prints
 def show(project: Project, domain: str, as_json: bool) -> None:
     """List one expert's entries, with the ids that proposals use.
 
@@ -63,10 +62,8 @@ def show(project: Project, domain: str, as_json: bool) -> None:
 @experts.command()
 @click.argument("domain")
 @click.argument("entry")
-@dry_run_option
-@json_option
-@click.pass_obj
-def pick(project: Project, domain: str, entry: str, dry_run: bool, as_json: bool) -> None:
+@writes
+def pick(project: Project, domain: str, entry: str) -> Change:
     """Settle a conflict: keep this entry, and retire the one that says the opposite.
 
     Example: garden-tui experts pick database 9c41d07e
@@ -76,15 +73,14 @@ def pick(project: Project, domain: str, entry: str, dry_run: bool, as_json: bool
     expert = find_expert(project, domain)
     if (kept := expert.entry(entry)) is None:
         raise Refusal(f"{domain} has no entry {entry}")
-    output.carry_out(project, revisions.plan_pick(project, expert, kept), dry_run, as_json)
+    return revisions.plan_pick(project, expert, kept)
 
 
 @click.command()
 @click.argument("question", nargs=-1, required=True)
 @click.option("--domain", help="Ask only this expert.")
 @click.option("--limit", default=10, type=click.IntRange(1, 1000), show_default=True)
-@json_option
-@click.pass_obj
+@prints
 def ask(
     project: Project, question: tuple[str, ...], domain: str | None, limit: int, as_json: bool
 ) -> None:
@@ -116,118 +112,89 @@ def _state(expert: shapes.Json) -> str:
 @click.argument("domain")
 @click.option("--embedded", is_flag=True, help="Make three commands, and no expertise.yaml.")
 @click.option("--path", "globs", metavar="GLOB", multiple=True, help="The domain's files.")
-@dry_run_option
-@json_option
-@click.pass_obj
-def create(
-    project: Project,
-    domain: str,
-    embedded: bool,
-    globs: tuple[str, ...],
-    dry_run: bool,
-    as_json: bool,
-) -> None:
+@writes
+def create(project: Project, domain: str, embedded: bool, globs: tuple[str, ...]) -> Change:
     """Make an expert and its team, filled from the repository.
 
     Example: garden-tui experts create database --path "src/db/**"
     """
     from garden_tui.experts.teams import creation
 
-    output.carry_out(
-        project, creation.plan_create(project, domain, embedded, globs), dry_run, as_json
-    )
+    return creation.plan_create(project, domain, embedded, globs)
 
 
 @experts.command()
 @click.argument("domain")
-@dry_run_option
-@json_option
-@click.pass_obj
-def team(project: Project, domain: str, dry_run: bool, as_json: bool) -> None:
+@writes
+def team(project: Project, domain: str) -> Change:
     """Give an expert the plan, build, improve and question agents that it lacks.
 
     Example: garden-tui experts team database
     """
     from garden_tui.experts.teams import creation
 
-    output.carry_out(project, creation.plan_team(project, domain), dry_run, as_json)
+    return creation.plan_team(project, domain)
 
 
 @experts.command()
 @click.argument("agent")
 @click.option("--domain", help="The new expert's name; by default, the agent's.")
-@dry_run_option
-@json_option
-@click.pass_obj
-def absorb(project: Project, agent: str, domain: str | None, dry_run: bool, as_json: bool) -> None:
+@writes
+def absorb(project: Project, agent: str, domain: str | None) -> Change:
     """Turn a standalone agent into an expert with a team. No line of it is lost.
 
     Example: garden-tui experts absorb release-manager --domain releases
     """
     from garden_tui.experts.teams import absorption
 
-    output.carry_out(project, absorption.plan_absorb(project, agent, domain), dry_run, as_json)
+    return absorption.plan_absorb(project, agent, domain)
 
 
 @experts.command()
 @click.argument("domain")
-@dry_run_option
-@json_option
-@click.pass_obj
-def adopt(project: Project, domain: str, dry_run: bool, as_json: bool) -> None:
+@writes
+def adopt(project: Project, domain: str) -> Change:
     """Make an expert's improve agent submit deltas, and no longer edit the expertise.
 
     Example: garden-tui experts adopt database --dry-run
     """
     from garden_tui.experts.teams import adoption
 
-    output.carry_out(project, adoption.plan_adopt(project, domain), dry_run, as_json)
+    return adoption.plan_adopt(project, domain)
 
 
 @experts.command()
 @click.argument("domain")
 @click.option("--into", metavar="NAME", help="The new expert's name; by default, its key word.")
 @click.option("--entry", "entries", metavar="ID", multiple=True, help="Move just these entries.")
-@dry_run_option
-@json_option
-@click.pass_obj
-def split(
-    project: Project,
-    domain: str,
-    into: str | None,
-    entries: tuple[str, ...],
-    dry_run: bool,
-    as_json: bool,
-) -> None:
+@writes
+def split(project: Project, domain: str, into: str | None, entries: tuple[str, ...]) -> Change:
     """Divide an expert that covers two domains. No entry is lost.
 
     Example: garden-tui experts split backend --into billing --dry-run
     """
     from garden_tui.experts.teams.split import plan_split
 
-    output.carry_out(project, plan_split(project, domain, into, entries), dry_run, as_json)
+    return plan_split(project, domain, into, entries)
 
 
 @experts.command()
 @click.argument("domain")
-@dry_run_option
-@json_option
-@click.pass_obj
-def convert(project: Project, domain: str, dry_run: bool, as_json: bool) -> None:
+@writes
+def convert(project: Project, domain: str) -> Change:
     """Move an embedded expert's knowledge to an expertise.yaml, and give it a team.
 
     Example: garden-tui experts convert security
     """
     from garden_tui.experts.teams import conversion
 
-    output.carry_out(project, conversion.plan_convert(project, domain), dry_run, as_json)
+    return conversion.plan_convert(project, domain)
 
 
 @click.command()
 @click.argument("request", nargs=-1, required=True)
 @click.option("--domain", help="Send it to this expert, and choose only the pattern.")
-@json_option
-@click.pass_obj
+@prints
 def route(project: Project, request: tuple[str, ...], domain: str | None, as_json: bool) -> None:
     """Say which expert takes a request, and its agents in order. `-` reads standard input.
 

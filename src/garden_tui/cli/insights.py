@@ -3,15 +3,14 @@
 import click
 
 from garden_tui.cli import output
-from garden_tui.cli.output import json_option
+from garden_tui.cli.output import prints
 from garden_tui.learning import insights as use_case
 from garden_tui.project import Project
 
 
 @click.command()
 @click.option("--domain", help="Only the commits that touch this expert's files, or this folder.")
-@json_option
-@click.pass_obj
+@prints
 def insights(project: Project, domain: str | None, as_json: bool) -> None:
     """Count what the history shows.
 

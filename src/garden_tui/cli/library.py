@@ -3,8 +3,11 @@
 import click
 
 from garden_tui.cli import output
-from garden_tui.cli.output import dry_run_option, json_option
+from garden_tui.cli.output import dry_run_option, prints, writes
+from garden_tui.library.catalogue import browse, catalogue, find
+from garden_tui.library.sources import all_libraries, plan_add, plan_remove, refresh
 from garden_tui.project import Project
+from garden_tui.store.change import Change
 from garden_tui.text.wording import shorten
 
 
@@ -19,15 +22,12 @@ def library() -> None:
 @library.command("list")
 @click.argument("name", required=False)
 @click.option("--tech", default="", help="Only the agents that suit this technology.")
-@json_option
-@click.pass_obj
+@prints
 def list_(project: Project, name: str | None, tech: str, as_json: bool) -> None:
     """List the agents of every library, or of one.
 
     Example: garden-tui library list --tech rails
     """
-    from garden_tui.library.catalogue import browse
-
     found = browse(project, name, tech)
     if as_json:
         keys = ("name", "library", "description", "tools", "tech_stack", "version")
@@ -39,15 +39,12 @@ def list_(project: Project, name: str | None, tech: str, as_json: bool) -> None:
 
 @library.command()
 @click.argument("name")
-@json_option
-@click.pass_obj
+@prints
 def show(project: Project, name: str, as_json: bool) -> None:
     """Print a library agent as it would be installed.
 
     Example: garden-tui library show team:api-reviewer
     """
-    from garden_tui.library.catalogue import catalogue, find
-
     agent = find(catalogue(project), name)
     if as_json:
         output.print_json({"name": agent.name, "library": agent.library, "text": agent.text})
@@ -56,15 +53,12 @@ def show(project: Project, name: str, as_json: bool) -> None:
 
 
 @library.command()
-@json_option
-@click.pass_obj
+@prints
 def sources(project: Project, as_json: bool) -> None:
     """List the libraries, and where each comes from.
 
     Example: garden-tui library sources
     """
-    from garden_tui.library.sources import all_libraries
-
     every = all_libraries(project)
     rows = [(found.name, found.source or "built in", found.folder.is_dir()) for found in every]
     if as_json:
@@ -80,44 +74,34 @@ def sources(project: Project, as_json: bool) -> None:
 @click.argument("source")
 @click.option("--name", default="", help="What to call it; by default, the source's last part.")
 @dry_run_option
-@json_option
-@click.pass_obj
+@prints
 def add(project: Project, source: str, name: str, dry_run: bool, as_json: bool) -> None:
     """Add a folder or git URL of agents. It may be a Claude Code marketplace.
 
     Example: garden-tui library add ~/code/team-agents
     """
-    from garden_tui.library.sources import plan_add
-
     output.carry_out(project, plan_add(project, source, name, not dry_run), dry_run, as_json)
 
 
 @library.command()
 @click.argument("name")
-@dry_run_option
-@json_option
-@click.pass_obj
-def remove(project: Project, name: str, dry_run: bool, as_json: bool) -> None:
+@writes
+def remove(project: Project, name: str) -> Change:
     """Forget a library. The agents that you added from it stay.
 
     Example: garden-tui library remove team
     """
-    from garden_tui.library.sources import plan_remove
-
-    output.carry_out(project, plan_remove(project, name), dry_run, as_json)
+    return plan_remove(project, name)
 
 
 @library.command()
 @click.option("--dry-run", is_flag=True, help="Name the libraries; fetch nothing.")
-@json_option
-@click.pass_obj
+@prints
 def update(project: Project, dry_run: bool, as_json: bool) -> None:
     """Fetch the git libraries again. `suggest` then offers their updates.
 
     Example: garden-tui library update
     """
-    from garden_tui.library.sources import refresh
-
     names = refresh(project, not dry_run)
     if as_json:
         output.print_json(names)

@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -17,8 +18,23 @@ if TYPE_CHECKING:
     from garden_tui.project import Project
     from garden_tui.store.change import Change
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Print the diff; change nothing.")
+
+
+def prints(command: Callable[..., None]) -> Callable[..., None]:
+    """For a command that takes the project first, and `as_json`."""
+    option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+    return option(click.pass_obj(command))
+
+
+def writes(plan: Callable[..., Change]) -> Callable[..., None]:
+    """For a command that takes the project first, and returns the change to carry out."""
+
+    @wraps(plan)
+    def command(project: Project, /, dry_run: bool, as_json: bool, **arguments: Any) -> None:
+        carry_out(project, plan(project, **arguments), dry_run, as_json)
+
+    return dry_run_option(prints(command))
 
 
 def say(text: str = "") -> None:

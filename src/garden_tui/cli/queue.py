@@ -6,12 +6,14 @@ from pathlib import Path
 import click
 
 from garden_tui.cli import output, shapes
-from garden_tui.cli.output import dry_run_option, json_option
+from garden_tui.cli.output import dry_run_option, prints
 from garden_tui.errors import BadText, Refusal
 from garden_tui.project import Project
 from garden_tui.queue import items
 from garden_tui.queue.delta import Delta
 from garden_tui.review import decisions, submissions
+from garden_tui.review.commit import accept_and_commit
+from garden_tui.review.report import as_markdown
 from garden_tui.store import files
 from garden_tui.store.queue import Status
 from garden_tui.text import json_edit
@@ -21,15 +23,12 @@ _reason_option = click.option("--reason", default="", help="Why; it shapes later
 
 @click.command()
 @click.option("--since", metavar="REV_OR_DATE", help="Only what was accepted since then.")
-@json_option
-@click.pass_obj
+@prints
 def report(project: Project, since: str | None, as_json: bool) -> None:
     """Print the improvement report, in Markdown.
 
     Example: garden-tui report --since v1.2.0
     """
-    from garden_tui.review.report import as_markdown
-
     markdown = as_markdown(project, since)
     output.print_json({"markdown": markdown}) if as_json else output.say(markdown.rstrip())
 
@@ -51,8 +50,7 @@ def print_items(project: Project, deltas: Sequence[Delta], as_json: bool, empty:
 
 
 @queue.command("list")
-@json_option
-@click.pass_obj
+@prints
 def list_(project: Project, as_json: bool) -> None:
     """List the pending items, best first.
 
@@ -64,8 +62,7 @@ def list_(project: Project, as_json: bool) -> None:
 
 @queue.command()
 @click.argument("id")
-@json_option
-@click.pass_obj
+@prints
 def show(project: Project, id: str, as_json: bool) -> None:
     """Show one item with its evidence and its exact diff.
 
@@ -99,8 +96,7 @@ def show(project: Project, id: str, as_json: bool) -> None:
 @click.option("--commit", is_flag=True, help="Commit just these files, with the report as message.")
 @_reason_option
 @dry_run_option
-@json_option
-@click.pass_obj
+@prints
 def accept(
     project: Project,
     ids: tuple[str, ...],
@@ -115,8 +111,6 @@ def accept(
 
     Example: garden-tui queue accept --all --dry-run
     """
-    from garden_tui.review.commit import accept_and_commit
-
     if bool(ids) == everything:
         raise click.UsageError("give the ids of the items, or --all")
     deltas = items.pending(project) if everything else [_pending(project, id) for id in ids]
@@ -137,8 +131,7 @@ def _refusing(name: str, status: Status, summary: str) -> None:
     @click.argument("id")
     @_reason_option
     @dry_run_option
-    @json_option
-    @click.pass_obj
+    @prints
     def command(project: Project, id: str, reason: str, dry_run: bool, as_json: bool) -> None:
         delta = _pending(project, id)
         change = decisions.plan_refusal(delta, status)
@@ -158,8 +151,7 @@ _refusing("never", "never", "Refuse an item for good.")
 @queue.command()
 @click.argument("file", type=click.Path(allow_dash=True, path_type=Path))
 @dry_run_option
-@json_option
-@click.pass_obj
+@prints
 def add(project: Project, file: Path, dry_run: bool, as_json: bool) -> None:
     """Queue one proposal, or a list of them, from JSON. `-` reads standard input.
 

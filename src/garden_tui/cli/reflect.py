@@ -4,13 +4,14 @@ import click
 import msgspec
 
 from garden_tui.cli import output, shapes
-from garden_tui.cli.output import dry_run_option, json_option
+from garden_tui.cli.output import prints, writes
 from garden_tui.cli.queue import print_items
 from garden_tui.learning import merge_hook, runs
 from garden_tui.learning.backtest import Score, of_project
 from garden_tui.learning.reflector import MAX_ITERATIONS, Reflection
 from garden_tui.llm.model import Preview
 from garden_tui.project import Project
+from garden_tui.store.change import Change
 from garden_tui.text.wording import count
 
 
@@ -27,8 +28,7 @@ from garden_tui.text.wording import count
 @click.option("--model", metavar="M", help="Let this model take part; `none` for no model.")
 @click.option("--quiet", is_flag=True, help="Print one line, and only if something was proposed.")
 @click.option("--dry-run", is_flag=True, help="Queue and send nothing; show what would be.")
-@json_option
-@click.pass_obj
+@prints
 def reflect(
     project: Project,
     domain: str | None,
@@ -78,8 +78,7 @@ def _print_run(project: Project, run: Reflection, with_diffs: bool) -> None:
 
 
 @click.command()
-@json_option
-@click.pass_obj
+@prints
 def backtest(project: Project, as_json: bool) -> None:
     """Score the miners' rules on commits that they had not seen.
 
@@ -120,8 +119,7 @@ def _shape(score: Score) -> shapes.Json:
 
 
 @click.command()
-@json_option
-@click.pass_obj
+@prints
 def domains(project: Project, as_json: bool) -> None:
     """Propose the experts that this repository lacks.
 
@@ -147,24 +145,20 @@ def hook() -> None:
 
 
 @hook.command()
-@dry_run_option
-@json_option
-@click.pass_obj
-def install(project: Project, dry_run: bool, as_json: bool) -> None:
+@writes
+def install(project: Project) -> Change:
     """Add a post-merge hook, keeping any that is there.
 
     Example: garden-tui hook install --dry-run
     """
-    output.carry_out(project, merge_hook.plan_install(project), dry_run, as_json)
+    return merge_hook.plan_install(project)
 
 
 @hook.command()
-@dry_run_option
-@json_option
-@click.pass_obj
-def remove(project: Project, dry_run: bool, as_json: bool) -> None:
+@writes
+def remove(project: Project) -> Change:
     """Take garden-tui out of the post-merge hook.
 
     Example: garden-tui hook remove
     """
-    output.carry_out(project, merge_hook.plan_remove(project), dry_run, as_json)
+    return merge_hook.plan_remove(project)

@@ -5,9 +5,11 @@ from pathlib import Path
 import click
 
 from garden_tui.cli import output
-from garden_tui.cli.output import dry_run_option, json_option
+from garden_tui.cli.output import dry_run_option, prints, writes
+from garden_tui.library import seed_install, seed_migration
 from garden_tui.project import Project
 from garden_tui.seed import CORE, EVERYTHING, LIBRARY
+from garden_tui.store.change import Change
 
 
 @click.group()
@@ -22,8 +24,7 @@ def seed() -> None:
 @click.option("--library", is_flag=True, help="Also install the library as a plugin.")
 @click.option("--all", "everything", is_flag=True, help="Install the plugin that gives both.")
 @click.option("--dry-run", is_flag=True, help="Print the commands; run nothing.")
-@json_option
-@click.pass_obj
+@prints
 def install(
     project: Project, library: bool, everything: bool, dry_run: bool, as_json: bool
 ) -> None:
@@ -31,8 +32,6 @@ def install(
 
     Example: garden-tui seed install --library
     """
-    from garden_tui.library import seed_install
-
     plugins = [EVERYTHING] if everything else [CORE, LIBRARY] if library else [CORE]
     commands = [" ".join(("claude", *words)) for words in seed_install.commands(project, plugins)]
     if not dry_run:
@@ -48,30 +47,23 @@ def install(
 
 @seed.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
-@dry_run_option
-@json_option
-@click.pass_obj
-def export(project: Project, folder: Path, dry_run: bool, as_json: bool) -> None:
+@writes
+def export(project: Project, folder: Path) -> Change:
     """Write the marketplace into a folder, to read, change or publish it.
 
     Example: garden-tui seed export ~/code/team-marketplace
     """
-    from garden_tui.library import seed_install
-
-    output.carry_out(project, seed_install.plan_export(project, folder), dry_run, as_json)
+    return seed_install.plan_export(project, folder)
 
 
 @seed.command()
 @dry_run_option
-@json_option
-@click.pass_obj
+@prints
 def migrate(project: Project, dry_run: bool, as_json: bool) -> None:
     """Move from the compounding-engineering plugin, keeping the agents that you use.
 
     Example: garden-tui seed migrate --dry-run
     """
-    from garden_tui.library import seed_migration
-
     change = seed_migration.plan(project)
     output.carry_out(
         project, change, dry_run, as_json, lambda: seed_migration.apply(project, change)

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from garden_tui.experts.discovery import find_experts
-
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
@@ -60,6 +58,7 @@ def finding(project: Project, finding: Finding) -> Json:
 
 def items(project: Project, deltas: Iterable[Delta]) -> list[Json]:
     """Each with the diff that accepting it alone would make now."""
+    from garden_tui.experts.discovery import find_experts
     from garden_tui.review import decisions
 
     experts, shaped = find_experts(project), []

@@ -5,13 +5,12 @@ from dataclasses import asdict
 import click
 
 from garden_tui.cli import output
-from garden_tui.cli.output import json_option
+from garden_tui.cli.output import prints
 from garden_tui.project import Project
 
 
 @click.command()
-@json_option
-@click.pass_obj
+@prints
 def stack(project: Project, as_json: bool) -> None:
     """List the project's technologies, each with the manifest that shows it.
 
@@ -33,8 +32,7 @@ def stack(project: Project, as_json: bool) -> None:
 @click.command()
 @click.option("--model", help="The model that words generated agents, or none.")
 @click.option("--dry-run", is_flag=True, help="Queue nothing, and ask no model.")
-@json_option
-@click.pass_obj
+@prints
 def suggest(project: Project, model: str | None, dry_run: bool, as_json: bool) -> None:
     """Queue up to three changes that would fit your garden to this project.
 
@@ -54,8 +52,7 @@ def suggest(project: Project, model: str | None, dry_run: bool, as_json: bool) -
 
 
 @click.command()
-@json_option
-@click.pass_obj
+@prints
 def stats(project: Project, as_json: bool) -> None:
     """Show how your garden is growing. Computed here, and sent nowhere.
 

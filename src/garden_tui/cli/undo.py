@@ -3,15 +3,14 @@
 import click
 
 from garden_tui.cli import output
-from garden_tui.cli.output import dry_run_option, json_option
+from garden_tui.cli.output import dry_run_option, prints
 from garden_tui.project import Project
 
 
 @click.command()
 @click.argument("number", type=int, required=False)
 @dry_run_option
-@json_option
-@click.pass_obj
+@prints
 def undo(project: Project, number: int | None, dry_run: bool, as_json: bool) -> None:
     """Take back the last change or decision, or the one that `log` numbers.
 
@@ -22,8 +21,7 @@ def undo(project: Project, number: int | None, dry_run: bool, as_json: bool) -> 
 
 
 @click.command()
-@json_option
-@click.pass_obj
+@prints
 def log(project: Project, as_json: bool) -> None:
     """List the changes made in this project, newest first.
 
