@@ -11,7 +11,7 @@ class Refusal(Exception):
 
 
 class BadText(Refusal):
-    """Text that does not parse. Whoever knows its file adds the name."""
+    """Text that does not parse. `in_file` adds the name of its file."""
 
     def __init__(self, cause: str, line: int = 1) -> None:
         super().__init__(f"line {line}: {cause}")
@@ -31,7 +31,7 @@ class BadFile(Refusal):
 
 
 def as_refusal(error: Exception) -> Exception:
-    """What the system refuses is for the user to read too."""
+    """An `OSError` about a file as a `BadFile`. Any other error is returned as it is."""
     if isinstance(error, OSError) and error.filename:
         return BadFile(Path(os.fsdecode(error.filename)), error.strerror or str(error))
     return error

@@ -1,4 +1,4 @@
-"""What a check found: where, how grave, and of which kind."""
+"""What a check found: where, how severe, and of which kind."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 Progress = Callable[[str], None]
-"""Hears how long work is going. It may raise `Cancelled` to stop the work."""
+"""Is called with a status line during long work. It may raise `Cancelled` to stop the work."""
 
 
 def silent(message: str) -> None:
-    """Progress that nobody is watching."""
+    """Ignores progress."""
 
 
 class Cancelled(Exception):

@@ -1,4 +1,4 @@
-"""The open project: its places, configuration, history and state, and the door for writes.
+"""The open project: its places, configuration, history and state, and the way to write files.
 
 Slow imports wait inside the methods that need them, so that listing agents stays instant.
 """
@@ -7,23 +7,22 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Hashable, Sequence
+from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from garden_tui.errors import BadFile, Refusal
 from garden_tui.places import Places
+from garden_tui.progress import Progress, silent
 from garden_tui.store import config
 from garden_tui.store.config import Config
 from garden_tui.store.files import FileCache
 
 if TYPE_CHECKING:
-    from datetime import date
-
     from garden_tui.git.commits import History
     from garden_tui.git.contents import Contents
     from garden_tui.git.process import Git
-    from garden_tui.progress import Progress
     from garden_tui.store.change import Change
     from garden_tui.store.database import Database
     from garden_tui.store.door import Door
@@ -35,12 +34,12 @@ T = TypeVar("T")
 
 
 class Project:
-    """Each reading method gives the present state, and reads only what changed since."""
+    """Each reading method gives the present state, and rereads only what has changed."""
 
     def __init__(self, places: Places, readonly: bool = False) -> None:
         self.places, self.readonly = places, readonly
         self._kept: dict[Hashable, Any] = {}
-        self._files: FileCache[Any] = FileCache()
+        self._files = FileCache()
         self._history: History | None = None
         self._reading_history = threading.Lock()
 
@@ -52,20 +51,18 @@ class Project:
         """What a feature keeps between calls, such as a cache. It is made on first use."""
         if name not in self._kept:
             self._kept.setdefault(name, make())
-        kept: T = self._kept[name]
-        return kept
+        return cast(T, self._kept[name])
 
     def cached(self, path: Path, make: Callable[[], T], variant: Hashable) -> T:
         """What `make` made from this file before, unless the file has changed since."""
-        made: T = self._files.get(path, make, variant)
-        return made
+        return self._files.get(path, make, variant)
 
     def config(self) -> Config:
         folder = self.places.config
         return self.cached(folder / config.FILE_NAME, lambda: config.load(folder), "config")
 
     def config_or_defaults(self) -> Config:
-        """For looking, which a mistake in the configuration must not stop."""
+        """For commands that only read: a broken configuration must not stop them."""
         return Config() if self.config_faults() else self.config()
 
     def config_faults(self) -> list[BadFile]:
@@ -75,12 +72,12 @@ class Project:
             return [error]
         return []
 
-    def history(self, progress: Progress = lambda message: None) -> History:
+    def history(self, progress: Progress = silent) -> History:
         """Raises `NoHistory` where there is no repository, git or commit."""
         from garden_tui.git.commits import read_history
 
         while not self._reading_history.acquire(timeout=0.2):
-            progress("reading history")  # another thread is at it, and this one may be cancelled
+            progress("reading history")  # lets the wait for another thread be cancelled
         try:
             self._history = read_history(self.git, self._history, progress)
             return self._history
@@ -88,8 +85,6 @@ class Project:
             self._reading_history.release()
 
     def today(self) -> date:
-        from datetime import date
-
         return date.today()
 
     @cached_property
@@ -123,9 +118,9 @@ class Project:
 
     @cached_property
     def door(self) -> Door:
-        from garden_tui.store.door import Door, ensure_confined
+        from garden_tui.store.door import Door
 
-        return Door(self.journal, lambda edit: ensure_confined(self.places, edit))
+        return Door(self.journal, self.places)
 
     def apply(self, change: Change, decisions: Sequence[Decision] = ()) -> None:
         """The only way to write a user's file. Plan the change on a `Draft`."""

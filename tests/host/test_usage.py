@@ -8,7 +8,8 @@ from support.project import Repository, agent_text
 from support.transcripts import Transcript
 
 from garden_tui.host.transcripts import rows
-from garden_tui.host.transcripts.usage import Usage, by_agent, session_count
+from garden_tui.host.transcripts.sessions import find_sessions
+from garden_tui.host.transcripts.usage import Usage, by_agent
 
 
 def calls(bench):
@@ -28,7 +29,7 @@ def test_calls_add_up_over_sessions_subfolders_and_subagents(project, home):
     bench = project.open()
     assert calls(bench) == {"kit:docs": 1, "reviewer": 3}
     assert by_agent(bench)["reviewer"] == Usage(3, last.call_time)
-    assert session_count(bench) == 2
+    assert len(find_sessions(bench.places)) == 2
 
 
 def test_a_neighbour_with_a_like_name_and_a_repository_inside_are_other_projects(project, home):

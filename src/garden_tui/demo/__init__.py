@@ -8,7 +8,7 @@ from garden_tui.demo import garden, story
 from garden_tui.git.process import Git
 from garden_tui.store.files import encode
 
-_QUICKENING = 4 * 3600  # seconds; the commits come ever closer, as in a project that gets busier
+_GAP = 4 * 3600  # seconds between the last two commits; earlier ones lie further apart
 
 
 def environment(folder: Path) -> dict[str, str]:
@@ -43,15 +43,15 @@ def build(folder: Path, now: float | None = None) -> Path:
 
 def _stream(now: int) -> Iterator[bytes]:
     """The story in git's fast-import format, which takes one process for all the commits."""
-    steps, texts = list(story.steps()), dict[str, str]()
-    for number, step in enumerate(steps, 1):
-        when = now - (len(steps) - number) ** 2 * _QUICKENING
+    scenes, texts = list(story.scenes()), dict[str, str]()
+    for number, scene in enumerate(scenes, 1):
+        when = now - (len(scenes) - number) ** 2 * _GAP
         yield f"commit refs/heads/main\ncommitter Demo <demo@example.com> {when} +0000\n".encode()
-        yield _data(step.message)
-        for old, new in step.moves.items():
+        yield _data(scene.message)
+        for old, new in scene.moves.items():
             texts[new] = texts.pop(old)
             yield f"R {old} {new}\n".encode()
-        for path, addition in step.appends.items():
+        for path, addition in scene.appends.items():
             texts[path] = texts.get(path, "") + addition
             yield f"M 100644 inline {path}\n".encode() + _data(texts[path])
 

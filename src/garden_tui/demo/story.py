@@ -23,7 +23,7 @@ class Scene:
     moves: dict[str, str] = field(default_factory=dict)
 
 
-def steps() -> Iterator[Scene]:
+def scenes() -> Iterator[Scene]:
     yield Scene("chore: start the bookshop", _SKELETON)
     requests = count(11)
     for number, (name, column) in enumerate(zip(_RESOURCES, _COLUMNS.split(), strict=True)):

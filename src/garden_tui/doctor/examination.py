@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from garden_tui.doctor import guard, health
-from garden_tui.doctor.health import idle_improvements
 from garden_tui.doctor.stale import references
 from garden_tui.errors import BadFile, Refusal
 from garden_tui.experts.discovery import find_experts
@@ -18,7 +17,7 @@ from garden_tui.host.agents.agent import Agent
 from garden_tui.host.agents.roster import load_roster
 from garden_tui.project import Project
 from garden_tui.queue import items
-from garden_tui.queue.delta import Delta
+from garden_tui.queue.delta import FROM_DOCTOR, Delta
 from garden_tui.queue.details import Correction
 from garden_tui.review import decisions
 from garden_tui.store import files
@@ -29,7 +28,7 @@ _SEVERITIES = ("error", "warning", "note")
 
 
 def examine(project: Project) -> list[Finding]:
-    """One finding for each file and line, gravest first."""
+    """One finding for each file and line, most severe first."""
     experts, budget = find_experts(project), project.config_or_defaults().budget
     found = [
         *faults.findings(load_roster(project)),
@@ -40,7 +39,7 @@ def examine(project: Project) -> list[Finding]:
     try:
         found += references.findings(references.stale_places(project))
         found += [f for f in guard.check_edits(project) if f.code != "invalid-yaml"]
-        found += idle_improvements(project, experts)
+        found += health.idle_improvements(project, experts)
     except NoHistory:
         pass
     except Refusal as refusal:
@@ -86,7 +85,7 @@ def queue_repairs(project: Project) -> list[Delta]:
     with suppress(NoHistory):
         deltas += references.deltas(project)
     workable = [delta for delta in deltas if decisions.plan(project, [delta], experts).change.edits]
-    outdated = [delta.id for delta in items.pending(project) if delta.origin == "doctor"]
+    outdated = [delta.id for delta in items.pending(project) if delta.origin == FROM_DOCTOR]
     return items.offer(project, workable, withdraw=outdated, even_if_accepted=True)
 
 
@@ -99,9 +98,7 @@ def _one_per_line(findings: Iterable[Finding]) -> list[Finding]:
     ranked = sorted(findings, key=lambda f: (_SEVERITIES.index(f.severity), f.file, f.line or 0))
     merged: dict[object, Finding] = {}
     for finding in ranked:
-        first = merged.setdefault((finding.file, finding.line or finding.code), finding)
+        first = merged.setdefault(place := (finding.file, finding.line or finding.code), finding)
         if finding.message not in first.message:
-            merged[finding.file, finding.line or finding.code] = replace(
-                first, message=f"{first.message}; {finding.message}"
-            )
+            merged[place] = replace(first, message=f"{first.message}; {finding.message}")
     return list(merged.values())

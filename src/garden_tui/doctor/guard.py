@@ -2,17 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from garden_tui.errors import BadFile, Refusal
+from garden_tui.errors import Refusal
 from garden_tui.experts.discovery import READERS, assemble, find_experts
 from garden_tui.experts.formats.verification import broken_sections
 from garden_tui.experts.model import Document, Entry, ExpertKind, Section
 from garden_tui.findings import Finding
-from garden_tui.git.search import INDEX, listing
+from garden_tui.git.process import INDEX
 from garden_tui.places import EXPERTISE_FILE, is_instructions
 from garden_tui.project import Project
 from garden_tui.review.commit import TRAILER
@@ -24,14 +24,19 @@ from garden_tui.text.words import keywords
 
 _HAS_TRAILER = re.compile(rf"^{TRAILER}:[ \t]*\S", re.M | re.I)
 
-Read = Callable[[Path], str | None]
+_Read = Callable[[Path], str | None]
 
-EXCUSABLE = ("protected-edit", "removed-entry")
-_STILL_THE_SAME = 0.5
-_MOVED = 0.8
+_EXCUSABLE = ("protected-edit", "removed-entry")
+_EDITED = 0.5  # an entry this similar, in the same section, is the old one edited
+_MOVED = 0.8  # an entry with this share of the old one's keywords has taken it in
 
-Versions = tuple[Document, Document]
+_Versions = tuple[Document, Document]
 """A file before and after. A missing file is an empty document."""
+
+
+class _Tree(NamedTuple):
+    paths: list[Path]
+    read: _Read
 
 
 def check_edits(
@@ -44,13 +49,13 @@ def check_edits(
     base = git.resolve(since)
     if base is None and since != "HEAD":  # before the first commit, everything is new
         raise Refusal(f"no commit is named {since}")
-    before = _Committed(project, base)
-    after: _Committed | _Disk = _Committed(project, INDEX) if staged else _Disk(project)
-    kinds = before.kinds | after.kinds
+    before = _committed(project, base)
+    after = _committed(project, INDEX) if staged else _on_disk(project)
+    kinds = _kinds(before, root) | _kinds(after, root)
     findings = _check(kinds, before.read, after.read)
     excusing = [
-        (EXCUSABLE, _steps_with_a_trailer(project, base, after, message)),
-        ((*EXCUSABLE, "undated-entry"), _journalled_steps(project)),
+        (_EXCUSABLE, _steps_with_a_trailer(project, base, after, message)),
+        ((*_EXCUSABLE, "undated-entry"), _journalled_steps(project)),
     ]
     for codes, steps in excusing:
         if any(finding.code in codes for finding in findings):
@@ -58,7 +63,7 @@ def check_edits(
             findings = [finding for finding in findings if _key(finding) not in excused]
     # People rewrite their instructions freely, so there the rules only warn.
     return [
-        _softened(f) if kinds[f.file] == "instructions" else f
+        replace(f, severity="warning") if kinds[f.file] == "instructions" else f
         for f in findings
         if kinds[f.file] != "instructions" or f.code != "undated-entry"
     ]
@@ -68,7 +73,7 @@ def _key(finding: Finding) -> tuple[str, Path, str]:
     return finding.code, finding.file, finding.subject
 
 
-def _check(kinds: dict[Path, ExpertKind], before: Read, after: Read) -> list[Finding]:
+def _check(kinds: dict[Path, ExpertKind], before: _Read, after: _Read) -> list[Finding]:
     texts = ((path, before(path) or "", after(path) or "") for path in sorted(kinds))
     return _compare(
         [
@@ -80,71 +85,52 @@ def _check(kinds: dict[Path, ExpertKind], before: Read, after: Read) -> list[Fin
 
 
 def _steps_with_a_trailer(
-    project: Project, base: str | None, after: "_Committed | _Disk", message: str
-) -> Iterator[tuple[Read, Read]]:
-    """The parts of the way from `base` that came with a reason, each as its before and after."""
+    project: Project, base: str | None, after: _Tree, message: str
+) -> Iterator[tuple[_Read, _Read]]:
+    """The before and after of each commit since `base` that has the trailer, or is about to."""
     head = project.git.resolve("HEAD")
     if _HAS_TRAILER.search(message):
-        yield _Committed(project, head).read, after.read
+        yield _committed(project, head).read, after.read
     if base and head:
         tips = filter(None, (head, project.git.resolve("MERGE_HEAD")))
         for row in project.git.stream("log", "-z", "--format=%H %P%n%B", f"^{base}", *tips, "--"):
             sha, *parents = row.partition("\n")[0].split()
             if parents and _HAS_TRAILER.search(row):
-                yield _Committed(project, parents[0]).read, _Committed(project, sha).read
+                yield _committed(project, parents[0]).read, _committed(project, sha).read
 
 
-def _journalled_steps(project: Project) -> Iterator[tuple[Read, Read]]:
+def _journalled_steps(project: Project) -> Iterator[tuple[_Read, _Read]]:
     for record in project.journal.records():
         if record.reason and record.state == "applied":
             steps = project.journal.steps(record.id)
             yield {s.path: s.before for s in steps}.get, {s.path: s.after for s in steps}.get
 
 
-def _kinds(paths: Iterable[Path], root: Path, read: Read) -> dict[Path, ExpertKind]:
+def _kinds(tree: _Tree, root: Path) -> dict[Path, ExpertKind]:
     """How to read each guarded file. An expert's agents and commands hold its workflows."""
 
     def load(path: Path, kind: ExpertKind) -> Document:
-        return Document(path, (read(path) or "") if kind == "embedded" else "")
+        return Document(path, (tree.read(path) or "") if kind == "embedded" else "")
 
     kinds: dict[Path, ExpertKind] = {}
-    for expert in assemble(paths, root, load):
+    for expert in assemble(tree.paths, root, load):
         kinds |= dict.fromkeys(expert.team, "embedded")
         kinds |= {document.path: expert.kind for document in expert.documents}
     return kinds
 
 
-class _Committed:
+def _committed(project: Project, commit: str | None) -> _Tree:
     """The files of a commit, or of the index."""
-
-    def __init__(self, project: Project, commit: str | None) -> None:
-        self._root = root = project.places.root
-        listed = {} if commit is None else listing(project.git, commit)
-        wanted = {name: blob for name, blob in listed.items() if _may_be_guarded(name)}
-        texts = project.git.blobs(list(wanted.values()), files.MAX_BYTES)
-        self._texts = {root / name: texts.get(blob) for name, blob in wanted.items()}
-
-    @property
-    def kinds(self) -> dict[Path, ExpertKind]:
-        return _kinds(self._texts, self._root, self.read)
-
-    def read(self, path: Path) -> str | None:
-        return self._texts.get(path)
+    listed = {} if commit is None else project.git.files(commit, regular_only=True)
+    wanted = {name: blob for name, blob in listed.items() if _may_be_guarded(name)}
+    blobs = project.git.blobs(list(wanted.values()), files.MAX_BYTES)
+    texts = {project.places.root / name: blobs.get(blob) for name, blob in wanted.items()}
+    return _Tree(list(texts), texts.get)
 
 
-class _Disk:
-    def __init__(self, project: Project) -> None:
-        self._project = project
-
-    @property
-    def kinds(self) -> dict[Path, ExpertKind]:
-        paths = (path for expert in find_experts(self._project) for path in expert.files)
-        return _kinds(paths, self._project.places.root, self.read)
-
-    def read(self, path: Path) -> str | None:
-        with suppress(BadFile):  # `doctor` reports it
-            return files.read(path)
-        return None
+def _on_disk(project: Project) -> _Tree:
+    paths = [path for expert in find_experts(project) for path in expert.files]
+    return _Tree(paths, files.read_if_possible)
 
 
 def _may_be_guarded(name: str) -> bool:
@@ -152,13 +138,13 @@ def _may_be_guarded(name: str) -> bool:
     return in_claude or (name.endswith(".md") and is_instructions(Path(name)))
 
 
-def _compare(files: Sequence[Versions]) -> list[Finding]:
+def _compare(changed: Sequence[_Versions]) -> list[Finding]:
     """Entries may move between these files."""
-    fresh = [entry for old, new in files for entry in _missing_from(old, new)]
-    gone = [entry for old, new in files for entry in _missing_from(new, old)]
+    fresh = [entry for old, new in changed for entry in _missing_from(old, new)]
+    gone = [entry for old, new in changed for entry in _missing_from(new, old)]
     findings = []
-    for old, new in files:
-        findings += [*_invalid(old, new), *_protected(old, new, files)]
+    for old, new in changed:
+        findings += [*_invalid(old, new), *_protected(old, new, changed)]
         findings += [
             _removed(entry, new)
             for entry in _missing_from(new, old)
@@ -172,10 +158,6 @@ def _compare(files: Sequence[Versions]) -> list[Finding]:
     return findings
 
 
-def _softened(finding: Finding) -> Finding:
-    return replace(finding, severity="warning")
-
-
 def _missing_from(one: Document, other: Document) -> list[Entry]:
     """The entries of `other` that `one` lacks, word for word."""
     known = {entry.text for entry in one.entries}
@@ -183,7 +165,7 @@ def _missing_from(one: Document, other: Document) -> list[Entry]:
 
 
 def _is_kept(entry: Entry, document: Document, candidates: Sequence[Entry]) -> bool:
-    """Whether it lives on: edited where it stood, or with its words inside another entry."""
+    """Whether it was only edited in its section, or its words moved into another entry."""
     if any(other.id == entry.id for other in document.entries):
         return True
     words = keywords(entry.text)
@@ -191,7 +173,7 @@ def _is_kept(entry: Entry, document: Document, candidates: Sequence[Entry]) -> b
         return True
     for other in candidates:
         is_neighbour = (other.file, other.section) == (entry.file, entry.section)
-        if is_neighbour and meaning.similarity(entry.statement, other.statement) >= _STILL_THE_SAME:
+        if is_neighbour and meaning.similarity(entry.statement, other.statement) >= _EDITED:
             return True
         if len(words & keywords(other.text)) >= _MOVED * len(words):
             return True
@@ -217,8 +199,8 @@ def _invalid(old: Document, new: Document) -> Iterator[Finding]:
         yield Finding("error", "invalid-yaml", new.path, section.line, message, section.name)
 
 
-def _protected(old: Document, new: Document, files: Sequence[Versions]) -> Iterator[Finding]:
-    now = Counter(_words(after, s) for _, after in files for s in after.sections if s.protected)
+def _protected(old: Document, new: Document, changed: Sequence[_Versions]) -> Iterator[Finding]:
+    now = Counter(_words(after, s) for _, after in changed for s in after.sections if s.protected)
     before = Counter(_words(old, s) for s in old.sections if s.protected)
     unchanged = Counter(_words(new, s) for s in new.sections if s.protected)
     for section in (s for s in old.sections if s.protected):
@@ -231,7 +213,7 @@ def _protected(old: Document, new: Document, files: Sequence[Versions]) -> Itera
 
 
 def _words(document: Document, section: Section) -> tuple[str, ...]:
-    """Without what a repair may mend: quotes, their escapes, and indentation."""
+    """A section's words, without the quotes, escapes and indentation that a repair may change."""
     text = " ".join(lines_of(document.text)[section.line - 1 : section.end_line])
     words = text.translate(str.maketrans("", "", "\"'\\") if document.is_yaml else {}).split()
     return tuple(word for word in words if word not in ("-", "|"))

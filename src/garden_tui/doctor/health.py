@@ -1,4 +1,4 @@
-"""An expert that was "improved" although nothing had happened to learn from."""
+"""An expert's size, conflicts, dead links, repeats and unfounded entries, and their repairs."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,7 +11,7 @@ from garden_tui.experts.model import Document, Entry, Expert
 from garden_tui.findings import Finding
 from garden_tui.git.commits import Commit, History
 from garden_tui.project import Project
-from garden_tui.queue.delta import Delta
+from garden_tui.queue.delta import FROM_DOCTOR, Delta
 from garden_tui.queue.details import Evidence
 from garden_tui.text import meaning
 from garden_tui.text.wording import count, shorten
@@ -36,6 +36,17 @@ def check(experts: Sequence[Expert], budget: int, skills: Mapping[Path, str]) ->
         yield from _repeated_in(expert, skills)
 
 
+def idle_improvements(project: Project, experts: Sequence[Expert]) -> Iterator[Finding]:
+    """Experts that gained entries although no code had changed to learn from."""
+    history = project.history()
+    for expert in (expert for expert in experts if expert.kind != "instructions"):
+        name = project.places.relative(expert.path)
+        if commit := _idle_commit(history, name):
+            texts = (project.git.read(sha, name) or "" for sha in (commit.parents[0], commit.sha))
+            before, after = (READERS[expert.kind](expert.path, text) for text in texts)
+            yield from _unfounded(history, commit, before, after)
+
+
 def repair(expert: Expert, name: str) -> Iterator[Delta]:
     """`name` is the expert's file, as the repository calls it."""
     if faults := [problem for problem in expert.problems if problem.code in _REPAIRABLE]:
@@ -47,7 +58,7 @@ def repair(expert: Expert, name: str) -> Iterator[Delta]:
         )
         yield Delta(
             kind="repair",
-            origin="doctor",
+            origin=FROM_DOCTOR,
             key=f"repair {name}",
             text=quoting if expert.valid else f"Make {expert.domain}'s expertise valid YAML again",
             why="Programs that read the file lose "
@@ -65,7 +76,7 @@ def merges(expert: Expert, budget: int) -> Iterator[Delta]:
     for group in _duplicates([e for e in expert.entries if e.mutability == "mutable"]):
         yield Delta(
             kind="merge",
-            origin="doctor",
+            origin=FROM_DOCTOR,
             key=f"merge {expert.domain} {' '.join(sorted(entry.id for entry in group))}",
             text=f"Merge {len(group)} entries: {shorten(group[0].statement, 120)}",
             why=f"They say the same, and {expert.domain} is over its budget",
@@ -94,7 +105,7 @@ def _duplicates(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
 
 
 def _adds_nothing(entry: Entry, kept: Entry) -> bool:
-    """Near enough in words, on the same side, and with no field that the other lacks."""
+    """Similar in words, not opposite in advice, and with no field that the other lacks."""
     ours, theirs = (e.statement.partition(WHY)[0] for e in (entry, kept))
     if meaning.similarity(ours, theirs) < _DUPLICATE or meaning.contradicts(ours, theirs):
         return False
@@ -153,7 +164,7 @@ def _idle_commit(history: History, name: str) -> Commit | None:
 def _unfounded(
     history: History, commit: Commit, before: Document, after: Document
 ) -> Iterator[Finding]:
-    """Entries that cite a commit had something to learn from, however old."""
+    """The entries that the commit added. One that cites any commit is taken as founded."""
     known = {entry.id for entry in before.entries}
     unfounded = [
         entry
@@ -165,13 +176,3 @@ def _unfounded(
         added = count(len(unfounded), "entry", "entries")
         message = f"{commit.short} added {added}, though no code had changed since the last update"
         yield Finding("note", "idle-improvement", after.path, None, message, commit.short)
-
-
-def idle_improvements(project: Project, experts: Sequence[Expert]) -> Iterator[Finding]:
-    history = project.history()
-    for expert in (expert for expert in experts if expert.kind != "instructions"):
-        name = project.places.relative(expert.path)
-        if commit := _idle_commit(history, name):
-            texts = (project.git.read(sha, name) or "" for sha in (commit.parents[0], commit.sha))
-            before, after = (READERS[expert.kind](expert.path, text) for text in texts)
-            yield from _unfounded(history, commit, before, after)

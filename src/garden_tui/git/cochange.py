@@ -1,4 +1,4 @@
-"""The commits that show how people work here, indexed by the files that they touch.
+"""Which files change together: commits, indexed by the files that they touch.
 
 A set of commits is an integer with one bit for each, so that rules are counted with `&` and `|`.
 """
@@ -18,38 +18,36 @@ from garden_tui.git.kinds import is_ordinary
 class Trace(NamedTuple):
     commit: Commit
     paths: tuple[str, ...]
-    """What it added or changed, under the names that the reader knows."""
+    """What it added or changed, with renames followed so that each file has one name."""
     added: tuple[str, ...]
 
 
 def in_last_names(commits: Sequence[Commit]) -> list[Trace]:
-    """Traces whose files are called what they are called after all these commits."""
+    """Traces in which each file has its name from after the last of these commits."""
     names: dict[str, str] = {}
     traces = []
     for commit in reversed(commits):
         traces.append(_trace(commit, names))
-        names |= {old: names.get(new, new) for _, new, old in commit.changes if old}
+        names |= _renamed_in(commit, names)
     return traces[::-1]
 
 
+def last_names(commits: Sequence[Commit]) -> dict[str, str]:
+    """For each path that these commits renamed, its name after the last of them."""
+    names: dict[str, str] = {}
+    for commit in reversed(commits):
+        names |= _renamed_in(commit, names)
+    return names
+
+
 def in_first_names(commits: Sequence[Commit]) -> list[Trace]:
-    """Traces whose files keep the names that they had before all these commits."""
+    """Traces in which each file has its name from before the first of these commits."""
     names: dict[str, str] = {}
     traces = []
     for commit in commits:
         names |= {new: names.get(old, old) for _, new, old in commit.changes if old}
         traces.append(_trace(commit, names))
     return traces
-
-
-def _trace(commit: Commit, names: dict[str, str]) -> Trace:
-    paths, added = [], []
-    for status, path, _ in commit.changes:
-        if status != "D" and "*" not in path and path.isprintable():  # else no rule can name it
-            paths.append(names.get(path, path))
-            if status == "A":
-                added.append(paths[-1])
-    return Trace(commit, tuple(paths), tuple(added))
 
 
 class Traces:
@@ -123,12 +121,26 @@ class Traces:
         return sorted(self.files)
 
 
-def _starting_with(prefix: str, names: list[str]) -> list[str]:
-    return names[bisect_left(names, prefix) : bisect_left(names, prefix + "\U0010ffff")]
-
-
 def union(sets: Iterable[int]) -> int:
     result = 0
     for commits in sets:
         result |= commits
     return result
+
+
+def _renamed_in(commit: Commit, later: dict[str, str]) -> dict[str, str]:
+    return {old: later.get(new, new) for _, new, old in commit.changes if old}
+
+
+def _trace(commit: Commit, names: dict[str, str]) -> Trace:
+    paths, added = [], []
+    for status, path, _ in commit.changes:
+        if status != "D" and "*" not in path and path.isprintable():  # a rule can name it
+            paths.append(names.get(path, path))
+            if status == "A":
+                added.append(paths[-1])
+    return Trace(commit, tuple(paths), tuple(added))
+
+
+def _starting_with(prefix: str, names: list[str]) -> list[str]:
+    return names[bisect_left(names, prefix) : bisect_left(names, prefix + "\U0010ffff")]

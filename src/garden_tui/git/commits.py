@@ -6,18 +6,20 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from garden_tui.errors import Refusal
 from garden_tui.git.process import PLAIN_DIFF, Git
 from garden_tui.progress import Progress, silent
 
 _Rank = tuple[int, int, str]
+_Status = Literal["A", "M", "D", "R"]
+_STATUSES: dict[str, _Status] = {"A": "A", "D": "D"}
 _FORMAT = "--format=%x01%H %ct %P%x00%an%x00%s%x00%b"
 
 
 class FileChange(NamedTuple):
-    status: str
+    status: _Status
     """A added, M modified, D deleted, R renamed."""
     path: str
     old_path: str = ""
@@ -94,7 +96,7 @@ def read_history(git: Git, known: History | None = None, progress: Progress = si
         return known
     revisions = f"{known.head}..{head}" if known else head
     try:
-        new = _read(git, revisions, boundary, not is_partial(git), progress)
+        new = _read(git, revisions, boundary, not _is_partial(git), progress)
     except Refusal:  # some blobs are missing, though the clone does not say so
         new = _read(git, revisions, boundary, False, progress)
     ranks = _ranks(new, known.ranks if known else {})
@@ -107,7 +109,7 @@ def recent_commits(git: Git, limit: int) -> list[Commit]:
     return list(_log(git, f"-{limit}", "--no-merges", "--no-renames", git.head()))
 
 
-def is_partial(git: Git) -> bool:
+def _is_partial(git: Git) -> bool:
     """Whether blobs may be missing, as in a clone made with `--filter`."""
     pattern = r"^(remote\..*\.promisor|extensions\.partialclone)$"
     return bool(git.run("config", "--get-regexp", pattern, ok=(0, 1)))
@@ -125,7 +127,7 @@ def _boundary(git: Git) -> frozenset[str]:
 def _read(
     git: Git, revisions: str, boundary: frozenset[str], has_blobs: bool, progress: Progress
 ) -> list[Commit]:
-    renames = "-M" if has_blobs else "-M100%"  # similar files need blobs to compare
+    renames = "-M" if has_blobs else "-M100%"  # without blobs, only exact renames show
     commits = []
     for commit in _log(git, renames, revisions):
         # Where a shallow clone ends, a commit only seems to add every file.
@@ -156,7 +158,7 @@ def _changes(fields: Iterator[str]) -> tuple[tuple[FileChange, ...], str | None]
         if status == "R":
             changes.append(FileChange("R", sys.intern(next(fields)), path))
         else:
-            changes.append(FileChange(status if status in "AD" else "M", path))
+            changes.append(FileChange(_STATUSES.get(status, "M"), path))
     return tuple(changes), None
 
 

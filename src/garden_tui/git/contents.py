@@ -9,11 +9,11 @@ from garden_tui.errors import Refusal
 from garden_tui.git.process import PLAIN_DIFF, Git
 
 AS_PATCHES = ("-p", "-U0", "--no-prefix", "--format=%x01%H", *PLAIN_DIFF)
-"""Makes `log` or `diff-tree` print what `parse` reads."""
+"""Makes `log` or `diff-tree` print what `parse_patches` reads."""
 
-MAX_FILE_BYTES = 512 * 1024
+_MAX_FILE_BYTES = 512 * 1024
 """A larger file is data, and is read as empty."""
-MOST_GAPS = 6
+_MOST_GAPS = 6
 
 
 class Hunk(NamedTuple):
@@ -23,6 +23,60 @@ class Hunk(NamedTuple):
 
 
 Patch = tuple[Hunk, ...]
+
+
+class Contents:
+    """Keep one for as long as the repository is open."""
+
+    def __init__(self, git: Git) -> None:
+        self._git = git
+        self._last: Snapshot | None = None
+        self._texts: dict[str, str] = {}
+        self._patches: dict[str, Patch] = {}
+
+    def at(self, commit: str) -> "Snapshot":
+        if (last := self._last) is None or last.commit != commit:
+            last = self._last = Snapshot(self, commit, self._git.files(commit))
+        return last
+
+    def texts(self, blobs: Sequence[str]) -> list[str]:
+        """Binary, huge and unfetched blobs are empty."""
+        wanted = [blob for blob in dict.fromkeys(blobs) if blob not in self._texts]
+        self._texts |= self._git.blobs(wanted, _MAX_FILE_BYTES) if wanted else {}
+        return [self._texts.setdefault(blob, "") for blob in blobs]
+
+    def patches(self, commits: Sequence[str]) -> list[Patch]:
+        """Pass the newest first. In a partial clone, reading gives up after a few missing blobs."""
+        wanted = list(dict.fromkeys(commits))
+        for _ in range(_MOST_GAPS):
+            if wanted := self._read_patches(wanted):
+                self._read_patches([wanted.pop(0)])  # git stopped at this commit or the next
+        return [self._patches.setdefault(commit, ()) for commit in commits]
+
+    def _read_patches(self, commits: list[str]) -> list[str]:
+        """Returns those that git did not get through."""
+        if wanted := [commit for commit in commits if commit not in self._patches]:
+            log = ("log", "--no-walk=unsorted", "-M", "--no-notes", *AS_PATCHES, *wanted, "--")
+            with suppress(Refusal):
+                self._patches.update(parse_patches(self._git.stream(*log, separator=b"\n")))
+        return [commit for commit in wanted if commit not in self._patches]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The files at one commit."""
+
+    contents: Contents
+    commit: str
+    blobs: dict[str, str]
+
+    def read(self, paths: Iterable[str]) -> dict[str, str]:
+        """Those that exist. One call for many files costs as little as a call for one."""
+        found = [path for path in paths if path in self.blobs]
+        return dict(zip(found, self.contents.texts([self.blobs[p] for p in found]), strict=True))
+
+    def text(self, path: str) -> str:
+        return self.read([path]).get(path, "")
 
 
 def parse_patches(lines: Iterable[str]) -> Iterator[tuple[str, Patch]]:
@@ -50,59 +104,3 @@ def parse_patches(lines: Iterable[str]) -> Iterator[tuple[str, Patch]]:
 
 def _frozen(hunks: list[tuple[str, list[str], list[str]]]) -> Patch:
     return tuple(Hunk(path, tuple(removed), tuple(added)) for path, removed, added in hunks)
-
-
-class Contents:
-    """Keep one for as long as the repository is open."""
-
-    def __init__(self, git: Git) -> None:
-        self._git = git
-        self._last: Snapshot | None = None
-        self._texts: dict[str, str] = {}
-        self._patches: dict[str, Patch] = {}
-
-    def at(self, commit: str) -> "Snapshot":
-        if (last := self._last) is None or last.commit != commit:
-            rows = (row.split("\t", 1) for row in self._git.stream("ls-tree", "-r", "-z", commit))
-            blobs = {path: about.rsplit(" ", 1)[1] for about, path in rows}
-            last = self._last = Snapshot(self, commit, blobs)
-        return last
-
-    def texts(self, blobs: Sequence[str]) -> list[str]:
-        """Binary, huge and unfetched blobs are empty."""
-        wanted = [blob for blob in dict.fromkeys(blobs) if blob not in self._texts]
-        self._texts |= self._git.blobs(wanted, MAX_FILE_BYTES) if wanted else {}
-        return [self._texts.setdefault(blob, "") for blob in blobs]
-
-    def patches(self, commits: Sequence[str]) -> list[Patch]:
-        """Name the newest first: reading passes over a few missing blobs, and then gives up."""
-        wanted = list(dict.fromkeys(commits))
-        for _ in range(MOST_GAPS):
-            if wanted := self._read_patches(wanted):
-                self._read_patches([wanted.pop(0)])  # the gap is in this one or the next
-        return [self._patches.setdefault(commit, ()) for commit in commits]
-
-    def _read_patches(self, commits: list[str]) -> list[str]:
-        """Returns those that git did not get through."""
-        if wanted := [commit for commit in commits if commit not in self._patches]:
-            log = ("log", "--no-walk=unsorted", "-M", "--no-notes", *AS_PATCHES, *wanted, "--")
-            with suppress(Refusal):
-                self._patches.update(parse_patches(self._git.stream(*log, separator=b"\n")))
-        return [commit for commit in wanted if commit not in self._patches]
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    """The files at one commit."""
-
-    contents: Contents
-    commit: str
-    blobs: dict[str, str]
-
-    def read(self, paths: Iterable[str]) -> dict[str, str]:
-        """Those that exist. One call for many files costs as little as a call for one."""
-        found = [path for path in paths if path in self.blobs]
-        return dict(zip(found, self.contents.texts([self.blobs[p] for p in found]), strict=True))
-
-    def text(self, path: str) -> str:
-        return self.read([path]).get(path, "")

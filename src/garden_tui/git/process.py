@@ -35,7 +35,10 @@ _SETTINGS = {
     "log.showSignature": "false",
     "protocol.allow": "never",
 }
+_OPTIONS = ["--no-pager", *(word for pair in _SETTINGS.items() for word in ("-c", "=".join(pair)))]
 _ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0", "GIT_ALLOW_PROTOCOL": ""}
+INDEX = ""
+"""Stands for the staged files, where a commit is asked for."""
 PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--no-color")
 """For every command that shows or searches a patch."""
 
@@ -57,7 +60,7 @@ class Git:
 
     def run(self, *arguments: str, ok: tuple[int, ...] = (0,), stdin: bytes = b"") -> str:
         """The command's output. An exit status outside `ok` is a refusal in git's words."""
-        return self._finish(self._start(self._hardened(arguments), _ENVIRONMENT), ok, stdin)
+        return self._finish(self._start([*_OPTIONS, *arguments], _ENVIRONMENT), ok, stdin)
 
     def run_as_user(self, *arguments: str, stdin: bytes = b"") -> str:
         """With the user's own configuration and hooks, for a commit that they asked for."""
@@ -91,11 +94,15 @@ class Git:
             or None
         )
 
-    def files(self, commit: str) -> list[str]:
-        return list(self.stream("ls-tree", "-r", "-z", "--name-only", "--end-of-options", commit))
+    def files(self, commit: str, regular_only: bool = False) -> dict[str, str]:
+        """Each path in a commit or the `INDEX`, with its object's id."""
+        tree = ("ls-tree", "-r", "-z", "--end-of-options", commit)
+        rows = self.stream(*(("ls-files", "-z", "--stage") if commit == INDEX else tree))
+        pairs = (row.split("\t", 1) for row in rows if not regular_only or row.startswith("100"))
+        return {path: max(fields.split(), key=len) for fields, path in pairs}  # the id is longest
 
     def read(self, commit: str, path: str) -> str | None:
-        """A file's text at a commit (or staged, for ""); None if absent or not fetched."""
+        """A file's text at a commit or in the `INDEX`; None if absent or not fetched."""
         try:
             return self.run("cat-file", "blob", "--end-of-options", f"{commit}:{path}")
         except Refusal:
@@ -105,7 +112,7 @@ class Git:
         """The text of those that are fetched, not binary, and at most `limit` bytes long."""
         texts: dict[str, str] = {}
         waiting = iter(ids)
-        while first := next(waiting, None):  # git ends at a blob that it may not fetch
+        while first := next(waiting, None):  # restart git after a huge or unfetched blob
             with self._running(("cat-file", "--batch")) as command:
                 for blob in chain([first], waiting):
                     if (data := _ask_for(blob, command.proc, limit)) is None:
@@ -121,17 +128,12 @@ class Git:
 
     @contextmanager
     def _running(self, arguments: tuple[str, ...]) -> Iterator[Any]:
-        command = self._start(self._hardened(arguments), _ENVIRONMENT)
+        command = self._start([*_OPTIONS, *arguments], _ENVIRONMENT)
         try:
             yield command
         finally:
             command.proc.kill()
             command.proc.wait()
-
-    @staticmethod
-    def _hardened(arguments: tuple[str, ...]) -> list[str]:
-        settings = [word for key, value in _SETTINGS.items() for word in ("-c", f"{key}={value}")]
-        return ["--no-pager", *settings, *arguments]
 
     def _start(self, arguments: list[str], environment: dict[str, str]) -> Any:
         execute: Any = self._git.execute

@@ -84,17 +84,17 @@ def is_test(path: str) -> bool:
 
 
 def has_test_cases(path: str) -> bool:
-    """Unlike a fixture or a helper, which are among the tests too."""
+    """Narrower than `is_test`, which also holds for fixtures and helpers."""
     return bool(re.search(_TEST_CASES, path, re.I))
 
 
 def is_under(path: str, kinds: Collection[str]) -> bool:
-    """Whether a folder on its way has one of these names, such as `SAMPLES`."""
+    """Whether a folder above it has one of these names, such as `SAMPLES`."""
     return any(part in kinds for part in path.lower().split("/")[:-1])
 
 
 def is_foreign(folder_name: str) -> bool:
-    """Whether a folder holds other people's code, or projects that are only pretended."""
+    """Whether a folder is hidden, or holds vendored, built, test, sample or template code."""
     return folder_name.startswith(".") or folder_name.lower() in _FOREIGN
 
 
@@ -112,7 +112,7 @@ def folder(path: str) -> str:
 
 
 def folders(path: str) -> list[str]:
-    """Every folder on its way, outermost first, each with its closing slash."""
+    """Every folder above it, outermost first, each with its closing slash."""
     return [path[: slash.end()] for slash in re.finditer("/", path)]
 
 

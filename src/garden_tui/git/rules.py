@@ -57,7 +57,7 @@ class Tally(NamedTuple):
 
     @property
     def bound(self) -> float:
-        """Wilson's lower bound on the share, which 9 of 10 earns more of than 3 of 3."""
+        """Wilson's lower bound on the share. It is higher for 9 of 10 than for 3 of 3."""
         if not (n := self.trials):
             return 0.0
         p, z2 = self.share, _Z * _Z

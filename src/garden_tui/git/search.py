@@ -8,11 +8,8 @@ from garden_tui.git import roles
 from garden_tui.git.contents import AS_PATCHES, Patch, parse_patches
 from garden_tui.git.process import PLAIN_DIFF, Git
 
-INDEX = ""
-"""What git calls the staged version."""
-
 _NOT_CODE = "md mdx rst txt yaml yml backup lock json jsonl svg html snap log".split()  # noqa: SIM905
-# What is defined only there is not the project's own, and their patches are the largest.
+# These folders do not define the project's own names, and their patches are the largest.
 _NOT_SOURCE = (*roles.VENDORED, *roles.BUILT, *roles.TESTS)
 _CODE = (".", *(f":(exclude)*.{suffix}" for suffix in _NOT_CODE))
 _SOURCE = (*_CODE, *(f":(exclude,glob)**/{folder}/**" for folder in _NOT_SOURCE))
@@ -45,13 +42,6 @@ def patches_with(
         texts = ((hunk, "\n".join(hunk.removed + hunk.added)) for hunk in patch)
         found[sha] = tuple(hunk for hunk, text in texts if any(word in text for word in words))
     return found
-
-
-def listing(git: Git, commit: str) -> dict[str, str]:
-    """The blob of each regular file, in a commit or in the `INDEX`."""
-    command = ("ls-files", "-z", "--stage") if commit == INDEX else ("ls-tree", "-z", "-r", commit)
-    rows = (row.split("\t", 1) for row in git.stream(*command))
-    return {path: max(about.split(), key=len) for about, path in rows if about.startswith("100")}
 
 
 def introduction(git: Git, path: str, text: str) -> str | None:

@@ -25,7 +25,7 @@ def time_of(git: Git, start: str) -> float:
 
 
 def commits_since(git: Git, history: History, start: str) -> frozenset[str]:
-    """Those that a revision lacks, or those from a date on."""
+    """The commits that a revision does not contain, or those made since a date."""
     if commit := git.resolve(start):
         return frozenset(git.run("rev-list", f"{commit}..{history.head}", "--").split())
     time = time_of(git, start)

@@ -41,29 +41,6 @@ class Rewrite:
     note: str
 
 
-def rewrites(git: Git) -> list[Rewrite]:
-    """Newest first."""
-    fields = "--format=%H%x00%gD%x00%gs"
-    output = git.run("log", "-g", "--date=unix", fields, "HEAD", "--remotes", "--", ok=(0, 128))
-    found, pushes = [], 0
-    newer: dict[str, tuple[str, date, str]] = {}
-    for row in filter(None, output.split("\n")):
-        sha, selector, message = row.split("\0", 2)
-        ref, _, time = selector.rstrip("}").rpartition("@{")
-        day, name = datetime.fromtimestamp(int(time), UTC).date(), ref.removeprefix("refs/remotes/")
-        if ref == "HEAD" and re.match(r"reset: moving to (?!HEAD$)", message):  # not a stash's
-            found.append(Rewrite("reset", sha, day, message))
-        elif message.endswith("forced-update"):
-            found.append(Rewrite("forced", sha, day, f"{name}: {message}"))
-        # Git logs a forced push like any other, so see whether it kept what was there.
-        after, when, action = newer.get(ref, ("", day, ""))
-        if action == "update by push" and (pushes := pushes + 1) <= _MOST_PUSHES:
-            base = git.run("merge-base", sha, after, ok=(0, 1, 128)).strip()
-            found += [Rewrite("forced", after, when, f"{name}: forced push")] if base != sha else []
-        newer[ref] = sha, day, message
-    return sorted(found, key=lambda rewrite: rewrite.day, reverse=True)
-
-
 @dataclass(frozen=True)
 class HotSpot:
     path: str
@@ -121,6 +98,29 @@ def statistics(history: History, concerns: Callable[[str], bool] | None = None) 
     )
 
 
+def rewrites(git: Git) -> list[Rewrite]:
+    """The resets and forced pushes in the reflog, newest first."""
+    fields = "--format=%H%x00%gD%x00%gs"
+    output = git.run("log", "-g", "--date=unix", fields, "HEAD", "--remotes", "--", ok=(0, 128))
+    found, pushes = [], 0
+    newer: dict[str, tuple[str, date, str]] = {}
+    for row in filter(None, output.split("\n")):
+        sha, selector, message = row.split("\0", 2)
+        ref, _, time = selector.rstrip("}").rpartition("@{")
+        day, name = datetime.fromtimestamp(int(time), UTC).date(), ref.removeprefix("refs/remotes/")
+        if ref == "HEAD" and re.match(r"reset: moving to (?!HEAD$)", message):  # not by `stash`
+            found.append(Rewrite("reset", sha, day, message))
+        elif message.endswith("forced-update"):
+            found.append(Rewrite("forced", sha, day, f"{name}: {message}"))
+        # Git logs a forced push like any other, so see whether it kept what was there.
+        after, when, action = newer.get(ref, ("", day, ""))
+        if action == "update by push" and (pushes := pushes + 1) <= _MOST_PUSHES:
+            base = git.run("merge-base", sha, after, ok=(0, 1, 128)).strip()
+            found += [Rewrite("forced", after, when, f"{name}: forced push")] if base != sha else []
+        newer[ref] = sha, day, message
+    return sorted(found, key=lambda rewrite: rewrite.day, reverse=True)
+
+
 def _is_generic(subject: str) -> bool:
     parts = parse_subject(subject)
     rest = parts.summary if parts.is_conventional else subject
@@ -162,7 +162,7 @@ def _hot_spots(traces: Traces, paths: Sequence[str]) -> tuple[HotSpot, ...]:
 
 
 def _pairs(traces: Traces, paths: Sequence[str]) -> tuple[Pair, ...]:
-    """Ranked so that two files that seldom part beat two that merely change a lot."""
+    """Files that nearly always change together rank above files that merely change often."""
     changed = {path: traces.changed[path] for path in paths}
     together = {
         (one, other): changed[one] & changed[other]

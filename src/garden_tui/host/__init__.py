@@ -1,1 +1,1 @@
-"""What Claude Code loads, as it would load it, and its own ways to switch that off."""
+"""What Claude Code loads, read as it would read it, and the settings that switch parts off."""

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from garden_tui.errors import BadFile, in_file
+from garden_tui.errors import BadFile
 from garden_tui.host import folders
 from garden_tui.host.settings import Settings, enabled_plugins
 from garden_tui.places import Places
 from garden_tui.store import files
-from garden_tui.text import json_edit
 
-MANIFEST = ".claude-plugin/plugin.json"
-CATALOGUE = ".claude-plugin/marketplace.json"
+_MANIFEST = ".claude-plugin/plugin.json"
+_CATALOGUE = ".claude-plugin/marketplace.json"
+_NO_MARKETPLACE = ("@skills-dir", "@builtin")
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Plugin:
     reads_agents_folder: bool = True
     dependencies: tuple[Any, ...] = ()
     switched_in: Path | None = None
-    """The settings file that has the last word on it."""
+    """The settings file that decides whether it is on."""
     off: str = ""
     """Why it is switched off."""
     fault: str = ""
@@ -61,26 +61,6 @@ def find(places: Places, all_settings: list[Settings]) -> tuple[list[Plugin], li
     return _with_dependencies_checked(plugins), registry.faults
 
 
-_NO_MARKETPLACE = ("@skills-dir", "@builtin")
-
-
-def _part(value: Any, *keys: str) -> Any:
-    """`value[key][key]…`, or None where the JSON has another shape."""
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
-def _as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
-
-
-def _load(path: Path) -> Any:
-    text = files.read(path)
-    with in_file(path):
-        return None if text is None else json_edit.load(text)
-
-
 class _Registry:
     def __init__(self, places: Places, all_settings: list[Settings]) -> None:
         self.places, self.enabled = places, enabled_plugins(all_settings)
@@ -104,7 +84,7 @@ class _Registry:
         location, is_local = self._marketplace(market)
         if location is None:
             return replace(plugin, fault=f"marketplace {market} is unknown")
-        entries = _as_list(_part(self._json(location / CATALOGUE), "plugins"))
+        entries = _as_list(_part(self._json(location / _CATALOGUE), "plugins"))
         entry = next((entry for entry in entries if _part(entry, "name") == name), None)
         if entry is None:
             return replace(plugin, fault=f"marketplace {market} does not list {name}")
@@ -120,7 +100,7 @@ class _Registry:
         bases = [self.places.host / "skills"]
         if os.path.isdir(self.places.cwd / ".claude/skills") and self._is_trusted():
             bases.append(self.places.cwd / ".claude/skills")
-        for file in (file for base in bases for file in sorted(base.glob(f"[!.]*/{MANIFEST}"))):
+        for file in (file for base in bases for file in sorted(base.glob(f"[!.]*/{_MANIFEST}"))):
             manifest, folder = self._json(file), file.parents[1]
             if isinstance(name := _part(manifest, "name"), str):
                 id = f"{name}@skills-dir"
@@ -138,7 +118,7 @@ class _Registry:
     def _json(self, path: Path) -> Any:
         if path not in self._loaded:
             try:
-                self._loaded[path] = _load(path)
+                self._loaded[path] = files.read_json(path)
             except BadFile as error:
                 self._loaded[path] = None
                 self.faults.append(error)
@@ -169,15 +149,15 @@ class _Registry:
 def _described(plugin: Plugin, folder: Path, entry: dict[str, Any]) -> Plugin:
     """The plugin as its manifest and its marketplace entry describe it."""
     try:
-        manifest = _load(folder / MANIFEST)
+        manifest = files.read_json(folder / _MANIFEST)
     except BadFile as error:
-        return replace(plugin, fault=f"{MANIFEST}:{error.line or 1}: {error.cause}")
+        return replace(plugin, fault=f"{_MANIFEST}:{error.line or 1}: {error.cause}")
     name, own = _part(manifest, "name"), _as_list(_part(manifest, "agents"))
     fault = ""
     if manifest is not None and not (isinstance(name, str) and name):
-        fault = f"{MANIFEST} has no `name`"
+        fault = f"{_MANIFEST} has no `name`"
     elif not all(isinstance(p, str) and p.startswith("./") and p.endswith(".md") for p in own):
-        fault = f"`agents` in {MANIFEST} must list files, as in ./agents/name.md"
+        fault = f"`agents` in {_MANIFEST} must list files, as in ./agents/name.md"
     elif manifest is not None and "agents" in entry and entry.get("strict") is False:
         fault = "both its marketplace entry and its manifest describe the plugin"
     listed = () if fault else (*own, *_as_list(entry.get("agents")))
@@ -195,9 +175,7 @@ def _described(plugin: Plugin, folder: Path, entry: dict[str, Any]) -> Plugin:
 def _with_dependencies_checked(plugins: list[Plugin]) -> list[Plugin]:
     loading = {plugin.id: plugin for plugin in plugins if not plugin.off and not plugin.fault}
     for plugin in loading.values():
-        if unmet := next(
-            filter(None, (_unmet(plugin, d, loading) for d in plugin.dependencies)), ""
-        ):
+        for unmet in filter(None, (_unmet(plugin, d, loading) for d in plugin.dependencies)):
             stopped = replace(plugin, fault=f"plugin needs {unmet}, which does not load")
             return _with_dependencies_checked([stopped if p is plugin else p for p in plugins])
     return plugins
@@ -209,12 +187,21 @@ def _unmet(plugin: Plugin, dependency: Any, loading: dict[str, Plugin]) -> str:
     found = loading.get(name if "@" in name else f"{name}@{market}")
     if not (wanted := _part(dependency, "version")):
         return "" if found else name
-    import semantic_version  # few plugins ask for a version
+    from semantic_version import NpmSpec, Version  # few plugins ask for a version
 
     try:
-        fits = found and semantic_version.Version.coerce(found.version) in semantic_version.NpmSpec(
-            str(wanted)
-        )
+        fits = found and Version.coerce(found.version) in NpmSpec(str(wanted))
     except ValueError:
         fits = False
     return "" if fits else f"{name} {wanted}"
+
+
+def _part(value: Any, *keys: str) -> Any:
+    """`value[key][key]…`, or None where the JSON has another shape."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]

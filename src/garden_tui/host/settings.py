@@ -73,9 +73,8 @@ def read(path: Path) -> Settings:
 
 def parse(path: Path, text: str | None) -> dict[str, Any]:
     """Raises `BadFile` for whatever makes the host ignore the whole file."""
-    if is_blank(text):
+    if text is None or is_blank(text):
         return {}
-    assert text is not None
     with in_file(path):
         values = json_edit.load(text)
     if not isinstance(values, dict):
@@ -110,7 +109,7 @@ def deny_rule(name: str) -> str:
 
 
 def enabled_plugins(all_settings: Iterable[Settings]) -> dict[str, tuple[Any, Path]]:
-    """For each plugin id, its value and the file that has the last word on it."""
+    """For each plugin id, its value and the file that decides it."""
     return {
         plugin: (value, settings.path)
         for settings in all_settings

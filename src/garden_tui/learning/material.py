@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from garden_tui.experts.model import Expert
-from garden_tui.git.cochange import Traces, in_last_names
+from garden_tui.git.cochange import Traces, in_last_names, last_names
 from garden_tui.git.commits import Commit, History
 from garden_tui.git.contents import Patch, Snapshot
 from garden_tui.queue.delta import Delta
@@ -48,9 +48,7 @@ class Material:
     @cached_property
     def moves(self) -> dict[str, str]:
         """What each file that was renamed is called today."""
-        names: dict[str, str] = {}
-        for commit in reversed(self.history.commits[-WINDOW:]):
-            names.update({old: names.get(new, new) for _, new, old in commit.changes if old})
+        names = last_names(self.history.commits[-WINDOW:])
         return {old: new for old, new in names.items() if old not in self.history.files}
 
     @cached_property

@@ -1,38 +1,15 @@
 """The agents that libraries offer, and adding one. A library is any folder of agents."""
 
-from collections.abc import Iterator
 from functools import partial
 
 from garden_tui.errors import Refusal
-from garden_tui.host.agents import agent as agents
 from garden_tui.host.agents import management
-from garden_tui.host.agents.agent import Agent
 from garden_tui.library import sources
 from garden_tui.library.sources import LibraryAgent, agent_paths, read_agent
 from garden_tui.places import Scope
 from garden_tui.project import Project
 from garden_tui.store.change import Change, Draft
-from garden_tui.text import frontmatter
-
-
-def library_of(agent: Agent) -> str:
-    """The library that an installed agent says it came from, if any."""
-    return "".join(agents.words(frontmatter.parse(agent.text).keys.get("library")))
-
-
-def find(catalogue: list[LibraryAgent], name: str) -> LibraryAgent:
-    """By `name` or `library:name`. Of several libraries that have the name, the first."""
-    for found in _named(catalogue, name):
-        return found
-    import difflib
-
-    close = difflib.get_close_matches(name, [agent.name for agent in catalogue], 1)
-    hint = f"try {close[0]}" if close else "`garden-tui library list` shows them"
-    raise Refusal(f"no library has an agent named {name}; {hint}")
-
-
-def _named(catalogue: list[LibraryAgent], name: str) -> Iterator[LibraryAgent]:
-    return (agent for agent in catalogue if name in (agent.name, f"{agent.library}:{agent.name}"))
+from garden_tui.text.wording import did_you_mean
 
 
 def catalogue(project: Project) -> list[LibraryAgent]:
@@ -54,6 +31,16 @@ def browse(project: Project, name: str | None = None, tech: str = "") -> list[Li
     return [a for a in found if not tech or not a.tech_stack or tech.lower() in a.tech_stack]
 
 
+def find(catalogue: list[LibraryAgent], name: str) -> LibraryAgent:
+    """By `name` or `library:name`. Of several libraries that have the name, the first."""
+    for agent in catalogue:
+        if name in (agent.name, f"{agent.library}:{agent.name}"):
+            return agent
+    hint = did_you_mean(name, (agent.name for agent in catalogue))
+    hint = hint or "; `garden-tui library list` shows them"
+    raise Refusal(f"no library has an agent named {name}{hint}")
+
+
 def plan_add(project: Project, name: str, scope: Scope = "user") -> Change:
     """`name` may be `library:name`."""
     draft, agent = Draft(), find(catalogue(project), name)
@@ -68,7 +55,7 @@ def install(project: Project, draft: Draft, agent: LibraryAgent, scope: Scope) -
 
 
 def originals(project: Project, name: str) -> dict[str, str]:
-    """By version, oldest first: the texts that an update tells local edits apart from."""
+    """An agent's texts as installed, by version. An update merges against them."""
     return dict(project.database.fact(f"library agent {name}", everywhere=True) or {})
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from garden_tui import seed
 from garden_tui.errors import BadFile, Refusal
-from garden_tui.host.agents.roster import load_roster
 from garden_tui.host.program import find_claude
 from garden_tui.progress import Progress, silent
 from garden_tui.project import Project
@@ -15,11 +14,6 @@ from garden_tui.store import files
 from garden_tui.store.change import Change, Draft
 
 _TIMEOUT = 120
-
-
-def is_installed(project: Project) -> bool:
-    core = f"{seed.CORE}@{seed.MARKETPLACE_NAME}"
-    return any(p.id == core and not p.off and not p.fault for p in load_roster(project).plugins)
 
 
 def commands(project: Project, plugins: Sequence[str] = (seed.CORE,)) -> list[list[str]]:
@@ -38,10 +32,8 @@ def install(
     try:
         program = find_claude()
     except Refusal as error:
-        other_way = (
-            "`garden-tui seed export DIR` writes the marketplace for `/plugin marketplace add`"
-        )
-        raise Refusal(f"{error}. {other_way}") from error
+        hint = "`garden-tui seed export DIR` writes the marketplace for `/plugin marketplace add`"
+        raise Refusal(f"{error}. {hint}") from error
     unpack(project)
     for arguments in commands(project, plugins):
         progress(f"claude {' '.join(arguments)}")
@@ -49,7 +41,7 @@ def install(
 
 
 def marketplace(project: Project) -> Path:
-    """The host reads a folder in place, and the package's own moves with each upgrade."""
+    """A lasting copy: the host reads it in place, and the package's folder moves on upgrade."""
     return project.places.state / "marketplace"
 
 
@@ -81,7 +73,7 @@ def _files() -> dict[Path, str]:
 
 
 def _run(program: str, arguments: list[str], folder: Path) -> None:
-    """Away from the project, whose settings could name a server or a program to run."""
+    """Runs outside the project, whose settings could name a server or a program to run."""
     what = f"`claude {' '.join(arguments[:3])}`"
     try:
         done = subprocess.run(

@@ -1,19 +1,18 @@
 """Moving from the older single plugin to the seed, as one change that `undo` takes back."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from garden_tui import preferences, seed
 from garden_tui.errors import Refusal
 from garden_tui.host import settings
-from garden_tui.host.agents import management, switches, writer
+from garden_tui.host.agents import management, writer
 from garden_tui.host.agents.agent import Agent
 from garden_tui.host.agents.roster import load_roster
+from garden_tui.host.agents.switches import add_rule, put_setting
 from garden_tui.host.plugins import Plugin
 from garden_tui.library import catalogue, seed_install
 from garden_tui.project import Project
 from garden_tui.store.change import Change, Draft
-from garden_tui.text import json_edit
 
 _OLD_PLUGINS = ("compounding-engineering", "compound-engineering")
 _NEW_PLUGINS = (seed.CORE, seed.LIBRARY, seed.EVERYTHING)
@@ -61,8 +60,7 @@ def _is_old(plugin: Plugin) -> bool:
 def _carry_over(project: Project, draft: Draft, agent: Agent, successor: str) -> None:
     """Its deny rules, and the priority and commands that the user gave it."""
     for path in (path for path in agent.denied_in if not path.is_relative_to(settings.MANAGED)):
-        text, rule = switches.settings_text(draft, path), settings.deny_rule(successor)
-        draft.write(path, json_edit.append(text, ("permissions", "deny"), rule))
+        add_rule(draft, path, successor)
     if override := project.config().agents.get(agent.name):
         for key, value in vars(override).items():
             if value is not None:
@@ -81,17 +79,13 @@ def _keep_a_copy(project: Project, draft: Draft, agent: Agent, garden: Sequence[
 
 
 def _swap_plugins(project: Project, draft: Draft, old: Plugin) -> None:
-    """With the old one's reach, but never in a file that a team shares."""
+    """In the user's settings if the old plugin was on there, or else in the local file."""
     users = project.places.host / "settings.json"
     where = users if old.switched_in in (users, None) else settings.local_path(project.places)
     known = {plugin.id for plugin in load_roster(project).plugins if plugin.folder}
     if not any(id.endswith(f"@{seed.MARKETPLACE_NAME}") for id in known):
         source = {"source": {"source": "directory", "path": str(seed_install.marketplace(project))}}
-        _put(draft, users, ("extraKnownMarketplaces", seed.MARKETPLACE_NAME), source)
+        put_setting(draft, users, ("extraKnownMarketplaces", seed.MARKETPLACE_NAME), source)
     for name in _NEW_PLUGINS:
-        _put(draft, where, ("enabledPlugins", f"{name}@{seed.MARKETPLACE_NAME}"), True)
-    _put(draft, where, ("enabledPlugins", old.id), False)
-
-
-def _put(draft: Draft, path: Path, keys: Sequence[str], value: object) -> None:
-    draft.write(path, json_edit.put(switches.settings_text(draft, path), keys, value))
+        put_setting(draft, where, ("enabledPlugins", f"{name}@{seed.MARKETPLACE_NAME}"), True)
+    put_setting(draft, where, ("enabledPlugins", old.id), False)

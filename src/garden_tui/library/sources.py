@@ -10,7 +10,8 @@ from functools import cached_property
 from pathlib import Path
 
 from garden_tui import seed
-from garden_tui.errors import BadFile, BadText, Refusal, in_file
+from garden_tui.errors import BadFile, BadText, Refusal
+from garden_tui.git.process import Git
 from garden_tui.host import folders
 from garden_tui.host.agents import agent as agents
 from garden_tui.host.agents.agent import Agent
@@ -18,7 +19,7 @@ from garden_tui.library import stack
 from garden_tui.project import Project
 from garden_tui.store import files
 from garden_tui.store.change import Change, Draft
-from garden_tui.text import frontmatter, json_edit
+from garden_tui.text import frontmatter
 from garden_tui.text.secrets import mask
 from garden_tui.text.wording import count, slug
 
@@ -27,6 +28,14 @@ _NOT_AGENTS = {"commands", "skills", "output-styles", ".git"}
 _FILE_NAME = "libraries.json"
 _BUILT_IN = (seed.LIBRARY, seed.CORE)
 _URL = re.compile(r"(https?|ssh|git|file)://.+|\w[\w.-]*@\w[\w.-]*:.+")
+
+
+@dataclass(frozen=True)
+class Library:
+    name: str
+    source: str
+    """A folder or a git URL, with any password masked. Empty for a built-in one."""
+    folder: Path
 
 
 @dataclass(frozen=True)
@@ -75,29 +84,6 @@ class LibraryAgent:
         return text
 
 
-def agent_paths(folder: Path) -> list[Path]:
-    """Links are not followed, so a clone cannot offer a file from elsewhere."""
-    found = (path for path, cause in folders.scan(folder, is_plugin=True) if not cause)
-    return [path for path in found if _NOT_AGENTS.isdisjoint(path.relative_to(folder).parts)]
-
-
-def read_agent(library: str, path: Path) -> LibraryAgent | None:
-    """None for a file that the host would not load as a user's agent."""
-    try:
-        found = agents.read(path, files.read(path, agents.MAX_BYTES) or "", "user")
-    except BadFile:
-        return None
-    return LibraryAgent(library, found) if found and found.state == "active" else None
-
-
-@dataclass(frozen=True)
-class Library:
-    name: str
-    source: str
-    """A folder or a git URL, with any password masked. Empty for a built-in one."""
-    folder: Path
-
-
 def all_libraries(project: Project) -> list[Library]:
     added = _added(project).items()
     return [
@@ -116,11 +102,11 @@ def plan_add(project: Project, source: str, name: str = "", fetch: bool = True) 
         raise Refusal(f"a library cannot be called “{name}”: it is taken, or empty. Use --name")
     if not is_url and not Path(source).is_dir():
         raise Refusal(f"{mask(source)} is neither a folder nor a git URL")
-    draft = _listing(project, {**added, name: source})
+    draft = _draft_list(project, {**added, name: source})
     if is_url and fetch:
         _clone(project, source)
     if fetch or not is_url:
-        draft.notes.append(f"{name} has {count(_size(_folder(project, source), source), 'agent')}")
+        draft.notes.append(f"{name} has {_count_agents(project, source)}")
     return draft.change(f"Add the library {name}")
 
 
@@ -129,7 +115,7 @@ def plan_remove(project: Project, name: str) -> Change:
     added = _added(project)
     if added.pop(name, None) is None:
         raise Refusal(f"no added library is named {name} (there are: {', '.join(added) or 'none'})")
-    return _listing(project, added).change(f"Remove the library {name}")
+    return _draft_list(project, added).change(f"Remove the library {name}")
 
 
 def refresh(project: Project, fetch: bool = True) -> list[str]:
@@ -140,16 +126,27 @@ def refresh(project: Project, fetch: bool = True) -> list[str]:
     return list(urls)
 
 
+def agent_paths(folder: Path) -> list[Path]:
+    """Links are not followed, so a clone cannot offer a file from elsewhere."""
+    found = (path for path, cause in folders.scan(folder, is_plugin=True) if not cause)
+    return [path for path in found if _NOT_AGENTS.isdisjoint(path.relative_to(folder).parts)]
+
+
+def read_agent(library: str, path: Path) -> LibraryAgent | None:
+    """None for a file that the host would not load as a user's agent."""
+    found = agents.loadable(files.read_if_possible(path, agents.MAX_BYTES), path)
+    return LibraryAgent(library, found) if found else None
+
+
 def _added(project: Project) -> dict[str, str]:
     path = project.places.config / _FILE_NAME
-    with in_file(path):
-        added = json_edit.load(files.read(path) or "{}")
+    added = files.read_json(path, default={})
     if not isinstance(added, dict) or not all(isinstance(v, str) for v in added.values()):
         raise BadFile(path, "must be an object from each library's name to its folder or URL")
     return added
 
 
-def _listing(project: Project, added: dict[str, str]) -> Draft:
+def _draft_list(project: Project, added: dict[str, str]) -> Draft:
     draft = Draft()
     draft.write(project.places.config / _FILE_NAME, json.dumps(added, indent=2) + "\n", mode=0o600)
     return draft
@@ -158,22 +155,19 @@ def _listing(project: Project, added: dict[str, str]) -> Draft:
 def _folder(project: Project, source: str) -> Path:
     if not _URL.fullmatch(source):
         return Path(source)
-    return (
-        project.places.state / "libraries" / hashlib.sha256(files.encode(source)).hexdigest()[:16]
-    )
+    digest = hashlib.sha256(files.encode(source)).hexdigest()
+    return project.places.state / "libraries" / digest[:16]
 
 
-def _size(folder: Path, source: str) -> int:
-    found = (read_agent("", path) for path in agent_paths(folder))
+def _count_agents(project: Project, source: str) -> str:
+    found = (read_agent("", path) for path in agent_paths(_folder(project, source)))
     if names := {agent.name for agent in found if agent}:
-        return len(names)
+        return count(len(names), "agent")
     raise Refusal(f"{mask(source)} holds no agent that Claude Code would load")
 
 
 def _clone(project: Project, url: str) -> None:
     """The earlier copy is replaced only by a whole one."""
-    from garden_tui.git.process import Git
-
     project.ensure_writable()
     folder = _folder(project, url)
     try:

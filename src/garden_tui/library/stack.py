@@ -13,7 +13,7 @@ from garden_tui.project import Project
 from garden_tui.store import files
 from garden_tui.text.lines import lines_of
 
-MAX_MANIFESTS = 400
+_MAX_MANIFESTS = 400
 
 # By a manifest's language: each technology, and the packages that prove it.
 _MARKERS: dict[str, dict[str, str]] = {
@@ -59,10 +59,29 @@ class Stack:
         return [result for result in self.results if result.tech in wanted]
 
     def rules_out(self, techs: Iterable[str]) -> bool:
-        """Only if all of them would have been detected, had they been here."""
+        """Whether none of them is used here. False if any could have gone undetected."""
         names = {_OTHER_NAMES.get(tech, tech) for tech in techs}
         is_certain = bool(self.results) and not self.warnings and names <= _KNOWN
         return is_certain and bool(names) and names.isdisjoint(self.techs)
+
+
+def of_project(project: Project) -> Stack:
+    return detect(project.places.root, working_files(project.git))
+
+
+def detect(root: Path, paths: Iterable[str]) -> Stack:
+    kinds = {path: kind for path in paths if (kind := manifests.kind_of(path)) and _is_own(path)}
+    found: dict[str, str] = {}
+    warnings = []
+    for path in sorted(kinds, key=lambda path: (path.count("/"), path))[:_MAX_MANIFESTS]:
+        try:
+            for tech in _techs(root / path, kinds[path]):
+                found.setdefault(tech, path)
+        except (BadFile, BadText) as error:
+            warnings.append(
+                Finding("warning", "broken-manifest", root / path, error.line, error.cause)
+            )
+    return Stack(tuple(Detected(*pair) for pair in found.items()), tuple(warnings))
 
 
 def techs_in(words: Iterable[str]) -> tuple[str, ...]:
@@ -75,21 +94,6 @@ def is_framework(tech: str) -> bool:
     return tech not in _MARKERS
 
 
-def detect(root: Path, paths: Iterable[str]) -> Stack:
-    kinds = {path: kind for path in paths if (kind := manifests.kind_of(path)) and _is_own(path)}
-    found: dict[str, str] = {}
-    warnings = []
-    for path in sorted(kinds, key=lambda path: (path.count("/"), path))[:MAX_MANIFESTS]:
-        try:
-            for tech in _techs(root / path, kinds[path]):
-                found.setdefault(tech, path)
-        except (BadFile, BadText) as error:
-            warnings.append(
-                Finding("warning", "broken-manifest", root / path, error.line, error.cause)
-            )
-    return Stack(tuple(Detected(*pair) for pair in found.items()), tuple(warnings))
-
-
 def _is_own(path: str) -> bool:
     return not any(map(roles.is_foreign, path.split("/")[:-1]))
 
@@ -100,8 +104,3 @@ def _techs(path: Path, kind: manifests.ManifestKind) -> list[str]:
     packages = kind.packages("\n".join([*lines_of(text), ""]))
     markers = _MARKERS.get(kind.language, {})
     return [kind.language, *(t for t, names in markers.items() if packages & set(names.split()))]
-
-
-def of_project(project: Project) -> Stack:
-    """`.results` has each technology with its file; `.warnings`, the manifests that are broken."""
-    return detect(project.places.root, working_files(project.git))

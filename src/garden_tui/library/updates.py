@@ -5,19 +5,17 @@ import re
 from collections.abc import Mapping, Sequence
 
 from garden_tui.errors import BadText, Refusal
-from garden_tui.host.agents import writer
-from garden_tui.host.agents.agent import Agent
-from garden_tui.library.catalogue import library_of
+from garden_tui.host.agents.agent import Agent, loadable, words
 from garden_tui.library.sources import LibraryAgent
 from garden_tui.text import diffs, frontmatter
 from garden_tui.text.lines import Splice, lines_of, splice
 
 
-def origin(agent: Agent, catalogue: Sequence[LibraryAgent]) -> LibraryAgent | None:
+def upstream(agent: Agent, catalogue: Sequence[LibraryAgent]) -> LibraryAgent | None:
     """The library's agent that this is a copy of."""
     if agent.source != "predefined" or agent.scope == "plugin" or agent.state == "broken":
         return None
-    source = library_of(agent)
+    source = "".join(words(frontmatter.parse(agent.text).keys.get("library")))
     return next((a for a in catalogue if a.name == agent.name and source in ("", a.library)), None)
 
 
@@ -32,7 +30,7 @@ def updated(agent: Agent, newest: LibraryAgent, originals: Mapping[str, str]) ->
     original = originals.get(agent.version or "")
     merged = None if original is None else diffs.merge(_plain(original), ours, theirs)
     note = ""
-    if merged is None or writer.parse(merged) is None:
+    if merged is None or loadable(merged) is None:
         merged = _with_additions(ours, theirs)
         cause = "it changes lines that you edited" if original else "its earlier text is unknown"
         note = f"{agent.name} keeps all your lines and gains only new ones, because {cause}"
@@ -49,7 +47,7 @@ def _numbers(version: str) -> tuple[int, ...]:
 
 
 def _plain(text: str) -> str:
-    """Line ends are no edit, and nor is the version."""
+    """With uniform line ends and version, so that neither counts as an edit."""
     places = frontmatter.key_lines(text, "version")
     same = splice(text, *(Splice(place.start, place.stop, ["version: 0"]) for place in places))
     return "\n".join([*lines_of(same), ""])

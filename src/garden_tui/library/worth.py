@@ -1,4 +1,4 @@
-"""What each agent costs and whether it earns that: its use, and its fit with the stack."""
+"""How much each agent is used, whether it suits the project's stack, and sorting by either."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -50,6 +50,4 @@ def worth(project: Project) -> Worth:
     from garden_tui.host.transcripts import usage
     from garden_tui.library import stack
 
-    return Worth(
-        usage.by_agent(project), frozenset(r.tech for r in stack.of_project(project).results)
-    )
+    return Worth(usage.by_agent(project), frozenset(stack.of_project(project).techs))

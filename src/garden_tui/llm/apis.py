@@ -36,21 +36,21 @@ def _load_sdk(package: str) -> Any:
         raise ModelFailure(f"the `{package}` package is not installed; {advice}") from error
 
 
-def _client_options(url: str, key: str, settings: Connection) -> dict[str, Any]:
+def _client_options(url: str, key: str, connection: Connection) -> dict[str, Any]:
     """No retries: the time-out would count for each, and the user is waiting."""
     if not (key.isascii() and key.isprintable()):
         raise ModelFailure("the key holds characters that no key has")
     if not _URL.fullmatch(url):
         raise ModelFailure(f"`{url}` is not an address like http://localhost:11434/v1")
-    return {"base_url": url, "api_key": key, "timeout": settings.timeout, "max_retries": 0}
+    return {"base_url": url, "api_key": key, "timeout": connection.timeout, "max_retries": 0}
 
 
 @contextmanager
-def _explained(sdk: Any, settings: Connection, key_variable: str) -> Iterator[None]:
+def _explained(sdk: Any, connection: Connection, key_variable: str) -> Iterator[None]:
     try:
         yield
     except sdk.APITimeoutError as error:
-        raise timed_out(settings) from error
+        raise timed_out(connection) from error
     except sdk.APIConnectionError as error:
         raise ModelFailure(f"cannot reach the server: {error.__cause__ or error}") from error
     except sdk.APIStatusError as error:
@@ -80,11 +80,11 @@ class _AnthropicMessage(msgspec.Struct):
 
 @dataclass(frozen=True)
 class AnthropicApi:
-    settings: Connection
+    connection: Connection
 
     @property
     def destination(self) -> str:
-        url = self.settings.url or os.environ.get("ANTHROPIC_BASE_URL")
+        url = self.connection.url or os.environ.get("ANTHROPIC_BASE_URL")
         return url or "https://api.anthropic.com"
 
     def send(self, request: Request) -> Reply:
@@ -92,13 +92,13 @@ class AnthropicApi:
         if not (key := os.environ.get(_ANTHROPIC_KEY)):
             raise ModelFailure(f"there is no key; set {_ANTHROPIC_KEY}")
         shape = {"type": "json_schema", "schema": anthropic.transform_schema(request.schema)}
-        options = _client_options(self.destination, key, self.settings)
+        options = _client_options(self.destination, key, self.connection)
         with (
-            _explained(anthropic, self.settings, _ANTHROPIC_KEY),
+            _explained(anthropic, self.connection, _ANTHROPIC_KEY),
             anthropic.Anthropic(**options) as client,
         ):
             response = client.messages.with_raw_response.create(
-                model=self.settings.name,
+                model=self.connection.name,
                 system=request.instructions,
                 messages=[{"role": "user", "content": request.prompt}],
                 max_tokens=MAX_ANSWER_TOKENS,
@@ -131,11 +131,11 @@ class _Completion(msgspec.Struct):
 
 @dataclass(frozen=True)
 class OpenAiApi:
-    settings: Connection
+    connection: Connection
 
     @property
     def destination(self) -> str:
-        return self.settings.url or os.environ.get("OPENAI_BASE_URL") or _OPENAI
+        return self.connection.url or os.environ.get("OPENAI_BASE_URL") or _OPENAI
 
     def send(self, request: Request) -> Reply:
         openai, key = _load_sdk("openai"), os.environ.get(_OPENAI_KEY)
@@ -143,11 +143,11 @@ class OpenAiApi:
             raise ModelFailure(
                 f"there is no key; set {_OPENAI_KEY}, or `model_url` for another server"
             )
-        options = _client_options(self.destination, key or "none", self.settings)
+        options = _client_options(self.destination, key or "none", self.connection)
         shape = {"name": "answer", "schema": request.schema}
-        with _explained(openai, self.settings, _OPENAI_KEY), openai.OpenAI(**options) as client:
+        with _explained(openai, self.connection, _OPENAI_KEY), openai.OpenAI(**options) as client:
             response = client.chat.completions.with_raw_response.create(
-                model=self.settings.name,
+                model=self.connection.name,
                 messages=[
                     {"role": "system", "content": request.instructions},
                     {"role": "user", "content": request.prompt},

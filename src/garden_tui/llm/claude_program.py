@@ -47,7 +47,7 @@ class _Result(msgspec.Struct):
 
 @dataclass(frozen=True)
 class ClaudeProgram:
-    settings: Connection
+    connection: Connection
 
     @property
     def destination(self) -> str:
@@ -71,7 +71,7 @@ class ClaudeProgram:
             program = find_claude()
         except Refusal as error:
             raise ModelFailure(str(error)) from error
-        model = [f"--model={self.settings.name}"] if self.settings.name else []
+        model = [f"--model={self.connection.name}"] if self.connection.name else []
         # Away from the project, whose settings could name a server or a program to run.
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             instructions = Path(folder, "instructions.txt")
@@ -87,9 +87,9 @@ class ClaudeProgram:
                     cwd=folder,
                     env=os.environ | _ENVIRONMENT,
                     capture_output=True,
-                    timeout=self.settings.timeout,
+                    timeout=self.connection.timeout,
                 )
             except subprocess.TimeoutExpired as error:
-                raise timed_out(self.settings) from error
+                raise timed_out(self.connection) from error
             except OSError as error:
                 raise ModelFailure(f"{program} does not start: {error.strerror}") from error

@@ -1,12 +1,10 @@
 """The chosen model. Every request passes here: masked, kept in budget, announced and checked."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
 
@@ -14,12 +12,9 @@ from garden_tui.errors import Refusal
 from garden_tui.llm.apis import AnthropicApi, OpenAiApi
 from garden_tui.llm.claude_program import ClaudeProgram
 from garden_tui.llm.protocol import MAX_ANSWER_TOKENS, Backend, Connection, ModelFailure, Request
-from garden_tui.store.config import Config
+from garden_tui.project import Project
 from garden_tui.text.secrets import mask
 from garden_tui.text.wording import count, printable, shorten
-
-if TYPE_CHECKING:
-    from garden_tui.project import Project
 
 T = TypeVar("T")
 
@@ -74,7 +69,7 @@ class Model:
     budget: int
     """The most tokens that one request may carry."""
     announce: Callable[[Preview], None] = lambda preview: None
-    """Hears the first request before it is sent. Raising `Refusal` keeps it from being sent."""
+    """Is shown the first request before it is sent. Raising `Refusal` keeps it from being sent."""
     requests: int = 0
     tokens_in: int = 0
     tokens_out: int = 0
@@ -118,8 +113,16 @@ class Model:
         return ModelFailure(f"{self.label}: {shorten(mask(cause), 300)}")  # servers echo keys
 
 
-def from_config(config: Config, choice: str | None = None) -> Model | None:
-    """The model that `choice` names, or else the configured one. None if there is none."""
+def choose(
+    project: Project,
+    choice: str | None = None,
+    announce: Callable[[Preview], None] = lambda preview: None,
+) -> Model | None:
+    """The model that `choice` names, or else the configured one, if any. Sends nothing.
+
+    Choose anew for each run, since a model counts the tokens that it used.
+    """
+    config = project.config()
     label = choice or config.model
     if label in ("", "none"):
         return None
@@ -128,10 +131,10 @@ def from_config(config: Config, choice: str | None = None) -> Model | None:
         raise Refusal(f"`{shorten(label, 60)}` names no model; choose {_CHOICES}")
     if config.model_timeout <= 0:
         raise Refusal("`model_timeout` must be a number of seconds above 0")
-    # The address of one back end must not be sent the key of another.
+    # `model_url` is for the configured back end only: another's key must not be sent there.
     url = config.model_url if config.model.partition(":")[0] in (kind, "", "none") else ""
     backend = _BACKENDS[kind](Connection(name, url, config.model_timeout))
-    return Model(label, backend, config.model_tokens)
+    return Model(label, backend, config.model_tokens, announce)
 
 
 def _schema(shape: type) -> dict[str, Any]:
@@ -140,17 +143,3 @@ def _schema(shape: type) -> dict[str, Any]:
     definitions = schema["$defs"]
     top: dict[str, Any] = definitions.pop(schema["$ref"].rpartition("/")[2])
     return top | {"$defs": definitions} if definitions else top
-
-
-def choose(
-    project: Project,
-    choice: str | None = None,
-    announce: Callable[[Preview], None] = lambda preview: None,
-) -> Model | None:
-    """The model that `choice` (`--model`) or else the configuration names. Sends nothing.
-
-    `announce` hears the first request just before it goes: print `f"sending {preview.summary}"`
-    to standard error. Choose anew for each run, since a model counts the tokens that it used.
-    """
-    model = from_config(project.config(), choice)
-    return model and replace(model, announce=announce)

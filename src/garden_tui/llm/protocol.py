@@ -44,7 +44,7 @@ class Reply:
 
 
 class Backend(Protocol):
-    """Made from `Settings`, without importing or starting anything."""
+    """Made from a `Connection`, without importing or starting anything."""
 
     @property
     def destination(self) -> str:
@@ -58,8 +58,8 @@ class ModelFailure(Refusal):
     """The model gave no usable answer."""
 
 
-def timed_out(settings: Connection) -> ModelFailure:
-    return ModelFailure(f"timed out after {settings.timeout:g} s; `model_timeout` sets the limit")
+def timed_out(connection: Connection) -> ModelFailure:
+    return ModelFailure(f"timed out after {connection.timeout:g} s; `model_timeout` sets the limit")
 
 
 def refused(status: int | None, detail: str, credential: str) -> ModelFailure:

@@ -10,6 +10,9 @@ from garden_tui.git.rules import Rule
 from garden_tui.queue.details import Details, Evidence, LinkedFiles
 
 DeltaKind = Literal["add", "update", "merge", "retire", "repair", "agent"]
+# Origins that code asks about. The others, such as the miners' names, are an open set.
+FROM_DOCTOR = "doctor"
+SUBMITTED = "proposal"
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ They are stored as JSON, tagged with the class name. To rename a class or a fiel
 """
 
 from dataclasses import dataclass
+from typing import Literal
 
 from msgspec import Struct
 
@@ -71,7 +72,7 @@ class Brief:
     name: str
     project: str
     subject: str
-    source: str
+    source: Literal["dynamic", "custom"]
     wording: Wording
     evidence: tuple[Evidence, ...]
     paths: tuple[str, ...] = ()

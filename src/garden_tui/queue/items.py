@@ -38,9 +38,7 @@ def items(project: Project, everywhere: bool = False, status: Status | None = No
 def pending(project: Project) -> list[Delta]:
     """Best first."""
     refused = {item.delta.id for item in _refused_everywhere(project)}
-    deltas = [
-        i.delta for i in items(project) if i.status == "pending" and i.delta.id not in refused
-    ]
+    deltas = [i.delta for i in items(project, status="pending") if i.delta.id not in refused]
     return sorted(deltas, key=lambda d: -d.merit)
 
 
@@ -77,11 +75,8 @@ def offer(
 
     fresh = {delta.id: delta for delta in deltas if is_open(delta)}
     if fresh or withdraw:
-        queue.put(
-            project.database,
-            {id: d.stored() for id, d in fresh.items()},
-            set(withdraw) - fresh.keys(),
-        )
+        bodies = {id: delta.stored() for id, delta in fresh.items()}
+        queue.put(project.database, bodies, set(withdraw) - fresh.keys())
     return list(fresh.values())
 
 

@@ -40,7 +40,10 @@ def accept_and_commit(project: Project, plan: decisions.Plan, reason: str = "") 
 
 
 def _uncommitted_reasons(project: Project, edit: Edit) -> Iterator[str]:
-    """Of our own earlier changes to the file. No one else's may ride under our trailer."""
+    """The reasons for garden-tui's uncommitted changes to the file.
+
+    Anyone else's edits are refused, since the commit's trailer would excuse them too.
+    """
     name = project.places.relative(Path(os.path.realpath(edit.path)))
     committed, text = project.git.read("HEAD", name), edit.before
     records = (

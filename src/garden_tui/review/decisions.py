@@ -26,6 +26,7 @@ class Plan:
     """The others, each with the cause."""
 
     def insist(self) -> "Plan":
+        """This plan, unless it left an item out: then that item's refusal is raised."""
         for _, cause in self.refused:
             raise Refusal(cause)
         return self
@@ -45,7 +46,7 @@ def plan(
             refused.append((delta, str(refusal).replace(f"{project.places.root}/", "")))
     what = shorten(applied[0].text, 60) if len(applied) == 1 else count(len(applied), "item")
     return Plan(
-        desk.draft.change(f"Accept: {what}", reason_for(applied)), tuple(applied), tuple(refused)
+        desk.draft.change(f"Accept: {what}", _reason_for(applied)), tuple(applied), tuple(refused)
     )
 
 
@@ -72,16 +73,12 @@ def retargeted(delta: Delta, domain: str) -> Delta:
 
 
 def reworded(delta: Delta, text: str, why: str) -> Delta:
-    if not is_wording_used(delta):
+    if delta.kind not in ("add", "update") or isinstance(delta.details, Correction):
         raise Refusal("this item's wording is not written anywhere, so there is nothing to edit")
     return replace(delta, text=text, why=why)
 
 
-def is_wording_used(delta: Delta) -> bool:
-    return delta.kind in ("add", "update") and not isinstance(delta.details, Correction)
-
-
-def reason_for(deltas: Sequence[Delta]) -> str:
+def _reason_for(deltas: Sequence[Delta]) -> str:
     """Why knowledge goes or is revised, for the journal and for a commit's trailer."""
     revising = (d for d in deltas if d.kind in ("retire", "merge", "update", "repair"))
     return "; ".join(shorten(f"{d.text} ({d.why})" if d.why else d.text, 300) for d in revising)

@@ -63,7 +63,7 @@ def _commits(project: Project, deltas: Sequence[Delta]) -> list[str]:
 
 
 def _updates(project: Project, deltas: Sequence[Delta]) -> list[str]:
-    """By file and section. What was removed keeps its reason here."""
+    """One line for each delta, by file and section. All but additions give their reason."""
     records = [record for record in project.journal.records() if record.state == "applied"]
     edited = {id: record.files for record in records for id in record.items}
     own = {expert.domain: expert.files for expert in find_experts(project)}

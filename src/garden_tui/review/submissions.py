@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -14,16 +14,15 @@ from garden_tui.experts.discovery import find_experts
 from garden_tui.git.process import NoHistory
 from garden_tui.project import Project
 from garden_tui.queue import items
-from garden_tui.queue.delta import Delta
+from garden_tui.queue.delta import SUBMITTED, Delta
 from garden_tui.queue.details import Evidence
-from garden_tui.queue.items import pending
 from garden_tui.review.decisions import plan
 from garden_tui.text.meaning import semantic_hash
 from garden_tui.text.secrets import mask
 from garden_tui.text.wording import printable, shorten
 
-MAX_TEXT = 10_000
-MAX_PROPOSALS = 200
+_MAX_TEXT = 10_000
+_MAX_PROPOSALS = 200
 
 
 class Proposal(msgspec.Struct, frozen=True):
@@ -38,28 +37,39 @@ class Proposal(msgspec.Struct, frozen=True):
     confidence: float = 0.6
 
 
-def parse(data: object) -> list[Proposal]:
+def submit(project: Project, data: object) -> tuple[list[Delta], list[Delta]]:
+    """Queue proposals from outside, all or none. Returns those queued, and those held back."""
+    deltas = _pooled(project, [_as_delta(project, proposal) for proposal in _parse(data)])
+    experts, useful = find_experts(project), []
+    deltas = [_titled(delta, new_desk(project, experts)) for delta in deltas]
+    accepted = {item.delta.id for item in items.decided(project) if item.status == "accepted"}
+    for delta in deltas:
+        if plan(project, [delta], experts).insist().change.edits or delta.id not in accepted:
+            useful.append(delta)
+    queued = items.offer(project, useful, even_if_accepted=True)
+    return queued, [delta for delta in deltas if delta not in queued]
+
+
+def _parse(data: object) -> list[Proposal]:
     try:
         proposals = msgspec.convert(data if isinstance(data, list) else [data], list[Proposal])
     except msgspec.ValidationError as error:
         raise Refusal(f"not a proposal: {error}") from error
-    if len(proposals) > MAX_PROPOSALS:
-        raise Refusal(f"more proposals than the limit of {MAX_PROPOSALS}")
-    if any(len(p.text) + len(p.why) > MAX_TEXT for p in proposals):
-        raise Refusal(f"a proposal is longer than the limit of {MAX_TEXT:,} characters")
+    if len(proposals) > _MAX_PROPOSALS:
+        raise Refusal(f"more proposals than the limit of {_MAX_PROPOSALS}")
+    if any(len(p.text) + len(p.why) > _MAX_TEXT for p in proposals):
+        raise Refusal(f"a proposal is longer than the limit of {_MAX_TEXT:,} characters")
     return proposals
 
 
-def as_delta(
-    proposal: Proposal, resolve: Callable[[str], str | None], exists: Callable[[str], bool]
-) -> Delta:
-    """`resolve` gives a commit's full name; `exists` says whether a path is, or was, there."""
+def _as_delta(project: Project, proposal: Proposal) -> Delta:
+    """Refuses a proposal that cites a commit or path which the project never had."""
     evidence = []
     for item in proposal.evidence:
-        commit = resolve(item.commit) if item.commit else None
+        commit = _commit(project, item.commit) if item.commit else None
         if item.commit and not commit:
             raise Refusal(f"the evidence cites commit {item.commit}, which this repository lacks")
-        if item.path and not exists(item.path):
+        if item.path and not _ever_had(project, item.path):
             raise Refusal(f"the evidence cites {item.path}, which this project never had")
         if commit or item.path or item.note.strip():
             evidence.append(Evidence(mask(printable(item.note)), commit, item.path))
@@ -67,7 +77,7 @@ def as_delta(
     text = printable(proposal.text).strip()
     return Delta(
         kind=proposal.kind,
-        origin="proposal",
+        origin=SUBMITTED,
         key=" ".join((proposal.kind, proposal.domain, *entries, semantic_hash(text))),
         text=text,
         why=printable(proposal.why).strip(),
@@ -80,17 +90,9 @@ def as_delta(
     )
 
 
-def checked(project: Project, data: object) -> list[Delta]:
-    """Proposals from outside as deltas, with every commit and path that they cite confirmed."""
-    return [
-        as_delta(proposal, lambda name: _commit(project, name), lambda p: _had(project, p))
-        for proposal in parse(data)
-    ]
-
-
-def pooled(project: Project, deltas: Sequence[Delta]) -> list[Delta]:
+def _pooled(project: Project, deltas: Sequence[Delta]) -> list[Delta]:
     """One delta for each key, with the evidence of its equals here and in the queue."""
-    known = {delta.id: delta for delta in pending(project)}
+    known = {delta.id: delta for delta in items.pending(project)}
     for delta in deltas:
         first = known.get(delta.id, delta)
         known[delta.id] = replace(
@@ -107,7 +109,7 @@ def _commit(project: Project, name: str) -> str | None:
     return project.git.resolve(name)
 
 
-def _had(project: Project, cited: str) -> bool:
+def _ever_had(project: Project, cited: str) -> bool:
     path = os.path.normpath(re.sub(r":\d[\d-]*$", "", cited))
     if os.path.isabs(path) or path.split(os.sep)[0] == ".." or "\0" in path:
         return False
@@ -117,21 +119,8 @@ def _had(project: Project, cited: str) -> bool:
     return bool(head and project.git.run("rev-list", "-1", head, "--", f":(literal){path}"))
 
 
-def submit(project: Project, data: object) -> tuple[list[Delta], list[Delta]]:
-    """Queue proposals from outside, all or none. Returns those queued, and those held back."""
-    deltas = pooled(project, checked(project, data))
-    experts, useful = find_experts(project), []
-    deltas = [_titled(delta, new_desk(project, experts)) for delta in deltas]
-    accepted = {item.delta.id for item in items.decided(project) if item.status == "accepted"}
-    for delta in deltas:
-        if plan(project, [delta], experts).insist().change.edits or delta.id not in accepted:
-            useful.append(delta)
-    queued = items.offer(project, useful, even_if_accepted=True)
-    return queued, [delta for delta in deltas if delta not in queued]
-
-
 def _titled(delta: Delta, desk: Desk) -> Delta:
-    """What comes without words takes its entry's, since the id means nothing once it is gone."""
+    """A proposal without text quotes its entry, whose id means nothing once it is removed."""
     if delta.text or delta.kind in ("add", "update"):
         return delta
     about = (

@@ -1,1 +1,1 @@
-"""What lasts: reading files, the one door for writing them, and the state database."""
+"""Storage: reading and writing files, the configuration, and the state database."""

@@ -4,7 +4,7 @@ import json
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -32,10 +32,8 @@ class Database:
         self._copy: tuple[int | None, sqlite3.Connection] | None = None
         self._copy_in_use = threading.RLock()
 
-    @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
-        with self._connection(in_memory=self._readonly or not self.path.exists()) as connection:
-            yield connection
+    def reading(self) -> AbstractContextManager[sqlite3.Connection]:
+        return self._connection(in_memory=self._readonly or not self.path.exists())
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:

@@ -1,8 +1,8 @@
-"""The one door for writes: journalled first, applied whole or not at all, and undone exactly."""
+"""Writes users' files: journalled first, applied whole or not at all, and undone exactly."""
 
 import os
 import stat
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -23,20 +23,19 @@ _PARSERS = {".json": json_edit.load, ".yaml": yaml.load, ".yml": yaml.load}
 
 
 class Door:
-    def __init__(self, journal: Journal, permit: Callable[[Edit], None]) -> None:
-        """`permit` raises for an edit that must not be made."""
-        self._journal, self._permit = journal, permit
+    def __init__(self, journal: Journal, places: Places) -> None:
+        self._journal, self._places = journal, places
 
     def apply(self, change: Change, decisions: Sequence[Decision] = ()) -> None:
-        with self._alone():
+        with self._locked():
             steps = [self._prepare(edit) for edit in change.edits]
             title, reason = one_line(change.title), printable(change.reason)
             number = self._journal.start(title, reason, steps, decisions)
             try:
-                self._take(steps)
+                self._write_all(steps)
                 self._journal.finish(number, "applied", decisions)
             except BaseException:
-                with suppress(Refusal):  # then it stays "started", for the next write to finish
+                with suppress(Refusal):  # if this fails too, the next write rolls it back
                     self._roll_back(number)
                 raise
 
@@ -46,18 +45,18 @@ class Door:
 
     def undo(self, number: int | None = None) -> Change:
         """Take back the last change, or the one numbered, keeping edits made since."""
-        with self._alone() as interrupted:
+        with self._locked() as interrupted:
             if interrupted and number in (None, interrupted[0].id):
                 return _undoing(interrupted[0], ())
-            change, record = self.plan_undo(number), self._undoable(number)
-            self._take(self._reversed(record))
+            record = self._undoable(number)
+            self._write_all(steps := self._reversed(record))
             reopened = [Decision(item, "pending") for item in record.items]
             self._journal.finish(record.id, "undone", reopened)
-            return change
+            return _undoing(record, steps)
 
     @contextmanager
-    def _alone(self) -> Iterator[list[Record]]:
-        """Yields the changes whose process died halfway, which it has rolled back."""
+    def _locked(self) -> Iterator[list[Record]]:
+        """Takes the write lock, then rolls back and yields any change that was interrupted."""
         lock = self._journal.database.path.with_name("write.lock")
         try:
             lock.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -72,7 +71,7 @@ class Door:
             raise BadFile(Path(error.filename or lock), error.strerror or str(error)) from error
 
     def _prepare(self, edit: Edit) -> Step:
-        self._permit(edit)
+        ensure_confined(self._places, edit)
         path, mode, link = edit.path, edit.mode, None
         if edit.before is not None and os.path.exists(path):
             mode = stat.S_IMODE(path.stat().st_mode)
@@ -91,12 +90,12 @@ class Door:
 
     def _reversed(self, record: Record) -> list[Step]:
         steps = [_backwards(step) for step in reversed(self._journal.steps(record.id))]
-        for step in (step for step in steps if step.after is not None):  # what we made may go
-            self._permit(Edit(step.path, step.before, step.after))
+        for step in (step for step in steps if step.after is not None):  # deleting needs no check
+            ensure_confined(self._places, Edit(step.path, step.before, step.after))
         return [step for step in steps if step.before != step.after]
 
     def _roll_back(self, number: int) -> None:
-        """Put back what an unfinished change wrote, except where someone has built on it."""
+        """Put back what an unfinished change wrote, except in files that were edited since."""
         for step in reversed(self._journal.steps(number)):
             with suppress(OSError):
                 files.scratch_for(step.path).unlink()
@@ -105,7 +104,7 @@ class Door:
             _prune(step.path, step.new_folders)
         self._journal.finish(number, "undone")
 
-    def _take(self, steps: Sequence[Step]) -> None:
+    def _write_all(self, steps: Sequence[Step]) -> None:
         for step in steps:
             _ensure_unchanged(step)
         for done, step in enumerate(steps):
@@ -130,6 +129,25 @@ class Door:
                 files.replace(step.path, step.after, step.mode, lambda: _ensure_unchanged(step))
         except OSError as error:
             raise BadFile(step.path, f"cannot write: {error.strerror}") from error
+
+
+def ensure_confined(places: Places, edit: Edit) -> None:
+    """Refuses an edit that `..` or a project's symlink would send to an unrelated file."""
+    path = edit.path
+    if ".." in path.parts or not path.is_absolute():
+        raise BadFile(path, "the path leads out of its folder")
+    is_users = path.is_relative_to(places.host) or path.is_relative_to(places.config)
+    roots = [r for r in (places.root, places.main_checkout) if path.is_relative_to(r)]
+    if is_users or not roots:  # links there are the user's own, as dotfiles often are
+        return
+    real = Path(os.path.realpath(path))
+    if edit.after is None or (edit.before is None and not path.is_symlink()):
+        real = Path(os.path.realpath(path.parent), path.name)  # deleting takes only the link
+    if real == path or _is_agent_or_expert(real):
+        return
+    if real.is_relative_to(roots[0]) and _is_same_kind(path, real.relative_to(roots[0])):
+        return
+    raise BadFile(path, f"a symlink leads to {real}, which is no agent or expert; nothing written")
 
 
 def _undoing(record: Record, steps: Sequence[Step]) -> Change:
@@ -177,24 +195,6 @@ def _prune(path: Path, folders: int) -> None:
     with suppress(OSError):
         for folder in path.parents[:folders]:
             folder.rmdir()
-
-
-def ensure_confined(places: Places, edit: Edit) -> None:
-    path = edit.path
-    if ".." in path.parts or not path.is_absolute():
-        raise BadFile(path, "the path leads out of its folder")
-    is_users = path.is_relative_to(places.host) or path.is_relative_to(places.config)
-    roots = [r for r in (places.root, places.main_checkout) if path.is_relative_to(r)]
-    if is_users or not roots:  # links there are the user's own, as dotfiles often are
-        return
-    real = Path(os.path.realpath(path))
-    if edit.after is None or (edit.before is None and not path.is_symlink()):
-        real = Path(os.path.realpath(path.parent), path.name)  # deleting takes only the link
-    if real == path or _is_agent_or_expert(real):
-        return
-    if real.is_relative_to(roots[0]) and _is_same_kind(path, real.relative_to(roots[0])):
-        return
-    raise BadFile(path, f"a symlink leads to {real}, which is no agent or expert; nothing written")
 
 
 def _is_agent_or_expert(real: Path) -> bool:

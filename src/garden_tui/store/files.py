@@ -5,13 +5,14 @@ import stat
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, TypeVar, cast
 
-from garden_tui.errors import BadFile
+from garden_tui.errors import BadFile, in_file
+from garden_tui.text import json_edit
 
 MAX_BYTES = 4 * 1024 * 1024
 MAX_FOLDERS = 5000
-"""For any one walk: links are followed, but not over the whole disk."""
+"""The most that one walk visits, since a symlink could lead it over the whole disk."""
 T = TypeVar("T")
 
 
@@ -44,6 +45,15 @@ def read_if_possible(path: Path, limit: int = MAX_BYTES) -> str:
     with suppress(BadFile):
         return read(path, limit) or ""
     return ""
+
+
+def read_json(path: Path, default: Any = None) -> Any:
+    """`default` stands in for a missing file and, unless it is None, for an empty one."""
+    text = read(path)
+    if text is None or (not text and default is not None):
+        return default
+    with in_file(path):
+        return json_edit.load(text)
 
 
 def replace(path: Path, text: str, mode: int | None, last_check: Callable[[], None]) -> None:
@@ -83,11 +93,11 @@ def _inherit(scratch: Path, old: os.stat_result) -> None:
     scratch.chmod(stat.S_IMODE(old.st_mode))
 
 
-class FileCache(Generic[T]):
+class FileCache:
     """Keeps what was made from each file until the file changes."""
 
     def __init__(self) -> None:
-        self._made: dict[Hashable, tuple[tuple[int, ...], T]] = {}
+        self._made: dict[Hashable, tuple[tuple[int, ...], Any]] = {}
 
     def get(self, path: Path, make: Callable[[], T], variant: Hashable = None) -> T:
         try:
@@ -98,4 +108,4 @@ class FileCache(Generic[T]):
         known = self._made.get((path, variant))
         if known is None or known[0] != stamp:
             known = self._made[path, variant] = stamp, make()
-        return known[1]
+        return cast(T, known[1])

@@ -1,4 +1,4 @@
-"""What garden-tui has done for this user in all their projects, for the growth metrics."""
+"""The journal: every change with each file's text before and after, for undo and the metrics."""
 
 import json
 import os
@@ -65,7 +65,7 @@ class Journal:
         return self._steps("change = ? ORDER BY edits.rowid", change)
 
     def past(self, path: Path, limit: int = 200) -> list[Step]:
-        """What standing changes did to one file, from any project, newest first."""
+        """The steps on one file that were not undone, from any project, newest first."""
         where = "path = ? AND state = 'applied' ORDER BY change DESC LIMIT ?"
         return self._steps(where, os.fsencode(path), limit)
 
@@ -82,18 +82,8 @@ class Journal:
             ).fetchone()
             for step in steps:
                 before, after, link = map(_blob, (step.before, step.after, step.link))
-                db.execute(
-                    "INSERT INTO edits VALUES (?, ?, ?, ?, ?, ?, ?)",
-                    (
-                        change,
-                        os.fsencode(step.path),
-                        before,
-                        after,
-                        step.mode,
-                        link,
-                        step.new_folders,
-                    ),
-                )
+                row = os.fsencode(step.path), before, after, step.mode, link, step.new_folders
+                db.execute("INSERT INTO edits VALUES (?, ?, ?, ?, ?, ?, ?)", (change, *row))
         return int(change)
 
     def finish(self, change: int, state: ChangeState, decisions: Sequence[Decision] = ()) -> None:
@@ -112,14 +102,6 @@ class Journal:
             ]
 
 
-def _blob(text: str | None) -> bytes | None:
-    return None if text is None else encode(text)
-
-
-def _text(blob: bytes | None) -> str | None:
-    return None if blob is None else decode(blob)
-
-
 def first_use(database: Database) -> datetime | None:
     """When the first item was queued, or the first change was made."""
     query = "SELECT min(at) FROM (SELECT time AS at FROM changes UNION SELECT queued FROM items)"
@@ -129,9 +111,17 @@ def first_use(database: Database) -> datetime | None:
 
 
 def created_files(database: Database) -> Iterator[tuple[Path, str, datetime]]:
-    """What standing changes created, with its first text, oldest first."""
+    """Each file that a change created and no undo removed, with its first text, oldest first."""
     query = """SELECT path, after, time FROM edits JOIN changes ON change = id
                WHERE state = 'applied' AND before IS NULL AND after IS NOT NULL ORDER BY id"""
     with database.reading() as db:
         rows = db.execute(query).fetchall()
     return ((Path(os.fsdecode(p)), decode(text), datetime.fromisoformat(t)) for p, text, t in rows)
+
+
+def _blob(text: str | None) -> bytes | None:
+    return None if text is None else encode(text)
+
+
+def _text(blob: bytes | None) -> str | None:
+    return None if blob is None else decode(blob)

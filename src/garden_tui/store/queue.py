@@ -1,4 +1,4 @@
-"""The queue's rows and the decisions about them. What an item means is known further up."""
+"""The queue's rows and the decisions about them. `queue/items.py` turns them into deltas."""
 
 import json
 import sqlite3

@@ -71,7 +71,7 @@ def with_key(text: str, key: str, value: Any) -> str:
     line = [] if value is None else [f"{key}: {_written(value)}"]
     if places := key_lines(text, key):
         attempts = [[Splice(place.start, place.stop, line) for place in places]]
-    else:  # last is where people would put it; first works where the closing fence is odd
+    else:  # add it last, or else first if the closing `---` shares a line with other text
         ends = (text.count("\n", 0, before.stop), text.count("\n", 0, before.start))
         attempts = [[Splice(end, end, line)] for end in ends]
     expected = {k: v for k, v in {**before.keys, key: value}.items() if k != key or line}
@@ -82,6 +82,11 @@ def with_key(text: str, key: str, value: Any) -> str:
     raise BadText(f"cannot set `{key}` without changing the rest of the frontmatter")
 
 
+def quoted(text: str) -> str:
+    """In double quotes, and with no `---` that the host would take for the closing fence."""
+    return yaml.quoted(text).replace("---", r"-\x2d-")
+
+
 def _written(value: Any) -> str:
     if isinstance(value, list):
         items = (v if re.fullmatch(r"[\w.-]+", yaml.scalar(v)) else quoted(v) for v in value)
@@ -89,11 +94,6 @@ def _written(value: Any) -> str:
     if isinstance(value, str):
         return quoted(value) if "---" in value else yaml.scalar(value)
     return str(value).lower()
-
-
-def quoted(text: str) -> str:
-    """In double quotes, and with no `---` that the host would take for the closing fence."""
-    return yaml.quoted(text).replace("---", r"-\x2d-")
 
 
 def _load(block: str) -> Any:

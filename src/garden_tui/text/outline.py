@@ -109,7 +109,7 @@ def _is_comment_or_blank(line: str) -> bool:
 
 
 def _place(stack: list[Node], lines: list[str], number: int) -> int:
-    """Hang the nodes that start on this line into the outline. Returns their last line."""
+    """Add the nodes that start on this line to the outline. Returns their last line."""
     line, column = lines[number], indent_of(lines[number])
     node = _node_at(line, column, number)
     if node is None:  # stray text belongs to what came before

@@ -58,7 +58,7 @@ _SECRET_FILE = re.compile(
 
 
 def holds_secrets(path: str) -> bool:
-    """Whether a file is for secrets, so that even what looks harmless in it stays unsent."""
+    """Whether a file is for secrets, so that none of it may be sent to a model."""
     return bool(_SECRET_FILE.search(path))
 
 
@@ -70,6 +70,6 @@ def mask(text: str) -> str:
 
 
 def _is_random(word: str) -> bool:
-    """Names change between letters, capitals and digits seldom; hashes have no capitals."""
+    """Keys mix cases and digits all through. Names seldom do, and hashes have only one case."""
     has_both_cases = word not in (word.lower(), word.upper())
     return has_both_cases and len(_SHIFT.findall(word)) > len(word) / 4

@@ -1,7 +1,9 @@
 """Small helpers for text that people will read."""
 
+import difflib
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
 
 # Controls, line separators, direction overrides and bytes that were not UTF-8.
 _UNSAFE = re.compile(
@@ -10,7 +12,7 @@ _UNSAFE = re.compile(
 
 
 def printable(text: str) -> str:
-    """Text that a terminal will show rather than obey."""
+    """With control characters replaced, so that a terminal cannot take them for commands."""
     return _UNSAFE.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
@@ -25,6 +27,15 @@ def shorten(text: str, width: int) -> str:
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def name_or_count(names: Sequence[str], noun: str) -> str:
+    return names[0] if len(names) == 1 else count(len(names), noun)
+
+
+def did_you_mean(typed: str, names: Iterable[str]) -> str:
+    """The end of a refusal, such as "; try lint". Empty if no name is close."""
+    return "".join(f"; try {name}" for name in difflib.get_close_matches(typed, names, 1))
 
 
 def compact(number: int) -> str:

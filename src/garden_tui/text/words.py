@@ -22,7 +22,7 @@ _VAGUE = frozenset(
     make more my new only our remove so than their then there these they update used using via was
     we what where which who why will without your""".split()  # noqa: SIM905
 )
-"""They matter to what a sentence says, but not to what it is about."""
+"""Common words that can change what a sentence means, but never name its subject."""
 _NO_SUBJECT = _FILLER | _NEGATIONS | _JOINING | _VAGUE
 
 
@@ -51,7 +51,7 @@ def terms(text: str) -> list[str]:
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
-    from snowballstemmer.english_stemmer import EnglishStemmer  # loads thirty languages
+    from snowballstemmer.english_stemmer import EnglishStemmer  # slow: loads every language
 
     return str(EnglishStemmer().stemWord(word))  # one each time, since threads cannot share it
 

@@ -10,8 +10,8 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from garden_tui.errors import BadText, UnreadableText
 
-MAX_DEPTH = 100
-MAX_ALIASED_VALUES = 100_000
+_MAX_DEPTH = 100
+_MAX_ALIASED_VALUES = 100_000
 
 _CAUSES = {
     "mapping values are not allowed in this context": "unquoted `: ` inside a value",
@@ -58,9 +58,9 @@ class _Builder:
             is_text = event.style or (event.tag or "").endswith(":str")
             self._add(event.value if is_text else self.resolve(event.value), event.anchor, 1)
         elif isinstance(event, events.CollectionStartEvent):
-            if len(self.open) > MAX_DEPTH:
+            if len(self.open) > _MAX_DEPTH:
                 raise UnreadableText(
-                    f"nested deeper than the limit of {MAX_DEPTH} levels", event.start_mark.line + 1
+                    f"nested deeper than the limit of {_MAX_DEPTH} levels", _line(event)
                 )
             self.open.append(_Collection(event.anchor, self.values))
         elif isinstance(event, events.CollectionEndEvent):
@@ -68,7 +68,7 @@ class _Builder:
         elif isinstance(event, events.AliasEvent):
             self._repeat(event)
         elif isinstance(event, events.DocumentStartEvent) and self.open[0].items:
-            raise _at(event, "a second document starts here")
+            raise BadText("a second document starts here", _line(event))
 
     def _close(self, is_map: bool) -> None:
         done = self.open.pop()
@@ -79,14 +79,13 @@ class _Builder:
 
     def _repeat(self, event: Any) -> None:
         if event.anchor not in self.anchors:
-            raise _at(event, "a value that starts with `*` is read as an alias")
+            raise BadText("a value that starts with `*` is read as an alias", _line(event))
         value, size = self.anchors[event.anchor]
         self.values += size
         self.aliased += size
-        if self.aliased > MAX_ALIASED_VALUES:
+        if self.aliased > _MAX_ALIASED_VALUES:
             raise UnreadableText(
-                f"aliases expand past the limit of {MAX_ALIASED_VALUES:,} values",
-                event.start_mark.line + 1,
+                f"aliases expand past the limit of {_MAX_ALIASED_VALUES:,} values", _line(event)
             )
         self.open[-1].items.append(value)
 
@@ -97,5 +96,5 @@ class _Builder:
         self.open[-1].items.append(value)
 
 
-def _at(event: Any, cause: str) -> BadText:
-    return BadText(cause, event.start_mark.line + 1)
+def _line(event: Any) -> int:
+    return int(event.start_mark.line) + 1

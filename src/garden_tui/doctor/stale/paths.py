@@ -1,13 +1,13 @@
 """Follows cited files and folders through the history."""
 
-import posixpath
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 
 from garden_tui.doctor.stale.fate import Fate
 from garden_tui.git import roles
 from garden_tui.git.commits import Commit, History
+from garden_tui.groups import grouped
 
 _NOT_MEANT = (*roles.VENDORED, *roles.FIXTURES, *roles.SAMPLES)
 """A citation that gives only the end of a path does not mean a file in these folders."""
@@ -19,7 +19,7 @@ class PathIndex:
     def __init__(self, history: History) -> None:
         self._files = history.files
         self._folders = _folders(history.files)
-        self._live = _by_last_part([*self._files, *self._folders])
+        self._live = grouped([*self._files, *self._folders], roles.name)
         self._ends: dict[str, tuple[Commit, str]] = {}
         """For each path that left, the commit that took it away, and where it went."""
         for commit in history.commits:
@@ -29,14 +29,14 @@ class PathIndex:
                 if change.status in "DR":  # a squashed release repeats it; the first one counts
                     new = change.path if change.old_path else ""
                     self._ends.setdefault(change.old_path or change.path, (commit, new))
-        self._gone = _by_last_part([*self._ends, *_folders(self._ends)])
+        self._gone = grouped([*self._ends, *_folders(self._ends)], roles.name)
 
     def fate(self, cited: str) -> Fate | None:
         """None for what exists, and for what never did."""
         name = cited.rstrip("/")
         compiled_from = re.sub(r"\.js(x?)$", r".ts\1", name)
         live = [*_matches(self._live, name), *_matches(self._live, compiled_from)]
-        if name in _matches(self._gone, name):  # an expert named after a folder is not that folder
+        if name in _matches(self._gone, name):  # a namesake in .claude/ does not keep it alive
             live = [path for path in live if path == name or not path.startswith(".claude/")]
         if live:
             return None
@@ -48,13 +48,11 @@ class PathIndex:
         if files := [path for path in found if path in self._ends and not cited.endswith("/")]:
             path = name if name in files else max(files, key=lambda p: self._ends[p][0].time)
             return self._file_fate(cited, path)
-        is_clear = "/" in name or (
-            name in found and cited.endswith("/")
-        )  # any `unit/` might be meant
+        # A single folder name, such as `unit/`, counts only if it was at the root.
+        is_clear = "/" in name or (name in found and cited.endswith("/"))
         folders = [path for path in found if path not in self._ends and is_clear]
-        return (
-            self._folder_fate(cited, min(folders, key=lambda p: (len(p), p))) if folders else None
-        )
+        shortest = min(folders, key=lambda path: (len(path), path), default=None)
+        return self._folder_fate(cited, shortest) if shortest else None
 
     def _file_fate(self, cited: str, path: str) -> Fate:
         commit, new = self._followed(path)
@@ -91,19 +89,11 @@ def _parents(path: str) -> list[str]:
 
 
 def _folders(paths: Iterable[str]) -> set[str]:
-    nearest = {path.rpartition("/")[0] for path in paths} - {""}
-    return nearest | _folders(nearest) if nearest else nearest
-
-
-def _by_last_part(paths: Iterable[str]) -> dict[str, list[str]]:
-    index = defaultdict(list)
-    for path in paths:
-        index[path.rpartition("/")[2]].append(path)
-    return index
+    return {parent for folder in set(map(roles.folder, paths)) for parent in _parents(folder)}
 
 
 def _matches(index: dict[str, list[str]], name: str) -> list[str]:
-    candidates = index.get(posixpath.basename(name), ())
+    candidates = index.get(roles.name(name), ())
     return sorted(path for path in candidates if f"/{path}".endswith(f"/{name}"))
 
 

@@ -10,8 +10,7 @@ from typing import Any
 from garden_tui.doctor.stale import symbols
 from garden_tui.doctor.stale.fate import Fate
 from garden_tui.doctor.stale.paths import PathIndex
-from garden_tui.doctor.stale.symbols import search_word
-from garden_tui.errors import BadFile, BadText
+from garden_tui.errors import BadFile
 from garden_tui.experts.citations import citations
 from garden_tui.experts.discovery import find_experts
 from garden_tui.experts.model import Expert
@@ -19,6 +18,7 @@ from garden_tui.findings import Finding
 from garden_tui.git import search
 from garden_tui.git.commits import History
 from garden_tui.git.contents import Patch
+from garden_tui.groups import grouped
 from garden_tui.host.agents import grants
 from garden_tui.host.agents.agent import Agent
 from garden_tui.host.agents.roster import load_roster
@@ -26,7 +26,6 @@ from garden_tui.project import Project
 from garden_tui.queue.delta import Delta
 from garden_tui.queue.details import Correction, Evidence
 from garden_tui.store import files
-from garden_tui.text import json_edit
 from garden_tui.text.wording import count
 
 
@@ -42,6 +41,49 @@ class Stale:
     """Empty for an agent's grant."""
     section: str = ""
     is_protected: bool = False
+
+
+@dataclass
+class _Searches:
+    """The results of earlier git searches, so that only new commits and citations are searched."""
+
+    head: str = ""
+    paths: PathIndex | None = None
+    uses: dict[frozenset[str], list[tuple[str, str]]] = field(default_factory=dict)
+    patches: dict[frozenset[str], dict[str, Patch]] = field(default_factory=dict)
+    mentions: dict[str, symbols.Mention] = field(default_factory=dict)
+
+
+def stale_places(project: Project) -> list[Stale]:
+    """Raises `NoHistory`."""
+    history, experts = project.history(), find_experts(project)
+    known = project.kept(_Searches, _Searches)
+    if known.head != history.head:
+        known.head, known.paths, known.uses = history.head, None, {}
+    agents = [agent for agent in load_roster(project).agents if agent.scope == "project"]
+    cited = [
+        (c, d.path) for e in experts for d in e.documents for c in citations(d) if c.is_current
+    ]
+    named = [(c.name, file) for c, file in cited if c.kind == "symbol"]
+    named += [(tool, a.path) for a in agents for tool in a.tools if symbols.is_tool(tool)]
+    paths = {c.name for c, _ in cited if c.kind == "path"}
+    fates = _symbol_fates(project, history, known, named) if named else {}
+    fates |= _path_fates(project, history, known, paths) if paths else {}
+    return list(_places(experts, agents, fates))
+
+
+def findings(stale: Iterable[Stale]) -> Iterator[Finding]:
+    for (file, line), same_line in groupby(stale, lambda s: (s.file, s.line)):
+        spots = list({spot.name: spot for spot in same_line}.values())
+        message = "; ".join(spot.fate.describe(spot.name) for spot in spots)
+        subject = ", ".join(spot.name for spot in spots)
+        yield Finding("warning", spots[0].fate.code, file, line, message, subject)
+
+
+def deltas(project: Project) -> list[Delta]:
+    root, stale = project.places.root, stale_places(project)
+    mendable = (s for s in stale if not s.is_protected and s.file.is_relative_to(root))
+    return [_delta(spots, root) for spots in grouped(mendable, lambda s: _key(s.fate)).values()]
 
 
 def _places(
@@ -60,22 +102,6 @@ def _places(
         for tool in agent.tools:
             if tool in fates:
                 yield Stale(tool, fates[tool], agent.path, grants.line_of(agent.text, tool))
-
-
-def findings(stale: Iterable[Stale]) -> Iterator[Finding]:
-    for (file, line), same_line in groupby(stale, lambda s: (s.file, s.line)):
-        spots = list({spot.name: spot for spot in same_line}.values())
-        message = "; ".join(spot.fate.describe(spot.name) for spot in spots)
-        subject = ", ".join(spot.name for spot in spots)
-        yield Finding("warning", spots[0].fate.code, file, line, message, subject)
-
-
-def _by_cause(stale: Iterable[Stale], root: Path) -> list[Delta]:
-    by_cause: dict[str, list[Stale]] = {}
-    for spot in stale:
-        if not spot.is_protected and spot.file.is_relative_to(root):
-            by_cause.setdefault(_key(spot.fate), []).append(spot)
-    return [_delta(spots, root) for spots in by_cause.values()]
 
 
 def _key(fate: Fate) -> str:
@@ -106,7 +132,7 @@ def _wording(spots: Sequence[Stale]) -> str:
     fate = spots[0].fate
     subjects = list(dict.fromkeys(spot.fate.subject for spot in spots))
     if fate.code == "stale-tool":
-        changes = {search_word(s.name): search_word(s.fate.new_name) for s in spots}
+        changes = {symbols.search_word(s.name): symbols.search_word(s.fate.new_name) for s in spots}
         dropped = ", ".join(sorted(old for old, new in changes.items() if not new))
         deeds = [f"renamed {old} to {new}" for old, new in sorted(changes.items()) if new]
         deeds += [f"dropped {dropped}"] if dropped else []
@@ -118,41 +144,8 @@ def _wording(spots: Sequence[Stale]) -> str:
     return f"{fate.subject} is gone: stop citing it"
 
 
-@dataclass
-class _Known:
-    """What git has said already, so that a new commit or citation costs only its own share."""
-
-    head: str = ""
-    paths: PathIndex | None = None
-    uses: dict[frozenset[str], list[tuple[str, str]]] = field(default_factory=dict)
-    patches: dict[frozenset[str], dict[str, Patch]] = field(default_factory=dict)
-    writings: dict[str, symbols.Writing] = field(default_factory=dict)
-
-
-def deltas(project: Project) -> list[Delta]:
-    return _by_cause(stale_places(project), project.places.root)
-
-
-def stale_places(project: Project) -> list[Stale]:
-    """Raises `NoHistory`."""
-    history, experts = project.history(), find_experts(project)
-    known = project.kept(_Known, _Known)
-    if known.head != history.head:
-        known.head, known.paths, known.uses = history.head, None, {}
-    agents = [agent for agent in load_roster(project).agents if agent.scope == "project"]
-    cited = [
-        (c, d.path) for e in experts for d in e.documents for c in citations(d) if c.is_current
-    ]
-    named = [(c.name, file) for c, file in cited if c.kind == "symbol"]
-    named += [(tool, a.path) for a in agents for tool in a.tools if symbols.is_tool(tool)]
-    paths = {c.name for c, _ in cited if c.kind == "path"}
-    fates = _symbol_fates(project, history, known, named) if named else {}
-    fates |= _path_fates(project, history, known, paths) if paths else {}
-    return list(_places(experts, agents, fates))
-
-
 def _path_fates(
-    project: Project, history: History, known: _Known, cited: set[str]
+    project: Project, history: History, known: _Searches, cited: set[str]
 ) -> dict[str, Fate]:
     known.paths = index = known.paths or PathIndex(history)
     fates = {name: fate for name in cited if (fate := index.fate(name))}
@@ -166,17 +159,17 @@ def _path_fates(
 
 
 def _symbol_fates(
-    project: Project, history: History, known: _Known, named: list[tuple[str, Path]]
+    project: Project, history: History, known: _Searches, named: list[tuple[str, Path]]
 ) -> dict[str, Fate]:
     names = {name for name, _ in named}
     words = frozenset(map(symbols.search_word, names)) | symbols.server_names(names)
     if words not in known.uses:
         known.uses[words] = search.lines_with(project.git, history.head, words)
     gone = symbols.missing(names, known.uses[words])
-    servers = symbols.own_servers(names, gone, known.uses[words], _own_names(project))
+    servers = symbols.own_servers(names, gone, known.uses[words], _own_server_names(project))
     gone = symbols.of_the_project(gone, servers)
-    writings = _writings(project, history, known, [(n, file) for n, file in named if n in gone])
-    patches = _patches(project, known, symbols.window(history, writings), gone)
+    mentions = _mentions(project, history, known, [(n, file) for n, file in named if n in gone])
+    patches = _patches(project, known, symbols.window(history, mentions), gone)
     fates = symbols.fates(gone, patches, history)
     for name, fate in list(fates.items()):  # a tool is often cited without its server
         if fate.code == "stale-tool" and (word := symbols.search_word(name)) in names:
@@ -184,24 +177,24 @@ def _symbol_fates(
     return fates
 
 
-def _writings(
-    project: Project, history: History, known: _Known, named: list[tuple[str, Path]]
-) -> list[symbols.Writing]:
+def _mentions(
+    project: Project, history: History, known: _Searches, named: list[tuple[str, Path]]
+) -> list[symbols.Mention]:
     """A citation that is not committed yet counts as written just now."""
-    new = {name for name, _ in named} - known.writings.keys()
+    new = {name for name, _ in named} - known.mentions.keys()
     citing = {project.places.relative(file) for name, file in named if name in new}
     edits = [c.sha for c in history.commits if new and any(x.path in citing for x in c.changes)]
     for sha, patch in search.patches_with(project.git, edits, new, citing).items():
         text = "\n".join(line for hunk in patch for line in hunk.added)
-        written = {name for name in new - known.writings.keys() if name in text}
+        written = {name for name in new - known.mentions.keys() if name in text}
         uses = search.lines_with(project.git, sha, set(map(symbols.search_word, written)))
         absent = symbols.missing(written, uses)
-        known.writings |= {name: symbols.Writing(sha, name not in absent) for name in written}
-    return [known.writings.get(name, symbols.Writing(history.head, False)) for name, _ in named]
+        known.mentions |= {name: symbols.Mention(sha, name not in absent) for name in written}
+    return [known.mentions.get(name, symbols.Mention(history.head, False)) for name, _ in named]
 
 
 def _patches(
-    project: Project, known: _Known, commits: list[str], gone: set[str]
+    project: Project, known: _Searches, commits: list[str], gone: set[str]
 ) -> dict[str, Patch]:
     words = frozenset(map(symbols.search_word, gone))
     words = next((searched for searched in list(known.patches) if words <= searched), words)
@@ -211,8 +204,8 @@ def _patches(
     return {sha: read[sha] for sha in commits}
 
 
-def _own_names(project: Project) -> list[str]:
-    """What the project's own MCP server may be called: after it, or as one that runs its code."""
+def _own_server_names(project: Project) -> list[str]:
+    """The project's name, and each server in `.mcp.json` that runs one of the project's files."""
     root = project.places.root
 
     def runs_a_file_here(server: dict[str, Any]) -> bool:
@@ -220,7 +213,7 @@ def _own_names(project: Project) -> list[str]:
         return any(not os.path.isabs(word) and os.path.isfile(root / word) for word in words)
 
     try:
-        servers = json_edit.load(files.read(root / ".mcp.json") or "{}").get("mcpServers", {})
+        servers = files.read_json(root / ".mcp.json", default={}).get("mcpServers", {})
         return [root.name, *(name for name, server in servers.items() if runs_a_file_here(server))]
-    except (BadFile, BadText, AttributeError, TypeError):
+    except (BadFile, AttributeError, TypeError):
         return [root.name]

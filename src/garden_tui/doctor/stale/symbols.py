@@ -12,13 +12,13 @@ from garden_tui.git.contents import Hunk, Patch
 from garden_tui.text.code import COMMENT, DEFINES
 from garden_tui.text.wording import slug
 
-MOST_COMMITS = 2000
+_MOST_COMMITS = 2000
 _BEFORE_WRITTEN = 300
 _TOOL = re.compile(r"mcp__([\w-]+?)__(\w[\w-]*)")
-_CALL = re.compile(r"""tools/call|["']arguments["']:""")  # a client names the tool too
+_CALL = re.compile(r"""tools/call|["']arguments["']:""")  # a use, not a definition
 
 
-class Writing(NamedTuple):
+class Mention(NamedTuple):
     """When a name was first cited."""
 
     commit: str
@@ -48,13 +48,13 @@ def missing(names: Collection[str], uses: Sequence[tuple[str, str]]) -> set[str]
     return {name for name in names if not is_there(name)}
 
 
-def window(history: History, writings: Iterable[Writing]) -> list[str]:
-    """The commits whose patches are worth their cost, newest first and up to a limit: a few before
-    a name was cited, and all since if the code had it then."""
-    recent = history.commits[-MOST_COMMITS:]
+def window(history: History, mentions: Iterable[Mention]) -> list[str]:
+    """The commits to search, newest first: some from before each name was first cited, and all
+    the later ones if the code had the name then."""
+    recent = history.commits[-_MOST_COMMITS:]
     positions = {commit.sha: n for n, commit in enumerate(recent)}
     wanted: set[int] = set()
-    for sha, was_in_code in writings:
+    for sha, was_in_code in mentions:
         written = positions.get(sha, 0)
         end = len(recent) if was_in_code else written + 1
         wanted.update(range(max(written - _BEFORE_WRITTEN, 0), end))
@@ -62,7 +62,7 @@ def window(history: History, writings: Iterable[Writing]) -> list[str]:
 
 
 def of_the_project(names: Iterable[str], own_servers: Collection[str]) -> set[str]:
-    """Without the tools of other people's servers, of which this history knows nothing."""
+    """Without the tools of other servers, which this project's history cannot judge."""
     return {n for n in names if not (tool := _TOOL.fullmatch(n)) or tool[1] in own_servers}
 
 
@@ -102,7 +102,7 @@ def own_servers(
     uses: Sequence[tuple[str, str]],
     called: Iterable[str],
 ) -> set[str]:
-    """A server is this project's if its code defines it or a tool of it, or it is so `called`."""
+    """The servers that the code declares or has a tool of, or whose name holds one in `called`."""
     own = [f"-{slug(name)}-" for name in called if slug(name)]
     declared = {
         name

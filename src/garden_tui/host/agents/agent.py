@@ -15,7 +15,7 @@ from garden_tui.text.wording import estimate_tokens
 
 State = Literal["active", "disabled", "shadowed", "broken"]
 OffCause = Literal["overridden", "duplicate", "denied", "denied-here", "flag", "plugin-off"]
-"""An agent is overridden by one of a stronger scope, and a duplicate of one in its own."""
+""""overridden" by a namesake in a stronger scope; a "duplicate" of one in its own scope."""
 SCOPES: tuple[Scope, ...] = ("project", "user", "plugin")
 MAX_BYTES = 1_048_576  # the host's limit
 
@@ -88,6 +88,12 @@ def read(path: Path, text: str, scope: Scope) -> Agent | None:
     )
 
 
+def loadable(text: str, path: Path = Path("agent.md")) -> Agent | None:
+    """The agent in this text, if the host would load it outside a plugin."""
+    found = read(path, text, "user")
+    return found if found and found.state == "active" else None
+
+
 def read_from_plugin(path: Path, text: str, plugin: str, prefix: str) -> Agent:
     """The host requires nothing of a plugin's files, so every one of them is an agent."""
     matter = frontmatter.parse(text)
@@ -95,7 +101,7 @@ def read_from_plugin(path: Path, text: str, plugin: str, prefix: str) -> Agent:
     described = (_text(matter.keys.get(key)).strip() for key in ("description", "when_to_use"))
     description = next(filter(None, described), f"Agent from {prefix.partition(':')[0]} plugin")
     fields = _common(path, text, matter, name, description)
-    fields["enabled"] = True  # the flag is not ours to clear in a plugin's file
+    fields["enabled"] = True  # a plugin's file is never edited, so its flag is ignored
     return Agent(name, "plugin", plugin=plugin, **fields)
 
 

@@ -10,7 +10,7 @@ from garden_tui.host.agents import repair, switches
 from garden_tui.host.agents.agent import Agent
 from garden_tui.host.agents.roster import Roster, load_roster
 from garden_tui.project import Project
-from garden_tui.queue.delta import Delta
+from garden_tui.queue.delta import FROM_DOCTOR, Delta
 from garden_tui.queue.details import AgentFix, Evidence
 from garden_tui.store.change import Draft
 from garden_tui.text.wording import shorten
@@ -57,7 +57,7 @@ def fix(project: Project, agent: Agent) -> Delta | None:
     }
     return Delta(
         kind="repair",
-        origin="doctor",
+        origin=FROM_DOCTOR,
         key=f"{found.code} {agent.path}",
         text=texts[found.code],
         why=found.message,

@@ -19,7 +19,7 @@ from garden_tui.project import Project
 from garden_tui.store import files
 from garden_tui.store.change import Change, Draft
 from garden_tui.text import diffs, frontmatter
-from garden_tui.text.wording import count, printable, slug
+from garden_tui.text.wording import name_or_count, printable, slug
 
 
 @dataclass(frozen=True)
@@ -73,9 +73,7 @@ def plan_import(project: Project, source: Path, scope: Scope, overwrite: bool = 
             imported.append(agent.name)
     if not imported:
         raise Refusal("\n".join([f"{source} holds no agent that loads", *draft.notes]))
-    return draft.change(
-        f"Import {imported[0] if len(imported) == 1 else count(len(imported), 'agent')}"
-    )
+    return draft.change(f"Import {name_or_count(imported, 'agent')}")
 
 
 def plan_remove(project: Project, removed: Sequence[Agent]) -> Change:
@@ -83,12 +81,12 @@ def plan_remove(project: Project, removed: Sequence[Agent]) -> Change:
     for agent in removed:
         _ensure_own(agent, "removed; switch it off instead")
         switches.delete(draft, project.places, roster, agent)
-    what = removed[0].name if len(removed) == 1 else count(len(removed), "agent")
+    what = name_or_count([agent.name for agent in removed], "agent")
     return draft.change(f"Remove {what}", f"{what} removed by request")
 
 
 def plan_move(project: Project, agent: Agent, scope: Scope, keep: bool = False) -> Change:
-    """With `keep` it is a copy. An agent that was off stays off, with a rule of the new reach."""
+    """With `keep` it is a copy. An agent that was off stays off, by a rule for its new scope."""
     if agent.scope == scope:
         raise Refusal(f"{agent.name} is a {scope} agent already")
     if agent.state == "broken":
@@ -122,14 +120,6 @@ def plan_tune(project: Project, agent: Agent, priority: int | None, commands: st
     return draft.change(f"Set the {' and '.join(values) or 'order'} of {agent.name}")
 
 
-def tune(project: Project, draft: Draft, agent: Agent, key: str, value: object) -> None:
-    """A plugin's file is not ours to edit, so its value goes into the user's configuration."""
-    if agent.scope == "plugin":
-        preferences.put(project, draft, ("agents", agent.name, key), value)
-    else:
-        writer.set_key(draft, agent.path, key, value)
-
-
 def plan_export(agent: Agent, target: Path) -> Change:
     draft, path = Draft(), Path(os.path.abspath(target.expanduser()))
     path = path / f"{_safe_name(agent.short_name)}.md" if path.is_dir() else path
@@ -139,6 +129,14 @@ def plan_export(agent: Agent, target: Path) -> Change:
     return draft.change(f"Export {agent.name}")
 
 
+def tune(project: Project, draft: Draft, agent: Agent, key: str, value: object) -> None:
+    """A plugin's file is not ours to edit, so its value goes into the user's configuration."""
+    if agent.scope == "plugin":
+        preferences.put(project, draft, ("agents", agent.name, key), value)
+    else:
+        writer.set_key(draft, agent.path, key, value)
+
+
 def grants(agent: Agent) -> str:
     """What an agent may do, in words: its tools, and the keys that run programs or skip prompts."""
     keys = frontmatter.parse(agent.text).keys
@@ -146,31 +144,6 @@ def grants(agent: Agent) -> str:
         f"its own `{key}`" for key in ("hooks", "mcpServers", "permissionMode") if keys.get(key)
     ]
     return ", ".join([*(agent.tools or ["all tools"]), *powers])
-
-
-def _safe_name(title: str) -> str:
-    if not (name := slug(title)[:64].strip("-")):
-        raise Refusal(f"“{title}” cannot name an agent: it has no letter or digit")
-    return name
-
-
-def _ensure_own(agent: Agent, what: str) -> None:
-    if not switches.is_editable(agent):
-        raise Refusal(f"{agent.name} belongs to a plugin or an administrator, and cannot be {what}")
-
-
-def _importable(path: Path, cause: str | None, scope: Scope, alone: bool) -> Agent | None:
-    text = None if cause else files.read(path, agents.MAX_BYTES)
-    if text is None:
-        raise BadFile(path, cause or "no such file")
-    agent = agents.read(path, text, scope)
-    if agent is None and alone:
-        raise BadFile(path, "not an agent: it has no frontmatter with a name and a description")
-    if agent and agent.state == "broken":
-        raise BadFile(path, f"Claude Code would not load it: {agent.reason}", agent.line)
-    if agent and re.search(r"[/\\]|^\.", agent.name):
-        return agents.read(path, frontmatter.with_key(text, "name", _safe_name(agent.name)), scope)
-    return agent
 
 
 def place(
@@ -203,3 +176,28 @@ def against_winner(project: Project, agents: Iterable[Agent], shadowed: Agent) -
     winner = next(agent for agent in agents if agent.path == shadowed.winner)
     names = (project.places.short(agent.path) for agent in (shadowed, winner))
     return diffs.unified(shadowed.text, winner.text, *names)
+
+
+def _safe_name(title: str) -> str:
+    if not (name := slug(title)[:64].strip("-")):
+        raise Refusal(f"“{title}” cannot name an agent: it has no letter or digit")
+    return name
+
+
+def _ensure_own(agent: Agent, what: str) -> None:
+    if not switches.is_editable(agent):
+        raise Refusal(f"{agent.name} belongs to a plugin or an administrator, and cannot be {what}")
+
+
+def _importable(path: Path, cause: str | None, scope: Scope, alone: bool) -> Agent | None:
+    text = None if cause else files.read(path, agents.MAX_BYTES)
+    if text is None:
+        raise BadFile(path, cause or "no such file")
+    agent = agents.read(path, text, scope)
+    if agent is None and alone:
+        raise BadFile(path, "not an agent: it has no frontmatter with a name and a description")
+    if agent and agent.state == "broken":
+        raise BadFile(path, f"Claude Code would not load it: {agent.reason}", agent.line)
+    if agent and re.search(r"[/\\]|^\.", agent.name):
+        return agents.read(path, frontmatter.with_key(text, "name", _safe_name(agent.name)), scope)
+    return agent

@@ -54,12 +54,11 @@ def mend(path: Path, text: str) -> str | None:
         return None
     for key, value in _missing(path, matter).items():
         mended = frontmatter.with_key(mended, key, value)
-    agent = agents.read(path, mended, "project")
-    return mended if agent and agent.state == "active" and mended != text else None
+    return mended if mended != text and agents.loadable(mended, path) else None
 
 
 def _fields(text: str) -> list[_TypedField]:
-    """Up to the fence on a line of its own. Dialogue in a description's examples is not keys."""
+    """The keys up to a `---` line. Lines such as `user:` in a description belong to it."""
     lines = lines_of(text)
     stop = next((n for n in range(1, len(lines)) if lines[n].rstrip() == "---"), 0)
     fields: list[_TypedField] = []

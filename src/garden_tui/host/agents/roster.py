@@ -13,6 +13,7 @@ from garden_tui.host.plugins import Plugin
 from garden_tui.places import Places, Scope
 from garden_tui.project import Project
 from garden_tui.store import files
+from garden_tui.text.wording import did_you_mean
 
 
 @dataclass(frozen=True)
@@ -50,10 +51,8 @@ class Roster:
         if len(names := sorted({agent.name for agent in found})) > 1:
             raise Refusal(f"{name} could be {' or '.join(names)}")
         if not found:
-            import difflib
-
-            close = difflib.get_close_matches(name, [agent.name for agent in candidates], 1)
-            raise Refusal(f"no agent is named {name}" + "".join(f"; try {c}" for c in close))
+            hint = did_you_mean(name, (agent.name for agent in candidates))
+            raise Refusal(f"no agent is named {name}{hint}")
         return min(found, key=lambda agent: (agent.state == "broken", agent.state == "shadowed"))
 
 
@@ -126,12 +125,8 @@ def _judged(found: list[Agent], denied: dict[Path, set[str]], places: Places) ->
             is_duplicate = winner.scope == agent.scope
             by = places.short(winner.path) if is_duplicate else winner.scope
             agent = replace(agent, state="shadowed", reason=f"shadowed by {by}", winner=winner.path)
-            yield replace(
-                agent,
-                cause="duplicate" if is_duplicate else "overridden",
-                offered=False,
-                denied_in=rules,
-            )
+            cause: OffCause = "duplicate" if is_duplicate else "overridden"
+            yield replace(agent, cause=cause, offered=False, denied_in=rules)
         elif rules:
             cause, reason = _denial(agent, rules[-1], "*" in denied[rules[-1]], places)
             yield replace(

@@ -1,6 +1,6 @@
 """Switching agents off and on: our `enabled` flag, and Claude Code's deny rule."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,13 +14,10 @@ from garden_tui.places import Places
 from garden_tui.project import Project
 from garden_tui.store.change import Change, Draft
 from garden_tui.text import frontmatter, json_edit
-from garden_tui.text.wording import count
+from garden_tui.text.wording import name_or_count
 
 _DENY = ("permissions", "deny")
 _NO_SETTINGS = "{}\n"
-
-Earlier = Callable[[Path], Iterable[str | None]]
-"""A file's texts before garden-tui's own changes to it, newest first."""
 
 
 @dataclass(frozen=True)
@@ -31,9 +28,10 @@ class Switch:
 
 def plan_off(project: Project, agents: Sequence[Agent], local: bool = False) -> Change:
     draft, roster = Draft(), load_roster(project)
-    for agent in _loadable(agents):
+    for agent in _without_broken(agents):
         switch_off(draft, project.places, roster, agent, local)
-    return draft.change(f"Switch off {_names(agents)}" + (" for me, here" if local else ""))
+    what = name_or_count([agent.name for agent in agents], "agent")
+    return draft.change(f"Switch off {what}" + (" for me, here" if local else ""))
 
 
 def plan_on(project: Project, agents: Sequence[Agent], with_plugin: bool = False) -> Switch:
@@ -42,13 +40,14 @@ def plan_on(project: Project, agents: Sequence[Agent], with_plugin: bool = False
     plugins = [p for p in roster.plugins if p.off and any(a.plugin == p.id for a in agents)]
     still_off = [
         f"{agent.name} is still off: {obstacle}"
-        for agent in _loadable(agents)
-        for obstacle in switch_on(draft, project.places, roster, agent, with_plugin)
+        for agent in _without_broken(agents)
+        for obstacle in _switch_on(draft, project.places, roster, agent, with_plugin)
     ]
-    restore_spelling(draft, lambda path: (s.before for s in project.journal.past(path)))
+    _restore_spelling(project, draft)
     for plugin in plugins if with_plugin else ():
-        enable_plugin(draft, project.places, plugin.id)
-    return Switch(draft.change(f"Switch on {_names(agents)}"), tuple(still_off))
+        put_setting(draft, settings.local_path(project.places), ("enabledPlugins", plugin.id), True)
+    what = name_or_count([agent.name for agent in agents], "agent")
+    return Switch(draft.change(f"Switch on {what}"), tuple(still_off))
 
 
 def apply_on(project: Project, agents: Sequence[Agent], with_plugin: bool = False) -> Change:
@@ -69,15 +68,6 @@ def of_plugin(project: Project, name: str) -> list[Agent]:
     raise Refusal(f"no plugin named {name} has agents here")
 
 
-def _loadable(agents: Sequence[Agent]) -> Sequence[Agent]:
-    """Among several, broken ones are passed over. Asking for one of them gets the reason."""
-    return [agent for agent in agents if agent.state != "broken"] or agents
-
-
-def _names(agents: Sequence[Agent]) -> str:
-    return agents[0].name if len(agents) == 1 else count(len(agents), "agent")
-
-
 def switch_off(draft: Draft, places: Places, roster: Roster, agent: Agent, local: bool) -> None:
     if agent.state == "broken":
         raise Refusal(f"{agent.name} does not load anyway: {agent.reason}")
@@ -85,22 +75,48 @@ def switch_off(draft: Draft, places: Places, roster: Roster, agent: Agent, local
         raise Refusal("a deny rule for the name * would hide every agent; rename it first")
     local = local or not is_editable(agent)
     for path in [settings.local_path(places)] if local else _rule_files(places, agent):
-        text = settings_text(draft, path)
-        if agent.name not in settings.Settings(path, settings.parse(path, text)).denied:
-            draft.write(path, json_edit.append(text, _DENY, settings.deny_rule(agent.name)))
+        if agent.name not in _denied(draft, path):
+            add_rule(draft, path, agent.name)
     if not local and agent.enabled:
         try:
             writer.set_key(draft, agent.path, "enabled", False)
         except BadFile as error:
             draft.notes.append(f"Only the deny rule was set: {error.cause}")
-    for twin in _twins(roster, agent):
-        place = places.short(twin.path)
+    for other in _namesakes(roster, agent):
+        place = places.short(other.path)
         draft.notes.append(
-            f"The rule goes by name, so it also hides the {twin.scope} agent {place}"
+            f"The rule goes by name, so it also hides the {other.scope} agent {place}"
         )
 
 
-def switch_on(
+def delete(draft: Draft, places: Places, roster: Roster, agent: Agent) -> None:
+    """Deletes the file and its deny rules. The rules stay if another agent has the same name."""
+    draft.write(agent.path, None)
+    for path in () if _namesakes(roster, agent) else agent.denied_in:
+        is_users_file = path.is_relative_to(places.host) and agent.scope != "user"
+        if not is_users_file and not path.is_relative_to(settings.MANAGED):
+            _remove_rule(draft, path, agent.name)
+
+
+def add_rule(draft: Draft, path: Path, name: str) -> None:
+    text = _settings_text(draft, path)
+    draft.write(path, json_edit.append(text, _DENY, settings.deny_rule(name)))
+
+
+def put_setting(draft: Draft, path: Path, keys: Sequence[str], value: object) -> None:
+    draft.write(path, json_edit.put(_settings_text(draft, path), keys, value))
+
+
+def is_editable(agent: Agent) -> bool:
+    return agent.scope != "plugin" and not agent.path.is_relative_to(settings.MANAGED)
+
+
+def _without_broken(agents: Sequence[Agent]) -> Sequence[Agent]:
+    """If all are broken they are kept, so that the refusal can say why."""
+    return [agent for agent in agents if agent.state != "broken"] or agents
+
+
+def _switch_on(
     draft: Draft, places: Places, roster: Roster, agent: Agent, with_plugin: bool
 ) -> list[str]:
     """Returns what will still keep the agent off."""
@@ -108,16 +124,16 @@ def switch_on(
         return [agent.reason]
     if not agent.enabled and is_editable(agent):
         writer.set_key(draft, agent.path, "enabled", None)
-    # The rule of a user's agent that is off everywhere is not one project's to lift.
+    # Keep the administrator's rules, and the rule that switches off a user's agent of this name.
     kept = [settings.MANAGED / "managed-settings.json"]
-    if any(twin.scope == "user" and not twin.enabled for twin in _twins(roster, agent)):
+    if any(other.scope == "user" and not other.enabled for other in _namesakes(roster, agent)):
         kept += [places.host / "settings.json"] if agent.scope != "user" else []
     obstacles = [
         p.off for p in roster.plugins if p.id == agent.plugin and p.off and not with_plugin
     ]
     for path in dict.fromkeys([*settings.paths(places), *_rule_files(places, agent)]):
         if path not in kept:
-            remove_rule(draft, path, agent.name)
+            _remove_rule(draft, path, agent.name)
         if path in agent.denied_in and {agent.name, "*"} & _denied(draft, path):
             obstacles.append(f"{places.short(path)} denies it")
     if agent.winner:
@@ -125,37 +141,25 @@ def switch_on(
     return obstacles
 
 
-def delete(draft: Draft, places: Places, roster: Roster, agent: Agent) -> None:
-    """With its deny rules, which would hide the next agent of its name, unless one needs them."""
-    draft.write(agent.path, None)
-    for path in () if _twins(roster, agent) else agent.denied_in:
-        is_everyones = path.is_relative_to(places.host) and agent.scope != "user"
-        if not is_everyones and not path.is_relative_to(settings.MANAGED):
-            remove_rule(draft, path, agent.name)
-
-
-def remove_rule(draft: Draft, path: Path, name: str) -> None:
+def _remove_rule(draft: Draft, path: Path, name: str) -> None:
     if name in _denied(draft, path):
-        text = settings_text(draft, path)
+        text = _settings_text(draft, path)
         draft.write(path, json_edit.remove(text, _DENY, lambda r: settings.denied_name(r) == name))
 
 
-def enable_plugin(draft: Draft, places: Places, plugin: str) -> None:
-    path = settings.local_path(places)
-    draft.write(path, json_edit.put(settings_text(draft, path), ("enabledPlugins", plugin), True))
+def _restore_spelling(project: Project, draft: Draft) -> None:
+    """Make off and on again leave the same bytes, even `enabled: true` or `"deny": []`.
 
-
-def restore_spelling(draft: Draft, earlier: Earlier) -> None:
-    """Switching on cannot see whether a file once said `enabled: true`, or `"deny": []`, or did
-    not exist. The journal can: use its version wherever that means the same."""
+    Where an earlier text in the journal means the same as the draft's, that text is used.
+    """
     for path in list(draft.written()):
-        for text in earlier(path):
-            if _after_off_and_on(path, text) == draft.read(path):
-                draft.write(path, text)
+        for step in project.journal.past(path):
+            if _after_off_and_on(path, step.before) == draft.read(path):
+                draft.write(path, step.before)
                 break
 
 
-def settings_text(draft: Draft, path: Path) -> str:
+def _settings_text(draft: Draft, path: Path) -> str:
     """Text that is safe to splice into. A file that the host ignores is refused."""
     try:
         text = draft.read(path)
@@ -170,11 +174,8 @@ def _after_off_and_on(path: Path, text: str | None) -> str | None:
     try:
         if path.suffix != ".json":
             agent = agents.read(path, text or "", "project")
-            return (
-                frontmatter.with_key(agent.text, "enabled", None)
-                if agent and agent.enabled
-                else None
-            )
+            was_on = agent is not None and agent.enabled
+            return frontmatter.with_key(text or "", "enabled", None) if was_on else None
         settings.parse(path, text)
     except Refusal:
         return None
@@ -191,17 +192,13 @@ def _denied(draft: Draft, path: Path) -> set[str]:
         return set()
 
 
-def is_editable(agent: Agent) -> bool:
-    return agent.scope != "plugin" and not agent.path.is_relative_to(settings.MANAGED)
-
-
-def _twins(roster: Roster, agent: Agent) -> list[Agent]:
+def _namesakes(roster: Roster, agent: Agent) -> list[Agent]:
     same_name = (a for a in roster.agents if a.name == agent.name and a.state != "broken")
-    return [twin for twin in same_name if twin.path != agent.path]
+    return [other for other in same_name if other.path != agent.path]
 
 
 def _rule_files(places: Places, agent: Agent) -> list[Path]:
-    """Where a rule reaches as far as the agent does, and holds in the current folder."""
+    """The settings files for a deny rule that covers the agent's scope and the current folder."""
     if agent.scope != "project":
         return [places.host / "settings.json"]
     holders = (f for f in places.project_folders if agent.path.is_relative_to(f / ".claude"))

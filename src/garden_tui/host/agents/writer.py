@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from garden_tui.errors import in_file
-from garden_tui.host.agents import agent
 from garden_tui.host.agents.agent import Agent
 from garden_tui.store.change import Draft
 from garden_tui.text import frontmatter
@@ -37,9 +36,3 @@ def outside_its_plugin(agent: Agent) -> str:
 def set_key(draft: Draft, path: Path, key: str, value: object) -> None:
     with in_file(path):
         draft.write(path, frontmatter.with_key(draft.read(path) or "", key, value))
-
-
-def parse(text: str) -> Agent | None:
-    """The agent that the host would load from this text."""
-    found = agent.read(Path("agent.md"), text, "user")
-    return found if found and found.state == "active" else None

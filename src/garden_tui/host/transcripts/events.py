@@ -1,4 +1,4 @@
-"""What a session holds that might teach something. Words and commands are masked here."""
+"""A session's corrections, refusals and retried commands, with secrets masked."""
 
 import re
 from dataclasses import dataclass, field
@@ -8,8 +8,8 @@ from garden_tui.host.transcripts.rows import Block, TranscriptRow, read_rows
 from garden_tui.host.transcripts.sessions import HostSession
 from garden_tui.text.secrets import mask
 
-MAX_WORDS = 1000
-"""Characters. A longer turn or command is a task, a pasted log or a script."""
+_MAX_CHARACTERS = 1000
+"""A longer turn or command is a task, a pasted log or a script."""
 _TRIES = 6
 """How many commands after a failure may still be attempts at the same thing."""
 _EDITING_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
@@ -21,7 +21,7 @@ class Moment:
     time: str
     session: str
     row: str
-    """The same in a forked session's copy."""
+    """The row's id, which is the same in a forked session's copy."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Remark:
 class Retry:
     """A command that failed, and one that soon after did not, with no edit or person between.
 
-    Output is too plentiful to mask: whoever quotes a line of `error` or `output` masks it.
+    `error` and `output` are not masked, which would be slow. Mask any line that you quote.
     """
 
     at: Moment
@@ -58,19 +58,19 @@ class Events:
     remarks: list[Remark] = field(default_factory=list)
     retries: list[Retry] = field(default_factory=list)
     successes: list[tuple[str, str]] = field(default_factory=list)
-    """Each command that ended well, after its time."""
+    """The time and text of each command that succeeded."""
 
 
 def read_events(path: Path, session: HostSession, home: Path) -> Events:
     reader = _EventReader(session, home)
     for row in read_rows(path):
         reader.read(row)
-    return reader.traces
+    return reader.events
 
 
 class _EventReader:
     def __init__(self, session: HostSession, home: Path) -> None:
-        self.traces = Events()
+        self.events = Events()
         self._session = session
         self._folders = [
             (re.compile(rf"{re.escape(str(folder))}(?![\w-]|\.\w)"), name)
@@ -78,7 +78,7 @@ class _EventReader:
             if folder != folder.parent
         ]
         self._calls: dict[str, Block] = {}
-        self._last_move = ""
+        self._last_action = ""
         self._failures: list[tuple[int, Moment, str, str, bool]] = []
         self._commands = 0
 
@@ -86,26 +86,26 @@ class _EventReader:
         at = Moment(row.timestamp, self._session.id, row.uuid)
         if row.by_person:
             self._failures.clear()
-            if self._last_move and 0 < len(row.text) <= MAX_WORDS:
-                words, answers = self._clean(row.text), self._opening(self._last_move)
-                self.traces.remarks.append(Remark(at, words, answers))
+            if self._last_action and 0 < len(row.text) <= _MAX_CHARACTERS:
+                words, answers = self._clean(row.text), self._opening(self._last_action)
+                self.events.remarks.append(Remark(at, words, answers))
             return
         for block in row.blocks:
             if block.type == "tool_use":
-                self._calls[block.id], self._last_move = block, _action(block)
+                self._calls[block.id], self._last_action = block, _action(block)
             elif block.type == "text" and row.type == "assistant":
-                self._last_move = block.text
+                self._last_action = block.text
             elif call := self._calls.pop(block.tool_use_id, None):
                 self._result(call, block, row, at)
 
     def _result(self, call: Block, result: Block, row: TranscriptRow, at: Moment) -> None:
         command = call.argument("command") if call.name == "Bash" else ""
-        command = self._clean(command) if len(command) <= MAX_WORDS else ""
+        command = self._clean(command) if len(command) <= _MAX_CHARACTERS else ""
         if row.user_feedback or row.tool_denial_by_person:
             words = row.user_feedback or ""
-            if len(words) <= MAX_WORDS:
+            if len(words) <= _MAX_CHARACTERS:
                 action = self._opening(_action(call))
-                self.traces.remarks.append(Remark(at, self._clean(words), action, True, command))
+                self.events.remarks.append(Remark(at, self._clean(words), action, True, command))
         elif call.name in _EDITING_TOOLS:
             self._failures.clear()
         elif command and not call.input.get("run_in_background"):  # that one has not ended yet
@@ -115,21 +115,21 @@ class _EventReader:
         self._commands += 1
         self._failures = [f for f in self._failures if self._commands - f[0] <= _TRIES]
         if not result.is_error:
-            self.traces.successes.append((at.time, command))
+            self.events.successes.append((at.time, command))
             output = self._ends(result.output) if self._failures else ""
-            self.traces.retries += [Retry(*f[1:], command, output) for f in self._failures]
+            self.events.retries += [Retry(*f[1:], command, output) for f in self._failures]
         elif status := _EXIT_CODE.match(result.output):
             error = self._ends(result.output[status.end() :])
             self._failures.append((self._commands, at, command, error, is_at_root))
 
     def _opening(self, text: str) -> str:
         """Cut again after masking, to lose any secret that the first cut split."""
-        return self._clean(text[:MAX_WORDS])[: MAX_WORDS // 5]
+        return self._clean(text[:_MAX_CHARACTERS])[: _MAX_CHARACTERS // 5]
 
     def _ends(self, output: str) -> str:
         """Whole lines from both ends, which is where programs say what went wrong."""
-        if len(output) > MAX_WORDS:
-            start, end = output[: MAX_WORDS // 2], output[-MAX_WORDS // 2 :]
+        if len(output) > _MAX_CHARACTERS:
+            start, end = output[: _MAX_CHARACTERS // 2], output[-_MAX_CHARACTERS // 2 :]
             output = "\n".join((start.rpartition("\n")[0], end.partition("\n")[2]))
         return self._portable(output)
 

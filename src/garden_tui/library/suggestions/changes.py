@@ -38,7 +38,7 @@ def plan_item(project: Project, draft: Draft, suggestion: Suggestion) -> None:
 
 
 def _update(project: Project, draft: Draft, agent: Agent) -> None:
-    if (newest := updates.origin(agent, catalogue.catalogue(project))) is None:
+    if (newest := updates.upstream(agent, catalogue.catalogue(project))) is None:
         raise Refusal(f"no library has {agent.name} any more")
     text, note = updates.updated(agent, newest, catalogue.originals(project, agent.name))
     if draft.read(agent.path) != agent.text:

@@ -11,7 +11,7 @@ import msgspec
 
 from garden_tui import seed
 from garden_tui.git import roles
-from garden_tui.git.kinds import gist, is_fix
+from garden_tui.git.kinds import gist
 from garden_tui.host.agents import writer
 from garden_tui.library import stack
 from garden_tui.library.suggestions.situation import Situation, Work, suggestion
@@ -25,7 +25,9 @@ _LEAST_FIXES = 4
 
 
 @dataclass(frozen=True)
-class _Theme:
+class _Pattern:
+    """A row of `seed/patterns.toml`."""
+
     name: str
     subject: str
     words: str
@@ -59,14 +61,14 @@ def for_patterns(situation: Situation) -> Iterator[Delta]:
 def for_trouble_spots(situation: Situation) -> Iterator[Delta]:
     """The one folder that needed the most fixes."""
     fixes: dict[str, list[Work]] = defaultdict(list)
-    for work in (work for work in situation.work if is_fix(work.evidence.note)):
+    for work in (work for work in situation.work if work.is_fix):
         code = [path for path in work.paths if roles.role(path) == "code" and "/" in path]
         for folder in dict.fromkeys(map(roles.folder, code)):
             inside = tuple(path for path in code if roles.folder(path) == folder)
             fixes[folder].append(replace(work, paths=inside))
     for folder in sorted(fixes, key=lambda folder: -len(fixes[folder]))[:1]:
         name, found = slug(roles.name(folder[:-1])), fixes[folder]
-        if len(found) >= _LEAST_FIXES and name and not situation.covers(_whole(name)):
+        if len(found) >= _LEAST_FIXES and name and not situation.covers(_as_whole_words(name)):
             checks = [f"A return of what this fixed: {gist(w.evidence.note)}" for w in found[:6]]
             checks += ["The same mistake in a neighbouring function, and a fix with no test."]
             evidence = [work.evidence for work in found]
@@ -82,7 +84,7 @@ def for_topics(situation: Situation) -> Iterator[Delta]:
     tags = Counter(tag for learning in situation.learnings for tag in learning.tags)
     for tag, times in tags.most_common(3):
         is_known = stack.techs_in([tag]) or any(re.search(p.words, tag) for p in _patterns())
-        if times >= 2 and not is_known and not situation.covers(_whole(tag)):
+        if times >= 2 and not is_known and not situation.covers(_as_whole_words(tag)):
             evidence = [found.evidence for found in situation.learnings if tag in found.tags]
             checks = [f"A repeat of this: {cited.note}" for cited in evidence[:8]]
             brief = replace(_brief(situation, tag, tag, checks, evidence), source="custom")
@@ -96,7 +98,7 @@ def for_the_language(situation: Situation) -> Iterator[Delta]:
         techs = {result.tech for result in situation.stack.results if result.file == main.file}
         served = {tech for agent in situation.catalogue for tech in agent.tech_stack}
         served |= {tech for agent in situation.owned for tech in agent.tech_stack}
-        if techs.isdisjoint(served) and not situation.covers(_whole(main.tech)):
+        if techs.isdisjoint(served) and not situation.covers(_as_whole_words(main.tech)):
             checks = (
                 "Errors that are dropped, or reported without their cause.",
                 "Resources and shared state whose owner is unclear.",
@@ -109,13 +111,41 @@ def for_the_language(situation: Situation) -> Iterator[Delta]:
             yield _offer(replace(brief, source="custom"), main.tech, why, 0.45)
 
 
+def agent_text(brief: Brief) -> str:
+    cited = (f"{(e.commit or '')[:7] or e.path or 'Noted'}: {e.note}" for e in brief.evidence)
+    body = seed.fill(
+        "reviewer",
+        project=brief.project,
+        subject=brief.subject,
+        checks=_bullets(brief.wording.checks),
+        evidence=_bullets([*cited, *(f"Often changed: `{path}`" for path in brief.paths)]),
+    )
+    return writer.compose(
+        body,
+        name=brief.name,
+        description=brief.wording.description,
+        tools="Read, Glob, Grep, Bash",
+        tech_stack=brief.tech_stack,
+        commands=["review"],
+        source=brief.source,
+    )
+
+
+def reworded(new: CreateAgent, wording: Wording) -> CreateAgent:
+    """The evidence stays as it was found, whoever words the agent."""
+    if not (wording.description.strip() and wording.checks):
+        return new
+    kept = Wording(shorten(wording.description, 300), wording.checks[:10])
+    return CreateAgent(new.name, replace(new.brief, wording=kept), worded=True)
+
+
 @cache
-def _patterns() -> list[_Theme]:
+def _patterns() -> list[_Pattern]:
     rows = tomllib.loads(seed.PATTERNS.read_text("utf-8"))["pattern"]
-    return msgspec.convert(rows, list[_Theme])
+    return msgspec.convert(rows, list[_Pattern])
 
 
-def _showing(pattern: _Theme, work: Work) -> Work | None:
+def _showing(pattern: _Pattern, work: Work) -> Work | None:
     """The work, narrowed to the files that show the pattern."""
     code = (path for path in work.paths if roles.role(path) in ("code", "config"))
     paths = tuple(path for path in code if re.search(pattern.paths, path, re.I))
@@ -123,7 +153,7 @@ def _showing(pattern: _Theme, work: Work) -> Work | None:
     return replace(work, paths=paths) if is_shown else None
 
 
-def _whole(name: str) -> str:
+def _as_whole_words(name: str) -> str:
     return rf"\b{slug(name, ' ')}\b"
 
 
@@ -165,34 +195,6 @@ def _offer(brief: Brief, subject: str, why: str, confidence: float) -> Delta:
         more=f"{lead}. It goes into your own garden, and the review command calls it. To share it "
         f"with your team, and keep it out of other projects, move it to the project scope.",
     )
-
-
-def agent_text(brief: Brief) -> str:
-    cited = (f"{(e.commit or '')[:7] or e.path or 'Noted'}: {e.note}" for e in brief.evidence)
-    body = seed.fill(
-        "reviewer",
-        project=brief.project,
-        subject=brief.subject,
-        checks=_bullets(brief.wording.checks),
-        evidence=_bullets([*cited, *(f"Often changed: `{path}`" for path in brief.paths)]),
-    )
-    return writer.compose(
-        body,
-        name=brief.name,
-        description=brief.wording.description,
-        tools="Read, Glob, Grep, Bash",
-        tech_stack=brief.tech_stack,
-        commands=["review"],
-        source=brief.source,
-    )
-
-
-def reworded(new: CreateAgent, wording: Wording) -> CreateAgent:
-    """The evidence stays as it was found, whoever words the agent."""
-    if not (wording.description.strip() and wording.checks):
-        return new
-    kept = Wording(shorten(wording.description, 300), wording.checks[:10])
-    return CreateAgent(new.name, replace(new.brief, wording=kept), worded=True)
 
 
 def _bullets(lines: Sequence[str]) -> str:

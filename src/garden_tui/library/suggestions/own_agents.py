@@ -6,18 +6,23 @@ from collections.abc import Iterator
 from garden_tui import seed
 from garden_tui.host.agents.agent import Agent
 from garden_tui.library import stack, updates
-from garden_tui.library.suggestions.situation import Situation, is_reviewer, suggestion
+from garden_tui.library.suggestions.situation import (
+    Situation,
+    SuggestionOrigin,
+    is_reviewer,
+    suggestion,
+)
 from garden_tui.queue.delta import Delta
 from garden_tui.queue.details import CallInReviews, Evidence, SwitchOff, UpdateAgent
 from garden_tui.text.wording import count, shorten, slug
 
-LEAST_SESSIONS = 10
-"""With fewer, that an agent was never called means little."""
+_LEAST_SESSIONS = 10
+"""An agent counts as unused only after this many sessions without a call."""
 
 
 def outdated_agents(situation: Situation) -> Iterator[Delta]:
     for agent in situation.agents:
-        newest = updates.origin(agent, situation.catalogue)
+        newest = updates.upstream(agent, situation.catalogue)
         if newest and updates.is_outdated(agent, newest):
             why = f"{newest.library} has {newest.version}, and yours is {agent.version or 'older'}"
             yield suggestion(
@@ -54,7 +59,7 @@ def evident_reviewers(situation: Situation) -> Iterator[Delta]:
 
 def idle_agents(situation: Situation) -> Iterator[Delta]:
     """A plugin's agents make one suggestion, since it may have dozens."""
-    groups: dict[tuple[str, str], list[tuple[Agent, str]]] = defaultdict(list)
+    groups: dict[tuple[SuggestionOrigin, str], list[tuple[Agent, str]]] = defaultdict(list)
     for agent in situation.agents:
         if agent.state == "active" and (case := _case_against(agent, situation)):
             groups[case[0], agent.plugin or agent.name].append((agent, case[1]))
@@ -74,16 +79,16 @@ def idle_agents(situation: Situation) -> Iterator[Delta]:
         )
 
 
-def _case_against(agent: Agent, situation: Situation) -> tuple[str, str] | None:
+def _case_against(agent: Agent, situation: Situation) -> tuple[SuggestionOrigin, str] | None:
     if situation.calls.get(agent.name):
         return None
     if situation.stack.rules_out(techs := _techs(agent)):
         return "other-stack", f"is for {', '.join(techs)}, which this project does not use"
-    # A command or an expert's team calls these when their time comes.
+    # A command or an expert's team calls these, however seldom.
     is_on_call = agent.commands or "experts" in agent.path.parts
     is_seed = agent.plugin == f"{seed.CORE}@{seed.MARKETPLACE_NAME}"
     sessions = situation.sessions_with(agent)
-    if sessions >= LEAST_SESSIONS and not is_on_call and not is_seed:
+    if sessions >= _LEAST_SESSIONS and not is_on_call and not is_seed:
         return "unused", f"was not called in {sessions} sessions here"
     return None
 

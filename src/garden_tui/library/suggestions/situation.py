@@ -8,13 +8,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
-from garden_tui.errors import BadFile, Refusal
+from garden_tui.errors import Refusal
 from garden_tui.git import roles
 from garden_tui.git.checkout import working_files
 from garden_tui.git.commits import recent_commits
 from garden_tui.git.contents import Snapshot
-from garden_tui.git.kinds import BULK, is_ordinary
+from garden_tui.git.kinds import BULK, is_fix, is_ordinary
 from garden_tui.host.agents import agent as agents
 from garden_tui.host.agents.agent import Agent
 from garden_tui.host.agents.roster import load_roster
@@ -25,7 +26,7 @@ from garden_tui.library.sources import LibraryAgent
 from garden_tui.library.stack import Stack
 from garden_tui.project import Project
 from garden_tui.queue import items
-from garden_tui.queue.delta import Delta
+from garden_tui.queue.delta import SUBMITTED, Delta
 from garden_tui.queue.details import Evidence, Suggestion
 from garden_tui.store import files
 from garden_tui.text import frontmatter
@@ -33,6 +34,9 @@ from garden_tui.text.lines import lines_of
 from garden_tui.text.secrets import mask
 from garden_tui.text.wording import shorten, slug
 
+SuggestionOrigin = Literal[
+    "library", "generated", "custom", "update", "reviewer", "other-stack", "unused"
+]
 _REVIEWER_NAME = re.compile(r"(^|-)(reviewer|auditor|review(-agent)?)$")
 _REVIEWER_JOB = re.compile(
     r"(?i)\W*(use (this agent )?to )?reviews? [^.]{0,40}\b(code|diffs?|changes?|pull requests?)\b"
@@ -52,6 +56,7 @@ class Work:
     paths: tuple[str, ...]
     added: str = ""
     """Its new lines of code, if they were read."""
+    is_fix: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,7 +82,7 @@ class Situation:
 
     @cached_property
     def owned(self) -> list[Agent]:
-        """An agent that was switched off counts: its owner knows of it."""
+        """The agents that the user has, including those that they switched off."""
         return [a for a in self.agents if a.scope != "plugin" or a.offered or a.denied_in]
 
     def covers(self, words: str) -> bool:
@@ -85,40 +90,11 @@ class Situation:
         return any(re.search(words, slug(agent.short_name, " ")) for agent in self.owned)
 
 
-def is_reviewer(agent: Agent) -> bool:
-    evident = _REVIEWER_NAME.search(slug(agent.name)) or _REVIEWER_JOB.match(agent.description)
-    return "review" in agent.commands or bool(evident)
-
-
-def suggestion(
-    origin: str,
-    subject: str,
-    text: str,
-    why: str,
-    confidence: float,
-    evidence: Iterable[Evidence],
-    details: Suggestion,
-    more: str,
-) -> Delta:
-    """`subject` is what a refusal is about, and is the same in every project."""
-    return Delta(
-        kind="agent",
-        origin=origin,
-        key=f"{origin} {subject}",
-        text=text,
-        why=why,
-        confidence=round(confidence, 3),
-        evidence=tuple(evidence)[:8],
-        details=details,
-        more=more,
-    )
-
-
 def gather(project: Project) -> Situation:
     paths = working_files(project.git)
     sessions = [_modified(session.files[0]) for session in find_sessions(project.places)]
 
-    def sessions_with(agent: agents.Agent) -> int:
+    def sessions_with(agent: Agent) -> int:
         since = _modified(agent.path)
         return sum(time >= since for time in sessions)
 
@@ -131,6 +107,35 @@ def gather(project: Project) -> Situation:
         learnings=[*_write_ups(project, paths), *_lessons(project)],
         calls={name: usage.calls for name, usage in by_agent(project).items()},
         sessions_with=sessions_with,
+    )
+
+
+def is_reviewer(agent: Agent) -> bool:
+    evident = _REVIEWER_NAME.search(slug(agent.name)) or _REVIEWER_JOB.match(agent.description)
+    return "review" in agent.commands or bool(evident)
+
+
+def suggestion(
+    origin: SuggestionOrigin,
+    subject: str,
+    text: str,
+    why: str,
+    confidence: float,
+    evidence: Iterable[Evidence],
+    details: Suggestion,
+    more: str,
+) -> Delta:
+    """`subject` identifies it in every project, so that "never" holds everywhere."""
+    return Delta(
+        kind="agent",
+        origin=origin,
+        key=f"{origin} {subject}",
+        text=text,
+        why=why,
+        confidence=round(confidence, 3),
+        evidence=tuple(evidence)[:8],
+        details=details,
+        more=more,
     )
 
 
@@ -154,6 +159,7 @@ def _work(project: Project, present: frozenset[str]) -> Iterator[Work]:
                 Evidence(_note(commit.subject), commit.sha),
                 tuple(change.path for change in commit.changes if change.path in present),
                 _code((hunk.path, hunk.added) for hunk in patches.get(commit.sha, ())),
+                is_fix(commit.subject),
             )
 
 
@@ -162,10 +168,10 @@ def _uncommitted(root: Path, present: frozenset[str], head: Snapshot) -> dict[st
     saved_last = heapq.nlargest(BULK, sorted(present), key=lambda path: _modified(root / path))
     committed, edits = head.read(saved_last), {}
     for path in (path for path in saved_last if not os.path.islink(root / path)):
-        with suppress(BadFile):
-            old, text = set(lines_of(committed.get(path, ""))), files.read(root / path, _LARGEST)
-            if text and "\0" not in text and (new := [n for n in lines_of(text) if n not in old]):
-                edits[path] = new
+        old = set(lines_of(committed.get(path, "")))
+        text = files.read_if_possible(root / path, _LARGEST)
+        if "\0" not in text and (new := [line for line in lines_of(text) if line not in old]):
+            edits[path] = new
     return edits
 
 
@@ -178,20 +184,17 @@ def _write_ups(project: Project, paths: list[str]) -> Iterator[Learning]:
     root = project.places.root
     found = [p for p in paths if p.startswith("docs/solutions/") and p.endswith(".md")]
     for path in sorted(found, key=lambda path: -_modified(root / path))[:_WRITE_UPS]:
-        with suppress(BadFile):
-            keys = frontmatter.parse(files.read(root / path) or "").keys
-            title = str(keys.get("title") or slug(Path(path).stem, " "))
-            tags = map(slug, (*agents.words(keys.get("tags")), *path.split("/")[2:-1]))
-            yield Learning(
-                Evidence(_note(title), path=path), tuple(dict.fromkeys(filter(None, tags)))
-            )
+        keys = frontmatter.parse(files.read_if_possible(root / path)).keys
+        title = str(keys.get("title") or slug(Path(path).stem, " "))
+        tags = map(slug, (*agents.words(keys.get("tags")), *path.split("/")[2:-1]))
+        yield Learning(Evidence(_note(title), path=path), tuple(dict.fromkeys(filter(None, tags))))
 
 
 def _lessons(project: Project) -> Iterator[Learning]:
     """Those that a person accepted, or that a session has just submitted."""
     for item in reversed(items.items(project)):
         delta = item.delta
-        is_fresh = item.status == "pending" and delta.origin == "proposal"
+        is_fresh = item.status == "pending" and delta.origin == SUBMITTED
         is_written_up = any(path.startswith("docs/solutions/") for path in delta.paths)
         if delta.kind == "add" and (is_fresh or item.status == "accepted") and not is_written_up:
             yield Learning(Evidence(_note(delta.text)))
