@@ -13,7 +13,7 @@ from collections import Counter
 from pathlib import Path
 
 from garden_tui.experts.discovery import find_experts
-from garden_tui.experts.routing.votes import Router, precedents
+from garden_tui.experts.routing.votes import Ranker, precedents
 from garden_tui.git.commits import recent_commits
 from garden_tui.project import Project
 
@@ -54,7 +54,7 @@ def main(clone):
     bench = Project.open(Path(clone), readonly=True)
     experts = [expert for expert in find_experts(bench) if expert.kind != "instructions"]
     commits = recent_commits(bench.git, 1000)
-    router, known = Router(experts, {}), list(precedents(experts, commits))
+    router, known = Ranker(experts, {}), list(precedents(experts, commits))
     cases = list(labelled(commits))
     views = {
         "the whole history, as `route` does": lambda asked, other: True,

@@ -44,6 +44,13 @@ def test_a_yaml_expert_is_filled_from_the_repository(shop, home):
     assert snapshot(shop.root) == before
 
 
+def test_a_domain_has_the_files_and_folders_of_its_name(shop):
+    shop.commit("More", {"carts/total.py": "", "tests/test_cart.py": "", "src/cartoon.py": ""})
+    shop.run("experts", "create", "cart")
+    knowledge = yaml.load(shop.read(".claude/agents/experts/cart/expertise.yaml"))
+    assert knowledge["overview"]["scope"] == "carts/, src/cart.py, tests/test_cart.py"
+
+
 def test_an_embedded_expert_has_dated_entries_and_its_commands_load(shop, home):
     shop.run("experts", "create", "money", "--embedded", "--path", "src/billing/**/*.py")
     expert = shop.json("experts", "show", "money")

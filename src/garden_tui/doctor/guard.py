@@ -108,12 +108,8 @@ def _journalled_steps(project: Project) -> Iterator[tuple[_Read, _Read]]:
 
 def _kinds(tree: _Tree, root: Path) -> dict[Path, ExpertKind]:
     """How to read each guarded file. An expert's agents and commands hold its workflows."""
-
-    def load(path: Path, kind: ExpertKind) -> Document:
-        return Document(path, (tree.read(path) or "") if kind == "embedded" else "")
-
     kinds: dict[Path, ExpertKind] = {}
-    for expert in assemble(tree.paths, root, load):
+    for expert in assemble(tree.paths, root, lambda path: tree.read(path) or ""):
         kinds |= dict.fromkeys(expert.team, "embedded")
         kinds |= {document.path: expert.kind for document in expert.documents}
     return kinds

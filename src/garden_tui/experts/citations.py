@@ -22,7 +22,7 @@ _SYMBOL = re.compile(
     r"|(?<![\w.`])(?P<bare>[A-Za-z_]\w{4,}(?=\(\))|mcp__[\w-]+\w)"
 )
 _COMPOUND = re.compile(r"\w*([a-z][A-Z]|[^\W_]_[^\W_])\w*|mcp__.*")
-# These look at a line in which each citation is replaced by `§`.
+# `_PAST` looks at a line in which each citation is replaced by `§`.
 _ENDED = "removed|deleted|dropped|renamed|moved|replaced|migrated|retired|superseded|gone"
 _PAST = re.compile(
     r"\b(was|were|had|formerly|previously|originally|no longer|deprecated|obsolete|until)\b"
@@ -31,7 +31,7 @@ _PAST = re.compile(
     rf"|§\W+((is|has been|got) )?({_ENDED})\b|\b(old|legacy|former|replaces)\W+§",
     re.I,
 )
-# The curator's own note speaks for the one name that it follows.
+# The curator's note on a removal concerns only the name just before it, not the whole line.
 _NOTED = re.compile(r" \(removed in [0-9a-f]{7}\)")
 _NOTED_NEXT = re.compile(rf"(?:[^`]*`|\S*?){_NOTED.pattern}")
 _REJECTED = re.compile(r"\b(not|instead of|rather than) [`\"']?$", re.I)
@@ -55,20 +55,19 @@ class Citation:
     is_current: bool
     """False in an example, and in text that speaks of the past."""
     is_denied: bool
-    """In a prohibition, which may well outlive the thing that it names."""
+    """In a prohibition, such as "never use x", which stays true after x is deleted."""
 
 
 @lru_cache(maxsize=256)
 def citations(document: Document) -> tuple[Citation, ...]:
     lines = lines_of(document.text)
-    asides = _yaml_asides(lines) if document.is_yaml else _markdown_asides(lines)
+    asides = _yaml_asides(lines) if document.is_yaml else _markdown_asides(document.text)
     found: list[Citation] = []
     for entry in document.entries:
-        is_settled = _SETTLED.search(entry.text) or any(
-            map(_ASIDE.search, (entry.section, entry.topic))
-        )
+        is_aside = any(map(_ASIDE.search, (entry.section, entry.topic)))
+        is_aside = is_aside or bool(_SETTLED.search(entry.text))
         for number in range(entry.line, entry.end_line + 1):
-            found += _on_line(lines[number - 1], number, bool(is_settled) or number - 1 in asides)
+            found += _on_line(lines[number - 1], number, is_aside or number - 1 in asides)
     return tuple(found)
 
 
@@ -85,14 +84,8 @@ def _on_line(line: str, number: int, is_aside: bool) -> Iterator[Citation]:
             before = line[max(found.start() - 80, 0) : found.start()]
             is_current = not (is_aside or is_example or is_noted or _REJECTED.search(before))
             kind: Literal["path", "symbol"] = "path" if found.re is _PATH else "symbol"
-            yield Citation(
-                kind,
-                found[group],
-                number,
-                *found.span(group),
-                is_current,
-                bool(_DENIAL.search(before)),
-            )
+            is_denied = bool(_DENIAL.search(before))
+            yield Citation(kind, found[group], number, *found.span(group), is_current, is_denied)
 
 
 def _yaml_asides(lines: list[str]) -> set[int]:
@@ -100,12 +93,12 @@ def _yaml_asides(lines: list[str]) -> set[int]:
     return {n for node in nodes if " " not in str(node.key) for n in range(node.start, node.stop)}
 
 
-def _markdown_asides(lines: list[str]) -> set[int]:
-    """Code that the line before it calls an example."""
-    asides, introduction = set(), ""
-    for number, (line, is_code) in enumerate(zip(lines, markdown.fenced(lines), strict=True)):
-        if is_code and (_ASIDE.search(introduction) or _EXAMPLE.search(introduction)):
+def _markdown_asides(text: str) -> set[int]:
+    """The lines of code that the sentence before it calls an example."""
+    page, asides, introduction = markdown.parse(text), set(), ""
+    for number, line in enumerate(page.lines):
+        if number not in page.code:
+            introduction = line.strip() or introduction
+        elif _ASIDE.search(introduction) or _EXAMPLE.search(introduction):
             asides.add(number)
-        elif not is_code and line.strip():
-            introduction = line
     return asides

@@ -10,36 +10,39 @@ from pathlib import Path
 
 from garden_tui.errors import BadFile, Refusal
 from garden_tui.experts.formats import markdown_reader, yaml_reader
-from garden_tui.experts.formats.markdown_reader import holds_expertise
+from garden_tui.experts.formats.markdown_reader import expertise_heading
 from garden_tui.experts.model import Document, Expert, ExpertKind
 from garden_tui.findings import Finding
 from garden_tui.places import EXPERTISE_FILE, Places, is_instructions
 from garden_tui.project import Project
 from garden_tui.store import files
-from garden_tui.store.files import MAX_FOLDERS
+from garden_tui.text.lines import BOM
 
 INSTRUCTION_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md")
 NOT_OURS = {"node_modules", "worktrees", ".git", ".cache"}
-_ROLE_ORDER = ("build", "plan")
 
 READERS: dict[ExpertKind, Callable[[Path, str], Document]] = {
     "yaml": yaml_reader.read,
     "embedded": markdown_reader.read_embedded,
     "instructions": markdown_reader.read_instructions,
 }
-Load = Callable[[Path, ExpertKind], Document]
 
 
 def find_experts(project: Project) -> list[Expert]:
     """Experts by name, then instructions."""
     places = project.places
 
-    def load(path: Path, kind: ExpertKind) -> Document:
-        return project.cached(path, partial(_load, path, kind), kind)
+    def read(path: Path) -> str:
+        return project.cached(path, partial(files.read_if_possible, path), "text")
+
+    def loaded(expert: Expert) -> Expert:
+        kind, paths = expert.kind, (document.path for document in expert.documents)
+        documents = (project.cached(path, partial(_load, path, kind), kind) for path in paths)
+        return replace(expert, documents=tuple(documents))
 
     folders = [f for f in places.project_folders if f.is_relative_to(places.root)] or [places.root]
     paths = [path for folder in reversed(folders) for path in _candidates(folder, places)]
-    return assemble(_once_each(paths), places.root, load)
+    return [loaded(expert) for expert in assemble(_once_each(paths), places.root, read)]
 
 
 def find_expert(project: Project, domain: str) -> Expert:
@@ -51,18 +54,18 @@ def find_expert(project: Project, domain: str) -> Expert:
     raise Refusal(f"no expert is named {domain} (there are: {known})")
 
 
-def assemble(paths: Iterable[Path], root: Path, load: Load) -> list[Expert]:
-    """The experts that these files make up."""
+def assemble(paths: Iterable[Path], root: Path, read: Callable[[Path], str]) -> list[Expert]:
+    """The experts that these files make up. Their documents are empty, apart from their paths."""
     by_folder: dict[Path, list[Path]] = {}
     instructions = []
     for path in paths:
         if is_instructions(path.relative_to(root)):
             name = path.relative_to(root).as_posix().removeprefix(".claude/")
             name = ".claude/CLAUDE.md" if path == root / ".claude/CLAUDE.md" else name
-            instructions.append(Expert(name, "instructions", (load(path, "instructions"),)))
+            instructions.append(Expert(name, "instructions", (Document(path),)))
         elif ".claude" in path.relative_to(root).parts:
             by_folder.setdefault(path.parent, []).append(path)
-    experts = [e for folder, inside in by_folder.items() for e in _experts(folder, inside, load)]
+    experts = [e for folder, inside in by_folder.items() for e in _experts(folder, inside, read)]
     return [*sorted(_told_apart(experts, root), key=lambda e: e.domain.lower()), *instructions]
 
 
@@ -72,12 +75,8 @@ def _load(path: Path, kind: ExpertKind) -> Document:
         if text is None:
             raise BadFile(path, "a link that leads nowhere")
     except BadFile as error:
-        return Document(
-            path,
-            "",
-            (),
-            (Finding("error", "unreadable", path, None, error.cause, blocks_writing=True),),
-        )
+        problem = Finding("error", "unreadable", path, None, error.cause, blocks_writing=True)
+        return Document(path, problems=(problem,))
     return READERS[kind](path, text)
 
 
@@ -93,7 +92,7 @@ def claude_files(folder: Path, places: Places) -> Iterator[Path]:
     for here, folders, names in os.walk(folder / ".claude", followlinks=True):
         real = Path(os.path.realpath(here))
         is_host_data = real.parent == places.host and real.name not in ("agents", "commands")
-        if real in seen or is_host_data or len(seen) >= MAX_FOLDERS:
+        if real in seen or is_host_data or len(seen) >= files.MAX_FOLDERS:
             folders.clear()
             continue
         seen.add(real)
@@ -110,27 +109,22 @@ def _once_each(paths: Iterable[Path]) -> list[Path]:
     return list(first_names.values())
 
 
-def _experts(folder: Path, paths: list[Path], load: Load) -> Iterator[Expert]:
-    others = [path for path in paths if path.suffix == ".md"]
+def _experts(folder: Path, paths: list[Path], read: Callable[[Path], str]) -> Iterator[Expert]:
+    others, is_commands = [p for p in paths if p.suffix == ".md"], "commands" in folder.parts
     if folder / EXPERTISE_FILE in paths:
-        team = [p for p in others if "commands" in folder.parts or _has_frontmatter(p, load)]
-        yield Expert(folder.name, "yaml", (load(folder / EXPERTISE_FILE, "yaml"),), tuple(team))
-    elif "commands" in folder.parts:
-        documents = [load(path, "embedded") for path in others]
-        holders = sorted((d for d in documents if holds_expertise(d.text)), key=_role)
+        team = [p for p in others if is_commands or read(p).lstrip(BOM).startswith("---")]
+        yield Expert(folder.name, "yaml", (Document(folder / EXPERTISE_FILE),), tuple(team))
+    elif is_commands:
+        holders = [Document(p) for p in sorted(others, key=_role) if expertise_heading(read(p))]
         if folder.name in ("commands", "experts") or "experts" not in folder.parts:
             yield from (Expert(_domain(d.path.stem), "embedded", (d,)) for d in holders)
         elif holders:
             yield Expert(_domain(folder.name), "embedded", tuple(holders), tuple(others))
 
 
-def _has_frontmatter(path: Path, load: Load) -> bool:
-    return load(path, "embedded").text.lstrip("\ufeff").startswith("---")
-
-
-def _role(document: Document) -> int:
-    stem = document.path.stem
-    return next((n for n, role in enumerate(_ROLE_ORDER) if stem.endswith(role)), len(_ROLE_ORDER))
+def _role(path: Path) -> tuple[bool, bool]:
+    """The build command sorts first, so that new entries go to it; then the plan command."""
+    return not path.stem.endswith("build"), not path.stem.endswith("plan")
 
 
 def _domain(name: str) -> str:

@@ -59,7 +59,7 @@ class Document:
     """One file of an expert."""
 
     path: Path
-    text: str
+    text: str = ""
     sections: tuple[Section, ...] = field(default=(), hash=False)
     problems: tuple[Finding, ...] = field(default=(), hash=False)
 
@@ -146,7 +146,7 @@ class Expert:
 
 
 def with_ids(sections: Iterable[Section]) -> tuple[Section, ...]:
-    """Give each entry an id that lasts while its place in the outline and its statement do."""
+    """Give each entry an id, from its file's name, its section, its topic and its statement."""
     seen: Counter[str] = Counter()
 
     def identified(entry: Entry) -> Entry:

@@ -1,4 +1,4 @@
-"""Which expert owns a file: the one that cites it, or that a folder on its way is named after."""
+"""Which expert owns a file: the one that cites it, or whose name is a part of its path."""
 
 import re
 from collections import Counter
@@ -14,9 +14,9 @@ from garden_tui.text.words import stem
 _PATH_OR_WORD = re.compile(r"[\w.@/-]{3,}")
 _LEAST_CLAIM = 1.0
 _CLOSE = 0.6
-"""With this share of the best claim, an expert can still win by the words."""
+"""An expert with this share of the best claim can still win, if it uses the given words more."""
 _NAMESAKE = 6.0
-"""What it counts for that a folder on the path is called as the expert is."""
+"""What a claim gains when a part of the path has the expert's name."""
 
 
 class Ownership:
@@ -32,29 +32,22 @@ class Ownership:
         self._folders = {domain: _named_folders(own) for domain, own in texts.items()}
 
     def owner(self, paths: Sequence[str], words: str = "") -> str | None:
-        """The expert that these paths concern: the first path most. `words` settle a close call."""
+        """The expert for these paths, of which the first counts most. `words` settle a near tie."""
         scores = {
             domain: sum(self._claim(domain, path) / n for n, path in enumerate(paths, 1))
             for domain in self._cited
         }
         best = max(scores.values(), default=0)
-        claimants = [
-            domain
-            for domain, score in scores.items()
-            if best >= _LEAST_CLAIM and score >= _CLOSE * best
-        ]
-        return max(
-            claimants, key=lambda d: scores[d] ** 0.5 * self._affinity(d, words), default=None
-        )
+        close = [d for d in scores if best >= _LEAST_CLAIM and scores[d] >= _CLOSE * best]
+        return max(close, key=lambda d: scores[d] ** 0.5 * self._affinity(d, words), default=None)
 
     def concerns(self, domain: str, path: str) -> bool:
-        """Whether this expert owns the path. A domain with no expert has folders of its name."""
-        return (
-            self.owner([path]) == domain if domain in self._cited else is_named_after(domain, path)
-        )
+        """Whether this expert owns the path. A domain with no expert goes by its name."""
+        is_expert = domain in self._cited
+        return self.owner([path]) == domain if is_expert else is_named_after(domain, path)
 
     def _affinity(self, domain: str, words: str) -> float:
-        """How much of the talk about these words is this expert's."""
+        """1, plus this expert's share of all mentions of each word."""
         totals = {w: sum(c[w] for c in self._cited.values()) for w in _words(words)}
         return 1 + sum(self._cited[domain][w] / (total + 3) for w, total in totals.items())
 
@@ -86,7 +79,7 @@ def _name(text: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=256)
 def _mentions(texts: tuple[str, ...]) -> Counter[str]:
-    """To cite a file is also to speak of its folder."""
+    """How often each word or path occurs. A file's folder counts as mentioned too."""
     words = Counter(word for text in texts for word in _words(text))
     folders = {roles.folder(word) for word in words if roles.extension(word)}
     return words | Counter({folder: 2 for folder in folders if _is_particular(folder)})

@@ -32,17 +32,10 @@ def search(experts: Sequence[Expert], question: str, limit: int) -> list[Answer]
         return []
     with closing(sqlite3.connect(":memory:")) as db:
         db.execute("CREATE VIRTUAL TABLE entries USING fts5(place, claim, text)")
-        db.executemany(
-            "INSERT INTO entries VALUES (?, ?, ?)",
-            (
-                (
-                    _indexed(f"{domain} {e.section} {e.topic}"),
-                    _indexed(e.statement),
-                    _indexed(e.text),
-                )
-                for domain, e in entries
-            ),
-        )
+        for domain, entry in entries:
+            columns = f"{domain} {entry.section} {entry.topic}", entry.statement, entry.text
+            stems = [" ".join(terms(column)) for column in columns]
+            db.execute("INSERT INTO entries VALUES (?, ?, ?)", stems)
         found = db.execute(
             """SELECT rowid, -bm25(entries, 0.5, 1.5, 1.0) AS score FROM entries
                WHERE entries MATCH ? ORDER BY score DESC, rowid LIMIT ?""",
@@ -54,9 +47,8 @@ def search(experts: Sequence[Expert], question: str, limit: int) -> list[Answer]
 def ask(
     project: Project, question: str, domain: str | None = None, limit: int = 10
 ) -> list[Answer]:
-    return search(
-        [find_expert(project, domain)] if domain else find_experts(project), question, limit
-    )
+    experts = [find_expert(project, domain)] if domain else find_experts(project)
+    return search(experts, question, limit)
 
 
 def introduced_by(project: Project, expert: Expert, entry: Entry) -> Commit | None:
@@ -67,7 +59,3 @@ def introduced_by(project: Project, expert: Expert, entry: Entry) -> Commit | No
         sha = introduction(project.git, project.places.relative(entry.file), first_line[:200])
         return history.by_sha.get(sha or "")
     return None
-
-
-def _indexed(text: str) -> str:
-    return " ".join(terms(text))

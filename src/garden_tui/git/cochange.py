@@ -80,10 +80,13 @@ class Traces:
 
     def companions(self, path: str) -> Counter[str]:
         """The other files of the commits that changed this one, and how often each came along."""
-        commits = self.newest_first(self.changed.get(path, 0))
-        together = Counter(chain.from_iterable(trace.paths for trace in commits))
+        together = self.tally(self.changed.get(path, 0))
         del together[path]
         return together
+
+    def tally(self, commits: int) -> Counter[str]:
+        """How many of these commits changed each file."""
+        return Counter(chain.from_iterable(trace.paths for trace in self.newest_first(commits)))
 
     def commits(self, commits: int) -> tuple[Commit, ...]:
         """Newest first."""

@@ -16,7 +16,6 @@ from garden_tui.store.change import Change, Edit
 from garden_tui.store.journal import Journal, Record, Step
 from garden_tui.store.queue import Decision
 from garden_tui.text import diffs, frontmatter, json_edit, markdown, yaml
-from garden_tui.text.lines import lines_of
 from garden_tui.text.wording import one_line, printable, slug
 
 _PARSERS = {".json": json_edit.load, ".yaml": yaml.load, ".yml": yaml.load}
@@ -202,7 +201,7 @@ def _is_agent_or_expert(real: Path) -> bool:
     if text is None or real.suffix != ".md":
         return text is not None and real.name == EXPERTISE_FILE
     is_agent = {"name", "description"} <= frontmatter.parse(text).keys.keys()
-    return is_agent or any(slug(h.title) == "expertise" for h in markdown.headings(lines_of(text)))
+    return is_agent or any(slug(h.title) == "expertise" for h in markdown.parse(text).headings)
 
 
 def _is_same_kind(path: Path, target: Path) -> bool:

@@ -30,6 +30,11 @@ def stamp(day: str, sources: Sequence[str]) -> str:
     return f" ({'; '.join(part for part in parts if part)})"
 
 
+def read_stamp(text: str) -> list[str]:
+    """The date, and then the sources. Empty if the text has no stamp."""
+    return found[1].split("; ") if (found := STAMP.search(text)) else []
+
+
 def without_stamp(text: str) -> str:
     return STAMP.sub("", text)
 

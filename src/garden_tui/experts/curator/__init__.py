@@ -12,7 +12,7 @@ from garden_tui.queue.details import Correction
 __all__ = ["Desk", "curate"]
 
 
-def repair(desk: Desk, delta: Delta) -> None:
+def _repair(desk: Desk, delta: Delta) -> None:
     expert = desk.find(delta.domain)
     if expert is None or expert.kind != "yaml":
         raise Refusal(f"no YAML expert is named {delta.domain}")
@@ -36,5 +36,5 @@ _BY_KIND: dict[DeltaKind, Callable[[Desk, Delta], None]] = {
     "update": revisions.update,
     "merge": revisions.merge,
     "retire": revisions.retire,
-    "repair": repair,
+    "repair": _repair,
 }

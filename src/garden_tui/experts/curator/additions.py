@@ -1,4 +1,4 @@
-"""Adding an entry: append and date it, fold a duplicate into its twin, or mark a conflict."""
+"""Adding an entry. A duplicate only adds its evidence, and a contradiction is marked."""
 
 import re
 from dataclasses import replace
@@ -9,7 +9,7 @@ from garden_tui.experts.curator import new_expert, revisions
 from garden_tui.experts.curator.desk import Desk
 from garden_tui.experts.formats import markdown_writer, yaml_additions
 from garden_tui.experts.formats.lesson import WHY, Lesson
-from garden_tui.experts.model import Document, Entry, Expert, Section
+from garden_tui.experts.model import Entry, Expert, Section
 from garden_tui.queue.delta import Delta
 from garden_tui.text import meaning
 from garden_tui.text.wording import shorten, slug
@@ -29,7 +29,14 @@ def add(desk: Desk, delta: Delta) -> None:
     lesson = _compared(desk, expert, lesson)
     document = expert.document(section.file) if section else expert.documents[0]
     with in_file(document.path):
-        text = _with_lesson(expert, document, section, (name, topic), lesson)
+        if expert.kind == "yaml":
+            text = yaml_additions.add(document.text, name, topic, lesson)
+        elif section:
+            text = markdown_writer.add(document, section, topic, lesson)
+        elif expert.kind == "embedded":
+            text = markdown_writer.add_category(document, name, lesson)
+        else:
+            text = markdown_writer.add_learnings(document, lesson)
     (written,) = desk.write(expert, document, text, added=1)
     if lesson.text not in written.text:
         raise BadFile(document.path, "left unchanged: the entry would not read back as written")
@@ -86,20 +93,3 @@ def _compared(desk: Desk, expert: Expert, lesson: Lesson) -> Lesson:
 
 def _quoted(entry: Entry) -> str:
     return f"line {entry.line}: “{shorten(entry.statement, 100)}”"
-
-
-def _with_lesson(
-    expert: Expert,
-    document: Document,
-    section: Section | None,
-    place: tuple[str, str],
-    lesson: Lesson,
-) -> str:
-    name, topic = place
-    if expert.kind == "yaml":
-        return yaml_additions.add(document.text, name, topic, lesson)
-    if section:
-        return markdown_writer.add(document, section, topic, lesson)
-    if expert.kind == "embedded":
-        return markdown_writer.add_category(document, name, lesson)
-    return markdown_writer.add_learnings(document, lesson)

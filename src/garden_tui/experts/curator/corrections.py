@@ -38,7 +38,7 @@ def correct(desk: Desk, correction: Correction, commit: str) -> None:
 def _correct_document(
     desk: Desk, expert: Expert, document: Document, cited: Mapping[str, str], commit: str
 ) -> None:
-    """From the bottom up, so that what is still to do keeps its place."""
+    """From the bottom up, so that an edit does not move the citations that remain."""
     done_from = (len(document.text) + 1, 0)
     while True:
         document = desk.current(expert).document(document.path)
@@ -81,7 +81,7 @@ def _corrected(
         is_short = entry.end_line - entry.line < 4 and all(c.name in cited for c in here)
         is_certain = "/" in spot.name or spot.kind == "symbol"  # any `config.json` might be meant
         if is_subject or (is_short and is_certain and entry.mutability == "mutable"):
-            return revisions.without(document.text, entry, document.is_yaml)
+            return revisions.without(document, [entry])
     if is_subject and (span := _listing(document, lines, number, spot.name)):
         return splice(document.text, Splice(*span))
     item = re.escape(spot.name)
@@ -109,9 +109,9 @@ def _listing(
 
 
 def _annotated(document: Document, lines: list[str], spot: Citation, note: str) -> str:
-    """Where the line says more than the reference, it stays and says what happened."""
+    """The line with a note after the citation, for a line that says too much to be removed."""
     line = lines[spot.line - 1]
-    if not document.is_yaml and markdown.fenced(lines)[spot.line - 1]:
+    if not document.is_yaml and spot.line - 1 in markdown.parse(document.text).code:
         return f"{line}  # {spot.name}: {note}"
     tail = re.match(r"[\w*/.]*(?<!\.)(\([\w, ]*\))?(:\d[\d-]*)?", line[spot.stop :])
     end = spot.stop + (tail.end() if tail else 0)

@@ -1,4 +1,4 @@
-"""The experts as the curator sees them: in a draft, with every write checked."""
+"""The curator's workplace: the experts as a draft has left them, and checked writes to it."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -29,9 +29,8 @@ class Desk:
         documents = []
         for known in expert.documents:
             text = self.draft.read(known.path) or ""
-            documents.append(
-                known if text == known.text else READERS[expert.kind](known.path, text)
-            )
+            is_same = text == known.text
+            documents.append(known if is_same else READERS[expert.kind](known.path, text))
         return replace(expert, documents=tuple(documents))
 
     def find(self, domain: str) -> Expert | None:
@@ -56,7 +55,7 @@ class Desk:
         changed: Collection[Entry] = (),
         added: int = 0,
     ) -> list[Entry]:
-        """Put `text` in the draft if nothing else differs. Returns the entries that do."""
+        """Put `text` in the draft, if `verify` accepts it. Returns the new and changed entries."""
         for problem in before.problems:
             if problem.blocks_writing:
                 raise BadFile(before.path, problem.message, problem.line)

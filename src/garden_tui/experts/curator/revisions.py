@@ -9,7 +9,7 @@ from garden_tui.experts import sections
 from garden_tui.experts.curator.desk import Desk, new_desk
 from garden_tui.experts.formats import markdown_writer, yaml_revisions
 from garden_tui.experts.formats.lesson import Lesson
-from garden_tui.experts.model import Entry, Expert
+from garden_tui.experts.model import Document, Entry, Expert
 from garden_tui.project import Project
 from garden_tui.queue.delta import Delta
 from garden_tui.store.change import Change
@@ -24,8 +24,7 @@ _PROVENANCE = re.compile(r"\b\d{4}-\d\d-\d\d\b|\b(?=[a-f]*\d)[0-9a-f]{7,40}\b|(?
 def update(desk: Desk, delta: Delta) -> None:
     """Text of `key: value` lines sets those fields. Any other text replaces the statement."""
     expert, entry = _target(desk, delta)
-    document = expert.document(entry.file)
-    own = yaml_revisions.fields(document.text, entry) if document.is_yaml else {}
+    document, own = expert.document(entry.file), _fields(expert, entry)
     lesson, allowed = desk.lesson(delta), sections.STABLE_FIELDS.get(slug(entry.section, "_"), ())
     if lesson.text == entry.text:
         return
@@ -47,8 +46,7 @@ def update(desk: Desk, delta: Delta) -> None:
 def retire(desk: Desk, delta: Delta) -> None:
     if not delta.evidence:
         raise Refusal("retiring an entry needs evidence: a commit, a path or a note")
-    expert, entry = _target(desk, delta)
-    remove(desk, expert, entry)
+    remove(desk, *_target(desk, delta))
 
 
 def merge(desk: Desk, delta: Delta) -> None:
@@ -67,10 +65,9 @@ def add_evidence(desk: Desk, expert: Expert, entry: Entry, sources: Sequence[str
     new = [source for source in dict.fromkeys(sources) if source not in entry.text]
     document = expert.document(entry.file)
     ends_in_code = entry.text.rstrip().endswith(("```", "~~~", "|"))
-    if not new or entry.mutability == "immutable" or _is_protected(expert, entry) or ends_in_code:
+    if not new or _is_protected(expert, entry) or ends_in_code:
         return
-    own = yaml_revisions.fields(document.text, entry) if document.is_yaml else {}
-    if own:
+    if own := _fields(expert, entry):
         key = yaml_revisions.source_key(own)
         text = yaml_revisions.set_field(document.text, entry, key, _joined(own.get(key, ""), *new))
         desk.write(expert, document, text, [entry])
@@ -81,23 +78,21 @@ def add_evidence(desk: Desk, expert: Expert, entry: Entry, sources: Sequence[str
 def remove(desk: Desk, expert: Expert, entry: Entry) -> None:
     _ensure_mutable(entry)
     document = expert.document(entry.file)
-    desk.write(expert, document, without(document.text, entry, document.is_yaml), [entry])
+    desk.write(expert, document, without(document, [entry]), [entry])
 
 
-def without(text: str, entry: Entry, is_yaml: bool) -> str:
-    cut = yaml_revisions.removal(text, entry) if is_yaml else Splice(entry.line - 1, entry.end_line)
-    lines = lines_of(text)
-    is_blank_before = cut.start > 0 and not lines[cut.start - 1].strip()
-    if is_blank_before and not "".join(lines[cut.stop : cut.stop + 1]).strip():
-        cut = Splice(cut.start - 1, cut.stop)
-    return splice(text, cut)
-
-
-def clear_conflict(desk: Desk, expert: Expert, entry: Entry, other: str) -> None:
-    """Take the marker off the side of a conflict that a person chose."""
-    document = expert.document(entry.file)
-    marker = rf'; conflicts with {other}|\r?\n[ \t]*conflicts_with: "?{other}"?'
-    desk.write(expert, document, re.sub(marker, "", document.text), expert.entries)
+def without(document: Document, entries: Sequence[Entry], with_sections: bool = False) -> str:
+    """The text less these entries. Where two blank lines would meet, one goes too."""
+    if document.is_yaml:
+        gone = yaml_revisions.removal(document.text, entries, with_sections)
+    else:
+        gone = {number for entry in entries for number in range(entry.line - 1, entry.end_line)}
+    lines, cuts = [*lines_of(document.text), ""], []
+    starts, stops = (sorted(n for n in gone if n + step not in gone) for step in (-1, 1))
+    for start, last in zip(starts, stops, strict=True):
+        is_spaced = start > 0 and not (lines[start - 1] + lines[last + 1]).strip()
+        cuts.append(Splice(start - 1 if is_spaced else start, last + 1))
+    return splice(document.text, *cuts)
 
 
 def _target(desk: Desk, delta: Delta) -> tuple[Expert, Entry]:
@@ -107,6 +102,11 @@ def _target(desk: Desk, delta: Delta) -> tuple[Expert, Entry]:
     if _is_protected(expert, entry):
         raise Refusal(f"{entry.section} is protected: the curator never changes a word of it")
     return expert, entry
+
+
+def _fields(expert: Expert, entry: Entry) -> dict[str, str]:
+    document = expert.document(entry.file)
+    return yaml_revisions.fields(document.text, entry) if document.is_yaml else {}
 
 
 def _is_protected(expert: Expert, entry: Entry) -> bool:
@@ -126,7 +126,7 @@ def _reword(desk: Desk, expert: Expert, entry: Entry, change: Callable[[str], st
 
 
 def _as_fields(text: str, entry: Entry, known: Iterable[str]) -> dict[str, str]:
-    """The text may be the entry's own, with some lines changed."""
+    """The fields that `text` sets. Lines that the entry has already are ignored."""
     changed = [line for line in text.split("\n") if line not in entry.text.split("\n")]
     pairs = [line.partition(": ") for line in changed or text.split("\n")]
     values = {key.strip(): value.strip() for key, _, value in pairs}
@@ -146,40 +146,26 @@ def _with_fields(
         stamp = bullets.stamp(lesson.day, [lesson.source])
         values = {key: value + stamp for key, value in values.items()}
     else:
-        values = {**_stamps(own, lesson), **values}
+        source, date = yaml_revisions.source_key(own), yaml_revisions.date_key(own)
+        values = {source: _joined(own.get(source, ""), lesson.source), date: lesson.day, **values}
     for key, value in values.items():
         text = yaml_revisions.set_field(text, entry, key, value)
     return text
 
 
-def _stamps(own: dict[str, str], lesson: Lesson) -> dict[str, str]:
-    source = yaml_revisions.source_key(own)
-    return {
-        source: _joined(own.get(source, ""), lesson.source),
-        yaml_revisions.date_key(own): lesson.day,
-    }
-
-
 def _restated(old: str, entry: Entry, lesson: Lesson) -> str:
-    """The new words, with the old stamp's sources as well as the new. Data takes no stamp."""
-    if (
-        key := entry.file.suffix != ".md"
-        and entry.text != old
-        and re.match(r"[^\n:]+:\s", entry.text)
-    ):
+    """The new words, stamped with the old sources and the new. A one-word value takes no stamp."""
+    is_field = entry.file.suffix != ".md" and entry.text != old
+    if is_field and (key := re.match(r"[^\n:]+:\s", entry.text)):
         lesson = replace(lesson, text=lesson.text.removeprefix(key[0]).strip() or lesson.text)
         if " " not in old:
             return lesson.text
-    stamp = bullets.STAMP.search(old)
-    sources = stamp[1].split("; ")[1:] if stamp else []
-    return lesson.with_reason + bullets.stamp(
-        lesson.day, list(dict.fromkeys([*sources, lesson.source]))
-    )
+    sources = dict.fromkeys([*bullets.read_stamp(old)[1:], lesson.source])
+    return lesson.with_reason + bullets.stamp(lesson.day, list(sources))
 
 
 def _stamped(old: str, day: str, sources: Sequence[str]) -> str:
-    stamp = bullets.STAMP.search(old)
-    day, *known = stamp[1].split("; ") if stamp else [day]
+    day, *known = bullets.read_stamp(old) or [day]
     return bullets.without_stamp(old) + bullets.stamp(day, [*known, ", ".join(sources)])
 
 
@@ -189,22 +175,23 @@ def _joined(old: str, *new: str) -> str:
 
 def _provenance(expert: Expert, entry: Entry) -> list[str]:
     """Every date and source that an entry carries."""
-    document = expert.document(entry.file)
-    own = yaml_revisions.fields(document.text, entry) if document.is_yaml else {}
-    stamp = bullets.STAMP.search(entry.text)
-    named = [own.get(yaml_revisions.source_key(own), ""), *(stamp[1].split("; ") if stamp else ())]
+    own = _fields(expert, entry)
+    named = [own.get(yaml_revisions.source_key(own), ""), *bullets.read_stamp(entry.text)]
     loose = [mark for mark in _PROVENANCE.findall(entry.text) if mark not in " ".join(named)]
     return [source for source in (*named, *loose) if source]
 
 
 def plan_pick(project: Project, expert: Expert, kept: Entry) -> Change:
-    """Keep this side, and retire the other."""
+    """Settle a conflict: retire the rivals of this entry, and remove its marks."""
     rivals = expert.rivals.get(kept.id)
     if not rivals:
         raise Refusal("this entry is in no conflict")
     desk = new_desk(project)
     for rival in rivals:
         remove(desk, *desk.entry(expert.domain, rival.id))
-        clear_conflict(desk, *desk.entry(expert.domain, kept.id), rival.id)
+        now = desk.current(expert)
+        document = now.document(kept.file)
+        marker = rf'; conflicts with {rival.id}|\r?\n[ \t]*conflicts_with: "?{rival.id}"?'
+        desk.write(now, document, re.sub(marker, "", document.text), now.entries)
     claim = shorten(kept.statement, 60)
     return desk.draft.change(f"Pick: {claim}", f"a person chose the opposite advice: {claim}")

@@ -1,4 +1,4 @@
-"""What is about to be written into an expert, before it takes the shape of its neighbours."""
+"""A new entry's text, reason, date and source, in no format yet."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -27,12 +27,8 @@ class Lesson:
     def with_reason(self) -> str:
         if not self.why:
             return self.text
-        return (
-            self.text
-            + ("." if self.text[-1].isalnum() or self.text[-1] == "`" else "")
-            + WHY
-            + self.why
-        )
+        stop = "." if self.text[-1].isalnum() or self.text[-1] == "`" else ""
+        return f"{self.text}{stop}{WHY}{self.why}"
 
     @property
     def sentence(self) -> str:
@@ -40,7 +36,7 @@ class Lesson:
         return self.with_reason + bullets.stamp(self.day, self.marks)
 
     def best_topic(self, topics: Iterable[str], asked: str = "") -> str | None:
-        """The group that was asked for; else one whose whole name the text uses; else ours."""
+        """The group that was asked for; else one whose whole name the text uses; else `learned`."""
         by_words = {frozenset(terms(topic)): topic for topic in topics}
         if asked:
             return by_words.get(frozenset(terms(asked)))

@@ -9,11 +9,10 @@ from garden_tui.experts.formats.markdown_reader import DATED, expertise_heading
 from garden_tui.experts.model import Document, Entry, Section
 from garden_tui.text import bullets, markdown
 from garden_tui.text.lines import Splice, indent_of, lines_of, splice
-from garden_tui.text.markdown import append
 from garden_tui.text.wording import slug
 
 LEARNINGS = "Learnings"
-"""The heading under which instructions take what has no heading of its own."""
+"""Where a lesson goes in instructions that have no heading of the name it asks for."""
 
 
 def add(document: Document, section: Section, topic: str, lesson: Lesson) -> str:
@@ -37,14 +36,14 @@ def add(document: Document, section: Section, topic: str, lesson: Lesson) -> str
 
 def add_category(document: Document, name: str, lesson: Lesson) -> str:
     """A new `###` category at the end of `## Expertise`."""
-    heading = expertise_heading(markdown.headings(lines_of(document.text)))
+    heading = expertise_heading(document.text)
     assert heading is not None
     new = ["", f"### {slug(name, ' ').title()}", "", *_dated(lesson)]
     return splice(document.text, Splice(heading.stop, heading.stop, new))
 
 
 def add_learnings(document: Document, lesson: Lesson) -> str:
-    return append(document.text, [f"## {LEARNINGS}", "", *_bullet(lesson)])
+    return markdown.append(document.text, [f"## {LEARNINGS}", "", *_bullet(lesson)])
 
 
 def reword(text: str, entry: Entry, change: Callable[[str], str]) -> str:
@@ -62,21 +61,17 @@ def reword(text: str, entry: Entry, change: Callable[[str], str]) -> str:
         body = "\n".join(filter(None, (title, bullets.escape(date + after))))
     if marker := bullets.MARKER.match(old[0]):
         new = bullets.write(body, marker[2], indent_of(old[0]))
-    else:
-        new = (
-            body.split("\n")
-            if "\n\n" not in after or after.startswith(kept)
-            else bullets.write(body)
-        )
+    else:  # new text of several paragraphs needs a bullet to stay one entry
+        is_one_piece = "\n\n" not in after or after.startswith(kept)
+        new = body.split("\n") if is_one_piece else bullets.write(body)
     return splice(text, Splice(entry.line - 1, entry.end_line, new))
 
 
 def replace_row(text: str, entry: Entry, row: str) -> str:
     if not re.fullmatch(r"\|.*\|", row):
         raise BadText("the entry is a table's row; give another, as `| a | b |`", entry.line)
-    return splice(
-        text, Splice(entry.line - 1, entry.line, ["|" + bullets.escape(f".{row[1:]}")[1:]])
-    )
+    escaped = bullets.escape(f".{row[1:]}")[1:]  # the dot keeps the first `|` from being escaped
+    return splice(text, Splice(entry.line - 1, entry.line, [f"|{escaped}"]))
 
 
 def _bullet(lesson: Lesson, marker: str = "-", column: int = 0) -> list[str]:

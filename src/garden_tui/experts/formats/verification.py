@@ -14,7 +14,7 @@ from garden_tui.text.lines import lines_of
 def verify(
     before: Document, after: Document, changed: Collection[Entry] = (), added: int = 0
 ) -> list[Entry]:
-    """Returns the entries that are new or differ. `changed` may differ or go; `added` are new."""
+    """Only `changed` may differ or go, and `added` entries be new. Returns the new and changed."""
     spared = Counter((e.section, e.text) for e in before.entries if e not in changed)
     fresh = []
     for entry in after.entries:

@@ -129,11 +129,7 @@ def _like(holder: Node, lesson: Lesson) -> list[str]:
             return [f"{_name(lesson, siblings)}: {yaml.scalar(lesson.sentence)}"]
         first = next((key for key in PROSE_KEYS if key in keys), "description")
         return _named(lesson, [first, *keys], siblings, maps[0].children[0].column - maps[0].column)
-    if (
-        len(maps) * 2 <= len(siblings)
-        or not keys
-        or keys[0] in (*SOURCE_KEYS, *DATE_KEYS, *WHY_KEYS)
-    ):
+    if len(maps) * 2 <= len(siblings) or not keys or keys[0] in SOURCE_KEYS + DATE_KEYS + WHY_KEYS:
         return [f"- {yaml.scalar(lesson.sentence)}"]
     return _item(_fields(lesson, keys))
 
@@ -164,7 +160,7 @@ def _named(lesson: Lesson, keys: list[str], siblings: list[Node], step: int) -> 
 
 
 def _name(lesson: Lesson, siblings: list[Node]) -> str:
-    """A key that speaks of safety would be read back as a protected section."""
+    """A key from the first words, less `safety`, which would make it a protected section."""
     words = [word for word in slug(lesson.text, " ").split() if not sections.is_safety(word)]
     name = "_".join(words[:6])[:60] or "entry"
     while any(sibling.key == name for sibling in siblings):

@@ -100,7 +100,7 @@ def merge_conflict(text: str) -> BadText | None:
 
 
 def cut_values(root: Node) -> Iterator[Node]:
-    """Unquoted values that YAML ends early, as it does `Fixed in #163`. `# so` is a comment."""
+    """Unquoted values that YAML ends early, as it does `Fixed in #163`. `# text` is a comment."""
     return (node for node in root.walk() if not node.children and _CUT.fullmatch(node.value))
 
 
@@ -132,17 +132,15 @@ def _with_nested(path: Path, node: Node, lines: list[str]) -> list[Section]:
 def _section(path: Path, node: Node, lines: list[str]) -> Section:
     name = node.key or "entries"
     mutability = sections.mutability(name, is_yaml=True)
+    start, stop = node.start, node.stop
+    found = [("", bullets.without_stamp(i), i, start, stop) for i in _bracketed(node, lines)]
+    found = found or [(s.topic, *_words(s, lines), s.start, s.stop) for s in slots(node, lines)]
     entries = tuple(
-        Entry(
-            path, name, "", bullets.without_stamp(item), item, node.start + 1, node.stop, mutability
-        )
-        for item in _bracketed(node, lines)
-    ) or tuple(
-        Entry(path, name, slot.topic, *_words(slot, lines), slot.start + 1, slot.stop, mutability)
-        for slot in slots(node, lines)
+        Entry(path, name, topic, statement, text, first + 1, last, mutability)
+        for topic, statement, text, first, last in found
     )
     protected = sections.is_protected(name)
-    return Section(path, name, node.start + 1, node.stop, mutability, protected, entries)
+    return Section(path, name, start + 1, stop, mutability, protected, entries)
 
 
 def _words(slot: Slot, lines: list[str]) -> tuple[str, str]:

@@ -1,7 +1,7 @@
-"""Changes or removes one entry of a YAML expert, and no line outside it."""
+"""Changes or removes entries of a YAML expert, and no line outside them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from garden_tui.errors import BadText
 from garden_tui.experts.formats.yaml_additions import DATE_KEYS, PROSE_KEYS, SOURCE_KEYS
@@ -65,21 +65,23 @@ def source_key(own: dict[str, str]) -> str:
 
 
 def date_key(own: dict[str, str]) -> str:
-    """Not `discovered` or `added`: those dates stay true."""
+    """The field for the date of a revision. `discovered` and `added` keep their first dates."""
     moving = (key for key in DATE_KEYS if key in own and key not in ("discovered", "added"))
     return next(moving, DATE_KEYS[0])
 
 
-def removal(text: str, entry: Entry) -> Splice:
-    """The entry's lines, or its whole group's if it is the last one there."""
-    lines, slot = _locate(text, entry)
-    start, stop = slot.start, slot.stop
+def removal(text: str, entries: Iterable[Entry], with_sections: bool) -> set[int]:
+    """The lines of these entries, and of the groups, or also sections, that they leave empty."""
+    lines, starts, gone = lines_of(text), {entry.line - 1 for entry in entries}, set[int]()
     for section in section_nodes(outline.parse(lines)):
-        if sum(s.holder.start == slot.holder.start for s in slots(section, lines)) == 1:
-            for node in section.children:
-                if node.start <= start < node.stop and group_of(node, lines):
-                    start, stop = node.start, node.stop
-    return Splice(start, stop)
+        inside = list(slots(section, lines))
+        gone.update(*(range(slot.start, slot.stop) for slot in inside if slot.start in starts))
+        groups = [node for node in section.children if group_of(node, lines)]
+        for node in [*groups, section] if with_sections else groups:
+            held = {slot.start for slot in inside if node.start <= slot.start < node.stop}
+            if held and held <= starts:
+                gone.update(range(node.start, node.stop))
+    return gone
 
 
 def _locate(text: str, entry: Entry) -> tuple[list[str], Slot]:

@@ -9,7 +9,7 @@ from garden_tui.experts.discovery import find_expert, find_experts
 from garden_tui.experts.model import Expert
 from garden_tui.experts.routing import patterns
 from garden_tui.experts.routing.triggers import Triggers, table
-from garden_tui.experts.routing.votes import Match, Router, precedents
+from garden_tui.experts.routing.votes import Match, Ranker, precedents
 from garden_tui.experts.teams import members
 from garden_tui.git.commits import recent_commits
 from garden_tui.host.agents.roster import Roster, load_roster
@@ -31,7 +31,7 @@ class Route:
     steps: tuple[str, ...]
     why: str
     domain: str | None = None
-    """The best guess. None if nothing speaks for any expert."""
+    """The best guess. None if no expert matches."""
     sure: bool = False
     agents: tuple[str, ...] = ()
     """In order. A command starts with `/`."""
@@ -84,7 +84,7 @@ def _ranked(
     commits = []
     with suppress(Refusal):  # without a history, the experts' own text has to do
         commits = recent_commits(project.git, _COMMITS) if len(experts) > 1 else []
-    return Router(experts, rules).rank(request, list(precedents(experts, commits)))
+    return Ranker(experts, rules).rank(request, list(precedents(experts, commits)))
 
 
 def _rivals(ranked: Sequence[Match]) -> list[str]:
@@ -108,7 +108,7 @@ def _why(ranked: Sequence[Match], request: str) -> str:
 def _agents(
     roster: Roster, domain: str, expert: Expert | None, rule: Triggers | None, steps: Sequence[str]
 ) -> tuple[str, ...]:
-    """Those that exist and are on."""
+    """For each step, the agent that exists and is switched on, or else the command."""
     active = {agent.name: agent.path for agent in roster.select()}
     found = []
     for role in (step for step in steps if step in members.ROLES):

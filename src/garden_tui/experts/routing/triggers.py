@@ -50,7 +50,7 @@ def read(path: Path, text: str) -> dict[str, Triggers] | None:
 def with_rule(path: Path, text: str, domain: str, rule: Triggers) -> str:
     """The file with one more domain, and all else as it was."""
     before = read(path, text) or {}
-    if old := before.get(domain):  # its triggers are its owner's; only commands can give way
+    if old := before.get(domain):  # the triggers stay; only commands are replaced, by agents
         gains_agents = old.agent_pattern.startswith("/") and not rule.agent_pattern.startswith("/")
         return text.replace(old.agent_pattern, rule.agent_pattern) if gains_agents else text
     if path.suffix == ".json":

@@ -1,4 +1,4 @@
-"""How people here word work on each domain: commit subjects, with the experts of their files."""
+"""Ranks the domains for a request: each word votes for the experts and commits that use it."""
 
 import math
 import re
@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from garden_tui.experts.model import Entry, Expert
+from garden_tui.experts.model import Expert
 from garden_tui.experts.ownership import Ownership
 from garden_tui.experts.routing.patterns import STEPS, classify
 from garden_tui.experts.routing.triggers import Triggers
@@ -16,7 +16,7 @@ from garden_tui.git.commits import Commit
 from garden_tui.git.kinds import parse_subject
 from garden_tui.text.words import terms
 
-FILE_NAME = re.compile(r"(?<![\w-])[\w-]+\.[a-z]{1,5}\b")
+_FILE_NAME = re.compile(r"(?<![\w-])[\w-]+\.[a-z]{1,5}\b")
 
 _EMPTY_TYPES = ("feat", "fix", "bug", "chore", "refactor")
 _SCOPE_WEIGHT = 3
@@ -24,30 +24,27 @@ _SCOPE_WEIGHT = 3
 # Support is counted in commits: a term of an expert's name is worth eight that used the term.
 _NAME = 8
 _DOUBT = 3
-"""Support for nobody, so that a term seen once says little."""
+"""Added to a term's total support, so that a term seen only once casts a weak vote."""
 _USUAL_SIZE = 6000
 
 
 @dataclass(frozen=True)
 class Precedent:
+    """A past commit: the words of its subject, and the experts that own its files."""
+
     commit: Commit
     cues: Mapping[str, int]
     domains: Mapping[str, float]
     """Near 1 for a commit that stayed in one domain, and little for one that spread."""
 
 
-def cues(request: str) -> Counter[str]:
+def _cues(request: str) -> Counter[str]:
     """Its terms and file names, each with a weight. In `fix(db): …`, the scope says the most."""
     kind, scope, rest = parse_subject(request)
     said = f"{'' if kind in _EMPTY_TYPES else kind} {rest}"
-    found = Counter(dict.fromkeys([*terms(said), *FILE_NAME.findall(rest)], 1))
+    found = Counter(dict.fromkeys([*terms(said), *_FILE_NAME.findall(rest)], 1))
     found.update(terms(scope) * _SCOPE_WEIGHT)
     return found
-
-
-def weight_of(entry: Entry) -> int:
-    """What an expert says that it is about counts for more than what it says in passing."""
-    return 5 if entry.section in ("overview", "core_implementation") else 1
 
 
 def precedents(experts: Sequence[Expert], commits: Iterable[Commit]) -> Iterator[Precedent]:
@@ -58,7 +55,7 @@ def precedents(experts: Sequence[Expert], commits: Iterable[Commit]) -> Iterator
             if domain := owner((path,)):  # tests and docs go along with work on anything
                 touched[domain] += 0.2 if roles.role(path) in ("docs", "test") else 1
         shares = {domain: (n / sum(touched.values())) ** 3 for domain, n in touched.items()}
-        yield Precedent(commit, cues(commit.subject), shares)
+        yield Precedent(commit, _cues(commit.subject), shares)
 
 
 @dataclass(frozen=True)
@@ -70,18 +67,18 @@ class Match:
     """The request's terms that speak for it, strongest first."""
 
 
-class Router:
+class Ranker:
     def __init__(self, experts: Sequence[Expert], rules: Mapping[str, Triggers]) -> None:
         self._rules = rules
         self._names = {name: terms(name) for name in (*(e.domain for e in experts), *rules)}
         self._texts = {expert.domain: _support_in(expert) for expert in experts}
 
     def rank(self, request: str, precedents: Sequence[Precedent] = ()) -> list[Match]:
-        """Best first, and only those for which something speaks. A trigger outranks all else."""
+        """Best first, and only those with a trigger or a vote. A trigger outranks all else."""
         if "build" not in STEPS[classify(request)]:
             precedents = ()  # commits tell who does the work, and not who knows the answer
         votes: dict[str, dict[str, float]] = {domain: {} for domain in self._names}
-        for term, weight in cues(request).items():
+        for term, weight in _cues(request).items():
             support = self._support(term, precedents)
             for domain, amount in support.items():
                 votes[domain][term] = weight * (amount / (sum(support.values()) + _DOUBT)) ** 0.7
@@ -102,17 +99,17 @@ class Router:
     def _match(self, domain: str, request: str, votes: Mapping[str, float]) -> Match:
         triggers = self._rules.get(domain, Triggers(())).triggers
         hits = tuple(trigger for trigger in triggers if _says(request, trigger))
-        return Match(
-            domain, hits, sum(votes.values()), tuple(sorted(votes, key=lambda t: -votes[t]))
-        )
+        strongest = sorted(votes, key=lambda term: -votes[term])
+        return Match(domain, hits, sum(votes.values()), tuple(strongest))
 
 
 def _support_in(expert: Expert) -> dict[str, float]:
-    """Scaled to one size, so that a long expert does not win by length."""
+    """By term. The overview counts most, and a long expert does not win by its length."""
     counts: Counter[str] = Counter()
     for entry in expert.entries:
         text = f"{entry.topic} {entry.text}"
-        counts.update([*terms(text), *FILE_NAME.findall(text)] * weight_of(entry))
+        weight = 5 if entry.section in ("overview", "core_implementation") else 1
+        counts.update([*terms(text), *_FILE_NAME.findall(text)] * weight)
     scale = _USUAL_SIZE / max(counts.total(), 1)
     return {term: math.log1p(times * scale) ** 2 / 8 for term, times in counts.items()}
 

@@ -10,7 +10,7 @@ from garden_tui.errors import BadFile, Refusal
 from garden_tui.experts import sections
 from garden_tui.experts.discovery import find_experts
 from garden_tui.experts.formats import verbatim
-from garden_tui.experts.teams import creation, first_knowledge, members
+from garden_tui.experts.teams import creation, first_knowledge, members, survey
 from garden_tui.host.agents import switches
 from garden_tui.host.agents.agent import Agent
 from garden_tui.host.agents.roster import load_roster
@@ -18,11 +18,13 @@ from garden_tui.project import Project
 from garden_tui.store.change import Change, Draft
 from garden_tui.text import markdown, yaml
 from garden_tui.text.lines import indented, lines_of
+from garden_tui.text.markdown import Markdown
 from garden_tui.text.wording import shorten, slug
 
 REFERENCE_FILE = "reference.md"
 
-_NUMBERED = re.compile(r"(\*\*)?\d+[.)][* ]")
+_BOLD_STEP = re.compile(r"\*\*\d+[.)][* ]")
+_JOB_SUFFIX = re.compile(r"(?<=.)-(agent|expert|specialist|pro)$")
 _PROCEDURE = re.compile(
     r"(?i)\b(workflow|process|steps?|approach|methodology|procedure|instructions|phase"
     r"|when invoked|you will)\b"
@@ -33,6 +35,7 @@ _ANALYSIS = re.compile(
 )
 
 _ROOM_TO_GROW = 0.85
+"""The share of its budget that the new expertise may fill."""
 
 
 @dataclass(frozen=True)
@@ -55,8 +58,8 @@ class Absorbed:
 
 
 def absorb(text: str, day: str, room: int) -> Absorbed:
-    """`room` is the lines that the expertise can take. Safety has the first claim on them."""
-    parts = [part for part in _parts(lines_of(text)) if part.lines]
+    """`room` is how many lines the expertise can take. Safety rules get them first."""
+    parts = [part for part in _parts(markdown.parse(text)) if part.lines]
     knowledge = [part for part in parts if part.kind == "knowledge"]
     written: dict[str, list[str]] = {"safety_protocols": [], "knowledge": []}
     reference = []
@@ -84,32 +87,29 @@ def _entry(part: _Part, section: str, day: str) -> list[str]:
     return [f"  - {name}: {yaml.scalar(shorten(part.title, 100))}", *indented(fields, 4)]
 
 
-def _parts(lines: list[str]) -> Iterator[_Part]:
-    body, code = markdown.frontmatter_stop(lines), markdown.fenced(lines)
-    headings = markdown.headings(lines)
-    starts = [heading.start for heading in headings]
-    yield from _section("Role", lines, code, body, min(starts, default=len(lines)), False)
-    for heading, stop in zip(headings, [*starts[1:], len(lines)], strict=False):
-        above = (h for h in headings if h.level > 1 and h.start <= heading.start < h.stop)
-        is_procedure = any(_PROCEDURE.search(h.title) for h in (*above, heading) if h.level > 1)
-        is_procedure &= not sections.is_safety(heading.title)
-        yield from _section(
-            heading.title or "Notes", lines, code, heading.start, stop, is_procedure
-        )
-    yield _Part("knowledge", "The original frontmatter", lines[:body])
+def _parts(page: Markdown) -> Iterator[_Part]:
+    starts = [*(heading.start for heading in page.headings), len(page.lines)]
+    yield from _section("Role", page, page.body_start, starts[0], False)
+    for heading, stop in zip(page.headings, starts[1:], strict=True):
+        titles = (h.title for h in page.above(heading.start) if h.level > 1)
+        is_procedure = any(map(_PROCEDURE.search, titles)) and not sections.is_safety(heading.title)
+        yield from _section(heading.title or "Notes", page, heading.start, stop, is_procedure)
+    yield _Part("knowledge", "The original frontmatter", page.lines[: page.body_start])
 
 
 def _section(
-    title: str, lines: list[str], code: list[bool], start: int, stop: int, is_procedure: bool
+    title: str, page: Markdown, start: int, stop: int, is_procedure: bool
 ) -> Iterator[_Part]:
-    """A numbered list is steps under a heading, or after a sentence, that says so."""
-    items = [n for n in range(start, stop) if not code[n] and _NUMBERED.match(lines[n])]
+    """A numbered list counts as steps if its heading, or the sentence before it, says so."""
+    lines, blocks = page.lines, page.between(start, stop)
+    bold = (n for n in range(start, stop) if n not in page.code and _BOLD_STEP.match(lines[n]))
+    items = sorted([*bold, *(block.start for block in blocks if page.is_numbered(block))])
     lead = verbatim.trimmed(lines[start : items[0] if items else stop])
     is_announced = bool(items and lead and _PROCEDURE.search(lead[-1]) and lead[-1][0] != "#")
     if not is_procedure and (not is_announced or sections.is_safety(title)):
         yield _Part("knowledge", title, verbatim.trimmed(lines[start:stop]))
         return
-    prose = (n for n in range(max(items, default=stop), stop) if _is_new_paragraph(lines, code, n))
+    prose = (b.start for b in blocks if b.kind == "paragraph" and b.start > items[-1])
     end = stop if is_procedure else next(prose, stop)
     steps = [_step(lines[i], lines[i:j]) for i, j in pairwise([*items, end])]
     if not is_procedure:
@@ -119,20 +119,9 @@ def _section(
     yield from steps
 
 
-def _is_new_paragraph(lines: list[str], code: list[bool], number: int) -> bool:
-    line = lines[number]
-    is_plain = line[:1].isalpha() or line.startswith("**")
-    return is_plain and not (code[number] or lines[number - 1].strip() or _NUMBERED.match(line))
-
-
 def _step(title: str, lines: list[str]) -> _Part:
     is_analysis = _ANALYSIS.search(" ".join(title.split()[:6]))
     return _Part("plan" if is_analysis else "build", title, verbatim.trimmed(lines))
-
-
-def default_domain(agent: Agent) -> str:
-    name = re.sub(r"(?<=.)-(agent|expert|specialist|pro)$", "", slug(agent.short_name))
-    return name[:60].rstrip("-")
 
 
 def plan_absorb(project: Project, name: str, domain: str | None = None) -> Change:
@@ -141,8 +130,8 @@ def plan_absorb(project: Project, name: str, domain: str | None = None) -> Chang
         raise Refusal(f"{agent.name} is in the team of {owner.domain} already")
     if not agent.text:
         raise BadFile(agent.path, agent.reason)
-    domain = domain or default_domain(agent)
-    path, found = creation.new_expertise(project, domain), creation.look_at(project, domain)
+    domain = domain or _JOB_SUFFIX.sub("", slug(agent.short_name))[:60].rstrip("-")
+    path, found = creation.new_expertise(project, domain), survey.survey(project, domain)
     purpose = shorten(agent.description.partition(". ")[0], 300) or f"Work on {domain}"
     head = lines_of(first_knowledge.expertise_text(purpose, found))
     room = int(project.config_or_defaults().budget * _ROOM_TO_GROW) - len(head) - 7
@@ -156,7 +145,7 @@ def plan_absorb(project: Project, name: str, domain: str | None = None) -> Chang
         where = f"{project.places.relative(reference)} (as of {project.today()})"
         lines += ["", f"further_reading: {where}"]
         draft.notes.append(f"What did not fit the budget is in {reference.name}")
-    creation.write_new(draft, path, creation.sound(path, verbatim.joined(lines)).text)
+    creation.write_expertise(draft, path, lines)
     can_run = not agent.tools or any(tool.startswith("Bash") for tool in agent.tools)
     for role, member in creation.add_team(project, draft, domain, path, purpose, can_run).items():
         if steps := parts.steps.get(role):

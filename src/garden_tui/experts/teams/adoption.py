@@ -8,12 +8,12 @@ from garden_tui.experts.teams import creation, members
 from garden_tui.host.agents import agent
 from garden_tui.project import Project
 from garden_tui.store.change import Change, Draft
-from garden_tui.text import frontmatter, markdown
-from garden_tui.text.lines import Splice, indent_of, lines_of, splice
+from garden_tui.text import bullets, frontmatter, markdown
+from garden_tui.text.lines import Splice, indent_of, splice
+from garden_tui.text.markdown import Markdown
 
 _SUBMITS = "garden-tui queue add"
-_STEP = re.compile(r"\d+[.)] +|#{2,6} +")
-# What the step's title says, the surest first.
+# Titles that the editing step may have, the surest first.
 _TITLES = (
     re.compile(r"(?i)\W*((step|phase) )?[\d\W]*(update|edit|write|save|rewrite)\b.{0,40}expertise"),
     re.compile(r"(?i).*\b(update|apply|edit|record|write)\b.{0,40}(expert|learning|knowledge)"),
@@ -36,27 +36,20 @@ def plan_adopt(project: Project, domain: str) -> Change:
     return draft.change(f"Adopt {domain}", f"the improve step of {domain} now submits deltas")
 
 
-def is_adopted(text: str) -> bool:
-    return _SUBMITS in text
-
-
 def adopt(text: str, domain: str) -> str:
-    """The step's advice on what to record stays. Raises `BadText`."""
-    if is_adopted(text):
+    """Replace the step that edits, but keep its advice on what to record. Raises `BadText`."""
+    if _SUBMITS in text:
         return text
-    lines = lines_of(text)
-    code = markdown.fenced(lines)
-    steps = {
-        n: found for n, line in enumerate(lines) if not code[n] and (found := _STEP.match(line))
-    }
-    titled = (n for title in _TITLES for n in steps if title.match(lines[n], steps[n].end()))
+    page = markdown.parse(text)
+    lines, steps = page.lines, _steps(page)
+    titled = (n for title in _TITLES for n in steps if title.match(steps[n]))
     if (start := next(titled, None)) is None:
         new = ["## Submitting changes", "", *members.submitting(domain, 0)]
         return _with_bash(markdown.append(text, new))
-    marker, is_heading = steps[start][0], lines[start].startswith("#")
+    marker, is_heading = lines[start].partition(steps[start])[0], lines[start].startswith("#")
     later = (n for n in steps if n > start and (lines[n].startswith("#") or not is_heading))
     inside = range(start + 1, next(later, len(lines)))
-    orders = [n for n in inside if not code[n] and _is_bare_order(lines, n)]
+    orders = [n for n in inside if n not in page.code and _is_bare_order(lines, n)]
     title = f"{marker}Submit deltas" if is_heading else f"{marker}**Submit deltas**"
     step = [title, "", *members.submitting(domain, 0 if is_heading else len(marker))]
     step += [""] if any(lines[start + 1 : start + 2]) else []
@@ -64,8 +57,16 @@ def adopt(text: str, domain: str) -> str:
     return _with_bash(changed)
 
 
+def _steps(page: Markdown) -> dict[int, str]:
+    """By line, the titles of the numbered items and of the `##` headings and below."""
+    items = (block.start for block in page.blocks if page.is_numbered(block))
+    titles = {n: bullets.read(page.lines[n : n + 1]) for n in items}
+    titles |= {h.start: h.title for h in page.headings if page.lines[h.start].startswith("##")}
+    return dict(sorted(titles.items()))
+
+
 def _is_bare_order(lines: list[str], number: int) -> bool:
-    """One with lines under it introduces them, and has to stay."""
+    """An order to edit the expertise, unless it introduces the indented lines under it."""
     following = lines[number + 1] if number + 1 < len(lines) else ""
     has_more = following.strip() and indent_of(following) > indent_of(lines[number])
     return bool(_ORDER_TO_EDIT.match(lines[number])) and not has_more

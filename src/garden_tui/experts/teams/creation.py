@@ -1,70 +1,42 @@
 """Making experts, giving them teams, and keeping the table and the routing current."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from garden_tui.errors import BadFile, Refusal
 from garden_tui.experts.curator.new_expert import expertise_path
 from garden_tui.experts.discovery import find_expert, find_experts
-from garden_tui.experts.formats import yaml_reader
+from garden_tui.experts.formats import verbatim, yaml_reader
 from garden_tui.experts.model import Document, Expert
 from garden_tui.experts.routing import triggers
-from garden_tui.experts.teams import first_knowledge, members, survey, table
-from garden_tui.experts.teams.members import ROLES, member
-from garden_tui.experts.teams.survey import Survey
-from garden_tui.git.checkout import working_files
-from garden_tui.git.commits import recent_commits
-from garden_tui.git.kinds import is_ordinary
+from garden_tui.experts.teams import first_knowledge, survey, table
+from garden_tui.experts.teams.members import ROLES, agent_name, agent_text, member
 from garden_tui.host.agents.roster import load_roster
 from garden_tui.project import Project
-from garden_tui.store import files
 from garden_tui.store.change import Change, Draft
-from garden_tui.text.globs import matching
 from garden_tui.text.wording import shorten, slug
-
-_COMMITS = 1000
 
 
 def plan_create(
     project: Project, domain: str, embedded: bool = False, globs: Sequence[str] = ()
 ) -> Change:
-    """Filled from the files that `globs` match, or else from those that bear the domain's name."""
     draft, path = Draft(), new_expertise(project, domain)
-    found = look_at(project, domain, globs)
+    found = survey.survey(project, domain, globs)
     purpose = first_knowledge.describe(domain, found)
     if not found.scope:
         draft.notes.append(f"No file bears the name {domain}, so it starts empty; see --path")
     if embedded:
         folder = project.places.root / ".claude/commands/experts" / f"{domain}-expert"
         stem = f"{slug(domain, '_')}_expert"
-        for role, text in first_knowledge.command_texts(
-            domain, found, project.today().isoformat()
-        ).items():
+        commands = first_knowledge.command_texts(domain, found, project.today().isoformat())
+        for role, text in commands.items():
             write_new(draft, folder / f"{stem}_{role}.md", text)
-        pattern = f"/experts:{folder.name}:{stem}_{{role}}"
-        register(
-            project,
-            draft,
-            _row(project, domain, purpose, folder, ("plan", "build", "improve")),
-            pattern,
-        )
+        row = _row(project, domain, purpose, folder, list(commands))
+        register(project, draft, row, f"/experts:{folder.name}:{stem}_{{role}}")
     else:
         write_new(draft, path, first_knowledge.expertise_text(purpose, found))
         add_team(project, draft, domain, path, purpose, found.is_operational)
     return draft.change(f"Create the expert {domain}", f"{domain} joins the experts")
-
-
-def missing_roles(project: Project, expert: Expert) -> list[str]:
-    """What `plan_team` would add."""
-    names = {agent.name for agent in load_roster(project).agents if agent.scope == "project"}
-    return [
-        role
-        for role in members.ROLES
-        if expert.kind == "yaml"
-        and members.member(expert, role) is None
-        and members.agent_name(_short(expert), role) not in names
-    ]
 
 
 def plan_team(project: Project, domain: str) -> Change:
@@ -73,8 +45,11 @@ def plan_team(project: Project, domain: str) -> Change:
     if expert.kind != "yaml":
         hint = "; convert it first" if expert.kind == "embedded" else ""
         raise Refusal(f"{domain} has no expertise.yaml for a team to work from{hint}")
-    wanted = missing_roles(project, expert)
-    add_team(project, draft, _short(expert), expert.path, purpose_of(expert), True, wanted)
+    # The second of two namesakes is called by its path, which cannot be part of an agent's name.
+    name = slug(domain) if "/" in domain else domain
+    taken = _project_agents(project)
+    wanted = [r for r in ROLES if not member(expert, r) and agent_name(name, r) not in taken]
+    add_team(project, draft, name, expert.path, purpose_of(expert), True, wanted)
     return draft.change(f"Give {domain} its team", f"{domain} gets its team")
 
 
@@ -88,24 +63,6 @@ def new_expertise(project: Project, domain: str) -> Path:
     return path
 
 
-def look_at(project: Project, domain: str, globs: Sequence[str] = ()) -> Survey:
-    root, paths, commits = project.places.root, working_files(project.git), []
-    paths = [p for p in paths if p.isprintable() and (root / p).is_file()]
-    with suppress(Refusal):  # the files alone are enough
-        commits = list(filter(is_ordinary, recent_commits(project.git, _COMMITS)))
-    own = [] if globs else survey.named_after(domain, paths, commits)
-    for glob in globs:
-        if not (found := matching([glob], paths)):
-            raise Refusal(f"no file matches {glob}; give paths from the project's root")
-        own += found
-
-    def read(path: str) -> str:
-        is_inside = (root / path).resolve().is_relative_to(root)
-        return files.read_if_possible(root / path) if is_inside else ""
-
-    return survey.survey(sorted(set(own)), paths, commits, read)
-
-
 def add_team(
     project: Project,
     draft: Draft,
@@ -113,20 +70,20 @@ def add_team(
     expertise: Path,
     purpose: str,
     is_operational: bool = True,
-    wanted: Sequence[str] = tuple(members.ROLES),
+    wanted: Sequence[str] = tuple(ROLES),
 ) -> dict[str, Path]:
     """Write the agents, and register the expert. Returns their files, by role."""
     folder = expertise_path(project.places.root, domain).parent
-    team = {role: folder / f"{members.agent_name(domain, role)}.md" for role in wanted}
-    others = {a.name: a.path for a in load_roster(project).agents if a.scope == "project"}
+    team = {role: folder / f"{agent_name(domain, role)}.md" for role in wanted}
+    others = _project_agents(project)
     for role, path in team.items():
-        name = members.agent_name(domain, role)
+        name = agent_name(domain, role)
         if name in others and draft.read(others[name]) is not None:
             raise BadFile(others[name], f"is named {name} already; nothing was changed")
-        text = members.agent_text(domain, role, project.places.relative(expertise), is_operational)
+        text = agent_text(domain, role, project.places.relative(expertise), is_operational)
         write_new(draft, path, text)
-    row = _row(project, domain, purpose, expertise.parent, tuple(members.ROLES))
-    register(project, draft, row, members.agent_name(domain, "{role}"))
+    row = _row(project, domain, purpose, expertise.parent, tuple(ROLES))
+    register(project, draft, row, agent_name(domain, "{role}"))
     return team
 
 
@@ -164,7 +121,13 @@ def write_new(draft: Draft, path: Path, text: str) -> None:
     draft.write(path, text)
 
 
-def sound(path: Path, text: str) -> Document:
+def write_expertise(draft: Draft, path: Path, lines: Sequence[str]) -> Document:
+    document = valid_expertise(path, verbatim.joined(lines))
+    write_new(draft, path, document.text)
+    return document
+
+
+def valid_expertise(path: Path, text: str) -> Document:
     """An expertise file that is about to be written, refused unless it is valid."""
     document = yaml_reader.read(path, text)
     for problem in (problem for problem in document.problems if problem.severity == "error"):
@@ -181,6 +144,5 @@ def _row(
     return table.ExpertRow(domain, short, f"{project.places.relative(folder)}/", ", ".join(members))
 
 
-def _short(expert: Expert) -> str:
-    """Of two experts with one name, the second is called by its path, which names no agent."""
-    return slug(expert.domain) if "/" in expert.domain else expert.domain
+def _project_agents(project: Project) -> dict[str, Path]:
+    return {a.name: a.path for a in load_roster(project).agents if a.scope == "project"}

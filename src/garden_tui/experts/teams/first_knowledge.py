@@ -1,4 +1,4 @@
-"""A new expert's first knowledge, in either variant."""
+"""Writes a survey as a new expert's first text: an `expertise.yaml`, or embedded commands."""
 
 import io
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ def expertise_text(description: str, survey: Survey) -> str:
         for u in survey.usage
     ]
     tree = {"entry_point": "Which file does the change concern?", "branches": branches}
-    sections = {
+    sections: dict[str, dict[str, Any]] = {
         "overview": {
             "description": description,
             "scope": ", ".join(survey.scope),
@@ -35,12 +35,12 @@ def expertise_text(description: str, survey: Survey) -> str:
         },
         "decision_trees": {"where_a_change_goes": branches and tree},
     }
-    filled = {name: _filled(section) for name, section in sections.items()}
+    filled = {name: {k: v for k, v in keys.items() if v} for name, keys in sections.items()}
     return "\n".join(_dumped({name: section}) for name, section in filled.items() if section)
 
 
 def command_texts(domain: str, survey: Survey, day: str) -> dict[str, str]:
-    """By role. Plan knows where things are, build knows the habits, and improve feeds both."""
+    """By role. Plan gets the files, build gets the conventions, and improve points to both."""
     scope = [("Scope", f"{describe(domain, survey)}. {survey.size}".strip())]
     usage = [(u.file, f"Changed in {u.observed}. {_advice(u)}") for u in survey.usage]
     categories: dict[str, dict[str, Sequence[tuple[str, str]]]] = {
@@ -68,10 +68,6 @@ def _advice(usage: FileUse) -> str:
     if usage.companions:
         return f"Expect to change {' and '.join(usage.companions)} too"
     return "No other file usually changes with it"
-
-
-def _filled(section: Any) -> dict[str, Any]:
-    return {key: value for key, value in section.items() if value}
 
 
 def _dumped(data: dict[str, Any]) -> str:

@@ -2,20 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from garden_tui.errors import BadFile, Refusal
+from garden_tui.experts.curator.new_expert import overview
+from garden_tui.experts.curator.revisions import without
 from garden_tui.experts.discovery import find_expert, find_experts
-from garden_tui.experts.formats import verbatim, yaml_reader
+from garden_tui.experts.formats import verbatim
 from garden_tui.experts.links import links
-from garden_tui.experts.model import Document, Entry, Expert
-from garden_tui.experts.teams import creation, first_knowledge, subjects
-from garden_tui.experts.teams.survey import Survey
+from garden_tui.experts.model import Entry, Expert
+from garden_tui.experts.teams import creation, subjects
 from garden_tui.findings import Finding
 from garden_tui.project import Project
 from garden_tui.store.change import Change, Draft
-from garden_tui.text import outline
 from garden_tui.text.lines import Splice, lines_of, splice
 from garden_tui.text.wording import count, slug
 
@@ -44,18 +44,14 @@ def plan_split(
     into = into or next((word for word in words if word not in taken), f"{domain}-2")
     path, old = creation.new_expertise(project, into), expert.documents[0]
     purpose = f"Work on {', '.join(words) or into}; split from {domain}"
-    overview = [entry for entry in expert.entries if entry.section == "overview"]
-    moved = lines_of(without(old, [*overview, *staying]))
-    body = [line for line in moved if line.rstrip() != "---"]
-    new = creation.sound(
-        path,
-        verbatim.joined([*lines_of(first_knowledge.expertise_text(purpose, Survey())), "", *body]),
-    )
-    rest = creation.sound(old.path, without(old, leaving))
+    old_overview = [entry for entry in expert.entries if entry.section == "overview"]
+    moved = lines_of(without(old, [*old_overview, *staying], with_sections=True))
+    body = verbatim.trimmed([line for line in moved if line.rstrip() != "---"])
+    new = creation.write_expertise(draft, path, [*overview(purpose), "", *body])
+    rest = creation.valid_expertise(old.path, without(old, leaving, with_sections=True))
     if Counter(e.text for e in old.entries) - Counter(e.text for e in rest.entries + new.entries):
         raise BadFile(old.path, "cannot be split without changing an entry; nothing was changed")
     draft.write(old.path, rest.text)
-    creation.write_new(draft, path, new.text)
     creation.add_team(project, draft, into, path, purpose)
     _relink(project, draft, replace(expert, documents=(rest,)), Expert(into, "yaml", (new,)))
     reason = f"{count(len(leaving), 'entry', 'entries')} of {domain} move to {into}"
@@ -79,7 +75,7 @@ def _leaving(draft: Draft, expert: Expert, ids: Sequence[str]) -> Sequence[Entry
 
 
 def _relink(project: Project, draft: Draft, rest: Expert, new: Expert) -> None:
-    """A `see_also` whose topic moved follows it."""
+    """Point each `see_also` whose topic moved at the new expert."""
     others = [e for e in find_experts(project) if e.kind == "yaml" and e.domain != rest.domain]
     name = re.compile(rf"(?<![\w-]){re.escape(rest.domain)}(?![\w-])")
     for document in (expert.documents[0] for expert in (*others, rest, new)):
@@ -91,29 +87,3 @@ def _relink(project: Project, draft: Draft, rest: Expert, new: Expert) -> None:
                 for n in [n for n in near if name.search(lines[n])][:1]:
                     changed = name.sub(new.domain, lines[n], 1)
                     draft.write(document.path, splice(text, Splice(n, n + 1, [changed])))
-
-
-def without(document: Document, entries: Collection[Entry]) -> str:
-    """The text less these entries, and less the groups and sections that they leave empty."""
-    lines = lines_of(document.text)
-    starts, gone = {entry.line - 1 for entry in entries}, set[int]()
-    for section in yaml_reader.section_nodes(outline.parse(lines)):
-        slots = list(yaml_reader.slots(section, lines))
-        gone.update(
-            n for slot in slots if slot.start in starts for n in range(slot.start, slot.stop)
-        )
-        for node in (section, *section.children):
-            inside = [
-                slot.start in starts for slot in slots if node.start <= slot.start < node.stop
-            ]
-            if inside and all(inside):
-                gone.update(range(node.start, node.stop))
-    for number in range(1, len(lines)):  # the gap after something that went goes too
-        if number - 1 in gone and not lines[number].strip() and _follows_a_gap(lines, gone, number):
-            gone.add(number)
-    return splice(document.text, *(Splice(number, number + 1) for number in gone))
-
-
-def _follows_a_gap(lines: list[str], gone: set[int], number: int) -> bool:
-    kept = next((n for n in range(number - 1, -1, -1) if n not in gone), None)
-    return kept is None or not lines[kept].strip()

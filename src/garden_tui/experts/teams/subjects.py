@@ -2,47 +2,22 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
+from operator import not_
+from typing import TypeVar
 
 from garden_tui.experts.model import Entry, Expert
 from garden_tui.text import words
-from garden_tui.text.words import terms
 
+T = TypeVar("T")
 Vector = dict[str, float]
 
 _MOST_ENTRIES = 1500
 _TRIES = 8
 _LEAST_ENTRIES = 4
 _LEAST_SHARE = 0.25
-
-
-def tf_idf(texts: Iterable[str]) -> list[Vector]:
-    """TF-IDF, of length 1. A term that only one text has links it to nothing, and is left out."""
-    counts = [Counter(terms(text)) for text in texts]
-    spread = Counter(term for count in counts for term in count)
-    rarity = {term: math.log(len(counts) / n) for term, n in spread.items() if 1 < n < len(counts)}
-    return [
-        unit({t: (1 + math.log(n)) * rarity[t] for t, n in count.items() if t in rarity})
-        for count in counts
-    ]
-
-
-def unit(vector: Mapping[str, float]) -> Vector:
-    length = math.hypot(*vector.values()) or 1
-    return {term: weight / length for term, weight in vector.items()}
-
-
-def total(some: Iterable[Vector]) -> Vector:
-    summed: Vector = {}
-    for vector in some:
-        for term, weight in vector.items():
-            summed[term] = summed.get(term, 0) + weight
-    return summed
-
-
-def dot(one: Vector, other: Vector) -> float:
-    return sum(weight * other.get(term, 0) for term, weight in one.items())
 
 
 @dataclass(frozen=True)
@@ -58,7 +33,7 @@ class Division:
     def is_clear(self) -> bool:
         smaller, larger = sorted((len(self.leaving), len(self.staying)))
         is_even = smaller >= max(_LEAST_ENTRIES, _LEAST_SHARE * (smaller + larger))
-        # A few entries fall apart by chance, so they have to fall further apart.
+        # A small expert can split into two groups by chance, so it is allowed less overlap.
         return is_even and self.overlap < min(max((smaller + larger) / 240, 0.08), 0.25)
 
 
@@ -69,18 +44,17 @@ def movable(expert: Expert) -> list[Entry]:
 
 
 def divide(expert: Expert) -> Division | None:
-    """The best parting by the entries' words, however poor. The side that fits the name stays."""
+    """The best two groups, even if they overlap. The one that fits the expert's name stays."""
     entries = movable(expert)
     if not 2 <= len(entries) <= _MOST_ENTRIES:
         return None
-    vectors = tf_idf(_words_of(entry) for entry in entries)
+    vectors = _tf_idf(_words_of(entry) for entry in entries)
     seeds = sorted(vectors, key=len, reverse=True)[:_TRIES]
     partings = [sides for seed in seeds if len(set(sides := _two_means(vectors, seed))) == 2]
     if not partings:
         return None
     sides = max(partings, key=lambda sides: _cohesion(vectors, sides))
-    pairs = list(zip(entries, sides, strict=True))
-    groups = [tuple(entry for entry, side in pairs if side is wanted) for wanted in (True, False)]
+    groups = _parted(entries, sides)
     leaving, staying = sorted(groups, key=lambda group: (_fit(expert.domain, group), len(group)))
     names = telling_words(leaving, staying), telling_words(staying, leaving)
     return Division(leaving, staying, *names, _overlap(vectors, sides))
@@ -111,34 +85,58 @@ def _fit(domain: str, entries: Sequence[Entry]) -> float:
 
 def _two_means(vectors: Sequence[Vector], seed: Vector) -> tuple[bool, ...]:
     """Starts from the half of the entries that is nearest to `seed` and its neighbours."""
-    near = unit(total(sorted(vectors, key=lambda v: -dot(v, seed))[: len(vectors) // 4 + 1]))
-    closeness = [dot(vector, near) for vector in vectors]
+    near = _unit(_total(sorted(vectors, key=lambda v: -_dot(v, seed))[: len(vectors) // 4 + 1]))
+    closeness = [_dot(vector, near) for vector in vectors]
     middle = sorted(closeness)[(len(vectors) - 1) // 2]
     sides = tuple(value > middle for value in closeness)
     for _ in range(20):
-        one, other = map(unit, _sums(vectors, sides))
-        before, sides = sides, tuple(dot(v, one) > dot(v, other) for v in vectors)
+        one, other = (_unit(_total(side)) for side in _parted(vectors, sides))
+        before, sides = sides, tuple(_dot(v, one) > _dot(v, other) for v in vectors)
         if sides == before:
             break
     return sides
 
 
-def _sums(vectors: Sequence[Vector], sides: Sequence[bool]) -> list[Vector]:
-    pairs = list(zip(vectors, sides, strict=True))
-    return [total(vector for vector, side in pairs if side is wanted) for wanted in (True, False)]
+def _parted(items: Sequence[T], sides: Sequence[bool]) -> list[tuple[T, ...]]:
+    return [tuple(compress(items, sides)), tuple(compress(items, map(not_, sides)))]
 
 
 def _cohesion(vectors: Sequence[Vector], sides: Sequence[bool]) -> float:
-    return float(sum(dot(summed, summed) ** 0.5 for summed in _sums(vectors, sides)))
+    return sum(math.hypot(*_total(side).values()) for side in _parted(vectors, sides))
 
 
 def _overlap(vectors: Sequence[Vector], sides: Sequence[bool]) -> float:
-    """Against the looser side, so that one tight topic among many is not taken for a domain."""
-    one, other = _sums(vectors, sides)
-    sizes = [
-        sum(bool(v) and s is w for v, s in zip(vectors, sides, strict=True)) for w in (True, False)
-    ]
+    """Compared with the less uniform side, so that one narrow topic is not taken for a domain."""
+    groups = _parted(vectors, sides)
+    (one, other), sizes = map(_total, groups), [sum(map(bool, group)) for group in groups]
     if min(sizes) < 2:
         return 1
-    within = min((dot(s, s) - n) / (n * (n - 1)) for s, n in zip((one, other), sizes, strict=True))
-    return dot(one, other) / (sizes[0] * sizes[1]) / within if within > 1e-9 else 1
+    within = min((_dot(s, s) - n) / (n * (n - 1)) for s, n in zip((one, other), sizes, strict=True))
+    return _dot(one, other) / (sizes[0] * sizes[1]) / within if within > 1e-9 else 1
+
+
+def _tf_idf(texts: Iterable[str]) -> list[Vector]:
+    """Of length 1. A term that only one text has links it to no other, and is left out."""
+    counts = [Counter(words.terms(text)) for text in texts]
+    spread = Counter(term for count in counts for term in count)
+    rarity = {term: math.log(len(counts) / n) for term, n in spread.items() if 1 < n < len(counts)}
+    return [
+        _unit({t: (1 + math.log(n)) * rarity[t] for t, n in count.items() if t in rarity})
+        for count in counts
+    ]
+
+
+def _unit(vector: Vector) -> Vector:
+    length = math.hypot(*vector.values()) or 1
+    return {term: weight / length for term, weight in vector.items()}
+
+
+def _total(vectors: Iterable[Vector]) -> Vector:
+    summed: Vector = {}
+    for term, weight in (pair for vector in vectors for pair in vector.items()):
+        summed[term] = summed.get(term, 0) + weight
+    return summed
+
+
+def _dot(one: Vector, other: Vector) -> float:
+    return sum(weight * other.get(term, 0) for term, weight in one.items())

@@ -8,7 +8,6 @@ from garden_tui.text import markdown
 from garden_tui.text.lines import Splice, lines_of, splice
 from garden_tui.text.wording import one_line, slug
 
-_RULE = re.compile(r"\s*\|[-:| \t]+")
 _EMPTY = ["## Experts", "", "| Domain | Purpose | Location |", "| --- | --- | --- |"]
 _COLUMNS = {
     "location": r"location|path|folder|director|where|file|expertise",
@@ -26,20 +25,20 @@ class ExpertRow:
 
 
 def has_table(text: str) -> bool:
-    return _find(lines_of(text)) is not None
+    return _find(text) is not None
 
 
 def with_rows(text: str, rows: Sequence[ExpertRow]) -> str | None:
-    """A known domain keeps its own words, and only its location is corrected.
+    """The text with these rows. In a row that exists, only the location is corrected.
 
     None if there is no table, and the file ends inside a code block.
     """
     if not has_table(text):
         text = markdown.append(text, _EMPTY)
     for row in rows:
-        if (table := _find(lines := lines_of(text))) is None:
+        if (table := _find(text)) is None:
             return None
-        text = splice(text, _placed(lines, table, row))
+        text = splice(text, _placed(lines_of(text), table, row))
     return text
 
 
@@ -60,18 +59,14 @@ def _placed(lines: list[str], table: range, row: ExpertRow) -> Splice:
     return Splice(table.stop, table.stop, [f"| {' | '.join(escaped)} |"])
 
 
-def _find(lines: list[str]) -> range | None:
-    """A table of domains that speaks of experts, itself or in its heading."""
-    code, heading = markdown.fenced(lines), ""
-    for start, line in enumerate(lines[:-1]):
-        heading = line if line.startswith("#") and not code[start] else heading
-        if not code[start] and line.lstrip().startswith("|") and _RULE.fullmatch(lines[start + 1]):
-            stop = start
-            while stop < len(lines) and lines[stop].lstrip().startswith("|"):
-                stop += 1
-            is_of_domains = re.search(r"(?i)domain|expert|^name$", _cells(line)[0])
-            if is_of_domains and "expert" in " ".join([heading, *lines[start:stop]]).lower():
-                return range(start, stop)
+def _find(text: str) -> range | None:
+    """The lines of a table of domains that speaks of experts, itself or in its heading."""
+    page = markdown.parse(text)
+    for table in page.tables:
+        rows, heading = page.lines[table.start : table.stop], page.above(table.start)[-1:]
+        is_of_domains = re.search(r"(?i)domain|expert|^name$", _cells(rows[0])[0])
+        if is_of_domains and "expert" in " ".join([*(h.title for h in heading), *rows]).lower():
+            return table
     return None
 
 
