@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from garden_tui.errors import Refusal
-from garden_tui.experts.ownership import is_named_after
 from garden_tui.git import roles
 from garden_tui.git.checkout import working_files
 from garden_tui.git.cochange import Traces, in_last_names, union
@@ -92,13 +91,13 @@ def _matched(globs: Sequence[str], paths: Sequence[str]) -> set[str]:
 
 
 def _named_after(domain: str, traces: Traces) -> list[str]:
-    """The files with the domain in their path, or else those that commits about it change most."""
+    """The files with the domain's words in their path, or else those that commits on it change."""
     own = [p for p in traces.files if roles.role(p) not in ("lock", "asset")]
     own, name = [p for p in own if ".claude/" not in p], set(terms(domain.lower()))
     about = (t for t in traces.ordinary if name and name <= set(terms(t.commit.subject)))
     touched = Counter(path for trace in about for path in trace.paths)
     often = max(touched.values(), default=0) / 3
-    named = [p for p in own if is_named_after(domain, roles.folder(p) + roles.stem(p))]
+    named = [p for p in own if name and name <= set(terms(p.removesuffix(roles.extension(p))))]
     return named or [p for p in own if touched[p] > often]
 
 
