@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from garden_tui.cli import main
-from garden_tui.tui.keys import ACTIONS, PANES
+from garden_tui.tui.keymap import PANES
+from garden_tui.tui.keys import ACTIONS
 
 DOCS = Path(__file__).parents[1] / "docs"
 MARK = "<!-- From here on, scripts/references.py writes this page. -->\n"
@@ -14,8 +15,8 @@ _EVERYWHERE = {"--json", "--dry-run"}
 
 
 def keys() -> Iterator[str]:
-    for pane in ("", *PANES):
-        yield from ("", f"## {pane.title() or 'Everywhere'}", "")
+    for pane in (None, *PANES):
+        yield from ("", f"## {(pane or 'everywhere').title()}", "")
         yield from ("| Keys | Does | Action |", "| --- | --- | --- |")
         for action in (action for action in ACTIONS if action.pane == pane):
             labels = " ".join(f"`{label}`" for label in action.labels) or "palette"

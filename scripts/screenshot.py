@@ -16,8 +16,8 @@ from garden_tui.project import Project
 from garden_tui.tui.app import GardenApp
 
 
-async def picture(bench: Project) -> str:
-    async with GardenApp(bench).run_test(size=(124, 34)) as pilot:
+async def picture(project: Project) -> str:
+    async with GardenApp(project).run_test(size=(124, 34)) as pilot:
         for keys in ([], ["2", "enter", "4", "/", *"routes", "escape"], []):
             await pilot.press(*keys)
             await pilot.pause(1.5)

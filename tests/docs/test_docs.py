@@ -3,7 +3,8 @@ import runpy
 from pathlib import Path
 
 from garden_tui.store import config
-from garden_tui.tui.keys import KeyMap
+from garden_tui.tui.keymap import KeyMap
+from garden_tui.tui.keys import ACTIONS
 from garden_tui.tui.themes import Look
 
 ROOT = Path(__file__).parents[2]
@@ -30,6 +31,6 @@ def test_the_example_configuration_is_valid_and_has_every_setting():
     page = (ROOT / "docs/configuration.md").read_text("utf-8")
     example = config.parse(Path("config.yaml"), re.search(r"```yaml\n(.*?)```", page, re.S)[1])
 
-    assert KeyMap(example.keys).label("undo") == "u"
+    assert KeyMap(ACTIONS, example.keys).label("undo") == "u"
     assert Look(example.theme, example.themes).theme().primary == "#FFB86C"
     assert all(f"`{name}`" in page for name in config.Config.__dataclass_fields__)

@@ -19,9 +19,10 @@ async def until(pilot, condition):
 
 async def settle(pilot):
     """Wait until every pane has loaded and no worker is busy."""
-    session = pilot.app.session
+    workbench, jobs = pilot.app.workbench, pilot.app.session.jobs
+    await until(pilot, lambda: workbench.watcher)
     for _ in range(2):
-        await until(pilot, lambda: session.watcher.is_armed and not session.jobs.is_busy())
+        await until(pilot, lambda: workbench.watcher.is_armed and not jobs.is_busy())
         await pilot.pause(0.005)
 
 
@@ -77,20 +78,20 @@ class Screen:
     @property
     def cursor(self):
         """The row under the cursor."""
-        row = self.app.session.rows.model.row
+        row = self.app.workbench.active.tree.row
         return " ".join("".join(text for text, _ in (*row.left, (" ", ""), *row.right)).split())
 
     @property
     def message(self):
-        return self.app.footer.message[0]
+        return self.app.session.footer.message[0]
 
 
 @contextmanager
-def opened(bench, size=(160, 48)):
+def opened(project, size=(160, 48)):
     """The app runs only while the test waits for it, which every method of `Screen` does."""
 
     async def drive(requests, ready):
-        async with GardenApp(bench).run_test(size=size) as pilot:
+        async with GardenApp(project).run_test(size=size) as pilot:
             await settle(pilot)
             ready.set_result(pilot)
             while request := await requests.get():

@@ -1,5 +1,8 @@
 """The workbench as a person uses it."""
 
+import subprocess
+import sys
+
 import pytest
 from support.experts import only_gained_lines
 from support.project import Repository, agent_text, snapshot, write_files
@@ -41,7 +44,7 @@ def test_headings_and_rows_follow_the_terminals_width(shop):
         for width, is_wide in ((80, False), (160, True), (103, False), (104, True)):
             screen.resize(width, 48)
             assert ("When you" in screen.cursor) == is_wide
-            assert ("entries" in screen.app.lists["expertise"].heading) == is_wide
+            assert ("entries" in screen.app.session.lists["expertise"].heading) == is_wide
 
 
 def test_the_demo_has_work_for_each_main_miner(shop):
@@ -98,7 +101,9 @@ def test_the_editor_opens_at_the_entrys_line(shop, editor):
 def test_the_garden_filters_by_text_tech_and_command(shop):
     def listed(query):
         screen.type(f"/{query}")
-        names = [line.row.value.name for line in screen.app.session.rows.model.lines if line.depth]
+        names = [
+            line.row.value.name for line in screen.app.workbench.garden.tree.lines if line.depth
+        ]
         screen.press("escape")
         return names
 
@@ -209,6 +214,31 @@ def test_the_palette_runs_actions_and_a_theme_is_previewed_then_kept(shop, home)
     assert (home / ".config/garden-tui/config.yaml").read_text() == "theme: dusk\n"
 
 
+def test_each_report_opens_from_the_palette(shop):
+    with opened(shop.open()) as screen:
+        for words, shown in (
+            ("doctor", "queue the repairs"),
+            ("log of changes", "No changes yet"),
+            ("improvement report", "Report"),
+            ("growth metrics", "Target:"),
+            ("backtest", "precision"),
+            ("route a request", "Enter done"),
+        ):
+            screen.press("ctrl+p")
+            screen.type(words)
+            screen.press("enter")
+            assert shown in screen.text, words
+            screen.press("escape")
+
+
+def test_the_first_frame_imports_only_the_garden_pane():
+    code = "import sys, garden_tui.tui.app; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    panes = {name.split(".")[3] for name in loaded if name.startswith("garden_tui.tui.panes.")}
+    assert panes == {"pane", "garden"}
+    assert loaded.isdisjoint({"git", "sqlite3", "msgspec", "watchfiles", "garden_tui.experts"})
+
+
 def test_keys_are_remapped_and_themes_added_in_the_configuration(shop, home):
     text = (
         "theme: mine\nthemes:\n  mine: {base: dusk, accent: red}\nkeys:\n  garden.toggle: ctrl+t\n"
@@ -226,7 +256,7 @@ def test_keys_are_remapped_and_themes_added_in_the_configuration(shop, home):
         ("theme: neon\n", "no theme `neon`"),
         ("themes: {mine: {text: blurple}}\n", "`text` is not a colour"),
         ("keys: {undo: r}\n", "key of both undo and reflect"),
-        ("keys: {jump: x}\n", "no action `jump`"),
+        ("keys: {jump: x}\n", "no action `jump`; docs/keys.md lists"),
         ("keys: {undo: hyper}\n", "no key `hyper`"),
     ],
 )

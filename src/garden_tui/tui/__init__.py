@@ -1,6 +1,6 @@
-"""The screen. `panes/` decide what is listed and what keys do, `pages/` what the detail view says.
+"""The screen. Start with `keys.py`, which binds each key to its function.
 
-Neither knows how it is drawn: they speak in the plain values of `content`.
+`panes/` decide what is listed and shown, as the plain values of `content.py`; `widgets/` draw them.
 """
 
 import gc
@@ -12,11 +12,11 @@ from garden_tui.project import Project
 
 def run(project: Project) -> int:
     os.environ.setdefault("TEXTUAL_FPS", "500")  # at the default, a key waits 17 ms for its frame
-    sys.setswitchinterval(0.0002)  # a busy worker hands the interpreter to a key press quickly
-    gc.set_threshold(10_000, 3, 10_000)  # short collections; a full one walks the whole history
+    sys.setswitchinterval(0.0002)  # so that a busy worker thread does not delay a key press
+    gc.set_threshold(10_000, 3, 10_000)  # avoid full collections: they scan every commit
     from garden_tui.tui.app import GardenApp  # Textual reads the variable as it is imported
 
     app = GardenApp(project)
     app.run()
-    gc.freeze()  # so that exiting does not walk the history either
+    gc.freeze()  # skip the full collection at exit too
     return app.return_code or 0

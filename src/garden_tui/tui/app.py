@@ -1,30 +1,29 @@
-"""The Textual app: the layout, and the way from a key to its action."""
+"""The Textual app: the layout, and the queue of keys that were typed."""
 
 import asyncio
 import os
-from collections import deque
-from collections.abc import Awaitable, Callable
-from contextlib import nullcontext, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 from textual import events
-from textual.app import App, ComposeResult
+from textual.app import ComposeResult
 from textual.widget import Widget
 
-from garden_tui.errors import Refusal
 from garden_tui.project import Project
 from garden_tui.text.wording import one_line
-from garden_tui.tui import configured, editor, keys
 from garden_tui.tui.dialogs.dialog import Dialog
 from garden_tui.tui.jobs import WRITES
-from garden_tui.tui.keys import PANES
+from garden_tui.tui.keymap import pressed
+from garden_tui.tui.keys import ACTIONS, BINDINGS
 from garden_tui.tui.session import Session
-from garden_tui.tui.themes import Look
-from garden_tui.tui.widgets import Footer, Reader, RowList
+from garden_tui.tui.themes import ThemedApp
+from garden_tui.tui.widgets.footer import Footer
+from garden_tui.tui.widgets.row_list import RowList
+from garden_tui.tui.workbench import Workbench
 
 
-class GardenApp(App[None], inherit_bindings=False):
+class GardenApp(ThemedApp, inherit_bindings=False):
     CSS_PATH = "style.tcss"
     TITLE = "garden-tui"
     VERTICAL_BREAKPOINTS = [(n, f"rows-{n}") for n in (0, 16, 24, 32, 40, 52)]  # noqa: RUF012
@@ -32,101 +31,71 @@ class GardenApp(App[None], inherit_bindings=False):
 
     def __init__(self, project: Project) -> None:
         super().__init__(ansi_color=bool(os.environ.get("NO_COLOR")))
-        self.lists = {name: RowList(name) for name in PANES}
-        self.footer = Footer()
-        setup = configured.read(project)
-        self.session = Session(project, self, setup)
-        self.reader = Reader("detail", f"{self.session.keys.label('detail_down')} more ↓")
-        self.wear(setup.look)
-        self._keys: deque[events.Key] = deque()
-        self._opening: Awaitable[object] | None = None
+        self.session = Session(project, self, self._post, ACTIONS)
+        self.workbench = Workbench(self.session, BINDINGS)
 
     def compose(self) -> ComposeResult:
-        yield Widget(Widget(*self.lists.values(), id="panes"), self.reader, id="body")
-        yield self.footer
+        panes = Widget(*self.session.lists.values(), id="panes")
+        yield Widget(panes, self.session.reader, id="body")
+        yield self.session.footer
 
     def on_mount(self) -> None:
         self._ui_loop = asyncio.get_running_loop()
-        self.session.open()
-        self.call_after_refresh(self.session.open_the_rest)
+        self.workbench.open()
+        self.call_after_refresh(self.workbench.open_the_rest)
 
     def on_unmount(self) -> None:
-        self.session.close()
-
-    def post(self, function: Callable[[], object]) -> None:
-        """From any thread: run `function` in the screen's own, unless the screen has closed."""
-        with suppress(RuntimeError):
-            self._ui_loop.call_soon_threadsafe(self.call_next, self._hear, function)
-
-    def wear(self, look: Look) -> None:
-        self.look = look
-        self.register_theme(look.theme())
-        self.theme = look.name
-        if self.is_running:
-            self.refresh_css(animate=False)
-
-    def open_dialog(self, dialog: Dialog) -> None:
-        if dialog.must_be_read:
-            self._keys.clear()
-        self._opening = self.push_screen(dialog)
-
-    def edit(self, path: Path, line: int | None = None) -> None:
-        self.session.project.ensure_writable()
-        command = editor.command(path, line or 1)
-        with nullcontext() if self.is_headless else self.suspend():
-            fault = editor.run(command)
-        if fault:
-            raise Refusal(fault)
+        self.workbench.close()
 
     async def on_event(self, event: events.Event) -> None:
         """Keys are taken here, in order, so that typing ahead works as typing slowly does."""
-        if isinstance(event, events.Paste) and self.session.rows.is_typing:
-            self._keys += (events.Key(c, c) for c in one_line(event.text)[:200])
+        if isinstance(event, events.Paste) and self.workbench.active.list.is_typing:
+            self.session.typed_ahead += (events.Key(c, c) for c in one_line(event.text)[:200])
         elif isinstance(event, events.Key) and not event.is_forwarded:
-            self._keys.append(event)
+            self.session.typed_ahead.append(event)
         else:
             return await super().on_event(event)
         return await self._take_keys()
 
     def on_resize(self) -> None:
         if self.is_running:
-            self.call_after_refresh(self.session.fit_width)
+            self.call_after_refresh(self.workbench.fit_width)
 
     def on_row_list_touched(self, message: RowList.Touched) -> None:
         if message.is_second_click:
             message.rows.model.fold()
-        self.session.focus(str(message.rows.id))
+        name = next(name for name, rows in self.session.lists.items() if rows is message.rows)
+        self.workbench.pane(name).focus()
 
     def on_footer_clicked(self, message: Footer.Clicked) -> None:
-        if self.session.rows.is_typing:
-            self.session.actions.type_filter(message.action)
+        if self.workbench.active.list.is_typing:
+            self.workbench.active.type_filter(message.action)
         else:
-            self.guarded(lambda: self.session.perform(message.action))
+            self.session.guarded(partial(self.workbench.perform, message.action))
 
-    def guarded(self, function: Callable[[], object]) -> None:
-        try:
-            function()
-        except Refusal as refusal:
-            self.session.complain(refusal)
+    def _post(self, function: Callable[[], object]) -> None:
+        with suppress(RuntimeError):  # the screen has closed
+            self._ui_loop.call_soon_threadsafe(self.call_next, self._run_posted, function)
 
-    async def _hear(self, function: Callable[[], object]) -> None:
-        self.guarded(function)
+    async def _run_posted(self, function: Callable[[], object]) -> None:
+        self.session.guarded(function)
         await self._take_keys()
 
     async def _take_keys(self) -> None:
-        while self._keys:
-            if self._opening:
-                opening, self._opening = self._opening, None
+        session = self.session
+        while session.typed_ahead:
+            if opening := session.opening:
+                session.opening = None
                 await opening
-            event = self._keys[0]
-            key, screen = keys.pressed(event.key, event.character), self.screen
-            if self._must_wait(key) and not self.session.is_stalled:
+            event = session.typed_ahead[0]
+            key, screen = pressed(event.key, event.character), self.screen
+            if self._must_wait(key) and not session.is_stalled:
                 return
-            self._keys.popleft()
+            session.typed_ahead.popleft()
             if self._must_wait(key):
-                continue  # by the time that it could act, the user may mean something else
+                continue  # dropped: after so long a write, the user may no longer mean it
             if not isinstance(screen, Dialog) or key == "ctrl+c":
-                self.guarded(partial(self.session.press, key))
+                session.guarded(partial(self.workbench.press, key))
             elif not screen.take(key):
                 await super().on_event(event)
 
@@ -137,7 +106,7 @@ class GardenApp(App[None], inherit_bindings=False):
             return False
         if isinstance(self.screen, Dialog):
             return key != "escape"
-        if len(self._keys) > 1 and not session.is_stalled:  # a burst keeps its order
+        if len(session.typed_ahead) > 1 and not session.is_stalled:  # a burst keeps its order
             return True
         action = session.keys.find(session.active, key)
-        return not session.rows.is_typing and action is not None and not action.is_instant
+        return not (action is None or action.is_instant or self.workbench.active.list.is_typing)

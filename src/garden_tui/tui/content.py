@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 Span = tuple[str, str]
 """Text, and its style: theme colours such as `dim`, `good` or `bad`, and `bold`.
 
-A `name` that is too long is cut in the middle, since names in a list often start alike.
+With the style `name`, long text is cut in the middle, since names in a list often start alike.
 """
 Spans = Sequence[Span]
 
@@ -18,7 +17,7 @@ class Row:
     """Stays the same across reloads, which is how the cursor and open nodes are kept."""
     left: Spans
     right: Spans = ()
-    value: Any = None
+    value: object = None
     children: Callable[[], Sequence["Row"]] | None = None
     starts_open: bool = False
     words: str = ""

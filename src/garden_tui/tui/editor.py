@@ -29,7 +29,7 @@ def command(path: Path, line: int) -> list[str]:
 
 
 def run(words: list[str]) -> str | None:
-    """Returns what went wrong, if anything did."""
+    """Returns what went wrong: raising it would leave the screen suspended."""
     usual = signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for the editor
     try:
         status = subprocess.run(words, check=False).returncode

@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from functools import partial
+from typing import TypeVar
 
 from garden_tui.errors import as_refusal
 
@@ -12,7 +13,10 @@ READING, STUDY = "reading", "study"
 """The lanes for what the panes show: their rows, and what is added to those later."""
 
 T = TypeVar("T")
-_Job = tuple[Callable[[], Any], Callable[[Any], object], Callable[[Exception], object]]
+Post = Callable[[Callable[[], object]], None]
+"""From any thread: runs a function in the screen's thread."""
+_Job = Callable[[], Callable[[], object]]
+"""Runs in a worker, and returns what is left to do in the screen's thread."""
 
 
 class Jobs:
@@ -21,10 +25,7 @@ class Jobs:
     The threads are daemons, unlike Textual's workers, so that quitting never waits for git.
     """
 
-    def __init__(
-        self, post: Callable[[Callable[[], None]], object], failed: Callable[[Exception], object]
-    ) -> None:
-        """`post` runs a function in the screen's thread."""
+    def __init__(self, post: Post, failed: Callable[[Exception], object]) -> None:
         self._post, self._failed = post, failed
         self._lanes: dict[str, dict[Hashable, _Job]] = {}
 
@@ -37,8 +38,15 @@ class Jobs:
         failed: Callable[[Exception], object] | None = None,
     ) -> None:
         """A job takes the place of one that still waits under the same `replaces`."""
+
+        def job() -> Callable[[], object]:
+            try:
+                return partial(done, work())
+            except Exception as error:
+                return partial(failed or self._failed, as_refusal(error))
+
         is_idle = lane not in self._lanes
-        self._lanes.setdefault(lane, {})[replaces or object()] = work, done, failed or self._failed
+        self._lanes.setdefault(lane, {})[replaces or object()] = job
         if is_idle:
             self._next(lane)
 
@@ -55,22 +63,10 @@ class Jobs:
             del self._lanes[lane]
             return
         job = waiting.pop(next(iter(waiting)))
-        threading.Thread(target=self._run, args=(lane, *job), name=lane, daemon=True).start()
+        threading.Thread(
+            target=lambda: self._post(partial(self._finish, lane, job())), name=lane, daemon=True
+        ).start()
 
-    def _run(
-        self,
-        lane: str,
-        work: Callable[[], Any],
-        done: Callable[[Any], object],
-        failed: Callable[[Exception], object],
-    ) -> None:
-        try:
-            outcome, hear = work(), done
-        except Exception as error:
-            outcome, hear = as_refusal(error), failed
-
-        def finish() -> None:
-            self._next(lane)
-            hear(outcome)
-
-        self._post(finish)
+    def _finish(self, lane: str, report: Callable[[], object]) -> None:
+        self._next(lane)
+        report()

@@ -5,28 +5,20 @@ from collections.abc import Callable, Sequence
 from garden_tui.errors import Refusal
 from garden_tui.store.change import Change
 from garden_tui.text.wording import count
+from garden_tui.tui import paragraphs
 from garden_tui.tui.content import Page, prose
 from garden_tui.tui.dialogs.form import Field, Form
 from garden_tui.tui.dialogs.sheet import Sheet
 from garden_tui.tui.jobs import WRITES
-from garden_tui.tui.pages import deltas
-from garden_tui.tui.session import Session
-
-Then = Callable[[Change], object]
+from garden_tui.tui.session import Session, Then
 
 
 def confirm(session: Session, change: Change, then: Then | None = None) -> None:
     """What is applied is exactly the change that was shown."""
-    body = [
-        *prose(count(len(change.edits), "file"), "dim"),
-        *deltas.change(session.project, change),
-    ]
+    files = prose(count(len(change.edits), "file"), "dim")
+    body = [*files, *paragraphs.change(session.project, change)]
     sheet = Sheet(Page(change.title, body), "apply", lambda: session.apply(lambda: change, then))
-    session.app.open_dialog(sheet)
-
-
-def preview(session: Session, plan: Callable[[], Change]) -> None:
-    session.work("Planning", plan, lambda change: confirm(session, change))
+    session.open(sheet)
 
 
 def fill_in(
@@ -39,15 +31,15 @@ def fill_in(
     """`plan` gets the values, in a worker. If it refuses, the form stays as it was typed."""
 
     def submit(form: Form, *values: str) -> None:
-        def done(change: Change) -> None:
-            form.conclude(lambda: planned(change))
-
         def failed(error: Exception) -> None:
             if not isinstance(error, Refusal):
                 raise error
             form.complain(Refusal(session.shortened(error)))
 
+        def done(change: Change) -> None:
+            form.conclude(lambda: planned(change))
+
         session.jobs.start(WRITES, lambda: plan(*values), done, failed=failed)
 
     session.project.ensure_writable()
-    session.app.open_dialog(Form(title, fields, submit))
+    session.open(Form(title, fields, submit))

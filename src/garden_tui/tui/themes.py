@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from rich.style import Style
+from textual.app import App
 from textual.color import Color, ColorParseError
 from textual.theme import Theme
 
@@ -52,6 +53,15 @@ class Look:
         return Style(
             color=self._colours[colour], bgcolor=self._colours[ground], bold="bold" in roles
         )
+
+
+class ThemedApp(App[None]):
+    def set_look(self, look: Look) -> None:
+        self.look = look
+        self.register_theme(look.theme())
+        self.theme = look.name
+        if self.is_running:
+            self.refresh_css(animate=False)
 
 
 def names(own: Own) -> list[str]:

@@ -1,11 +1,18 @@
-"""Notices what other programs change."""
+"""Notices what other programs change, and says which topics that concerns."""
 
+import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from types import SimpleNamespace
 
+from garden_tui.experts.discovery import INSTRUCTION_FILES, NOT_OURS, find_experts
+from garden_tui.host import folders, settings
+from garden_tui.host.agents.roster import load_roster
 from garden_tui.project import Project
+from garden_tui.store.files import MAX_FOLDERS
+from garden_tui.tui.panes.pane import Topic
 
 _QUIET_MS, _LONGEST_MS = 20, 100
 
@@ -16,7 +23,7 @@ class Watcher(threading.Thread):
     def __init__(
         self,
         project: Project,
-        changed: Callable[[set[str]], object],
+        changed: Callable[[set[Topic]], object],
         failed: Callable[[str], object],
     ) -> None:
         super().__init__(name="watcher", daemon=True)
@@ -36,22 +43,20 @@ class Watcher(threading.Thread):
             except FileNotFoundError:  # a folder went away between listing and watching
                 self._ended.wait(_QUIET_MS / 1000)
             except (OSError, RuntimeError) as error:
-                self._failed(f"Changes on disk will not show by themselves: {error}")
+                self._failed(f"Cannot watch for changes on disk: {error}")
                 return
 
     def _watch_until_the_folders_change(self) -> None:
         import watchfiles
 
-        from garden_tui.tui import watched
-
-        self.is_armed, interests = False, watched.interests(self._project)
-        folders = interests.folders()
+        self.is_armed, watched = False, WatchList(self._project)
+        folders = watched.folders()
 
         def must_stop() -> bool:
-            """First asked once the watch is on. What changed before that has no event."""
+            """The first call means that watching has begun. Earlier changes gave no event."""
             if not self.is_armed:
-                self._changed(set(watched.TOPICS))
-                self.is_armed = interests.folders() == folders
+                self._changed(set(Topic))
+                self.is_armed = watched.folders() == folders
             return self._ended.is_set() or not self.is_armed
 
         for changes in watchfiles.watch(
@@ -64,13 +69,76 @@ class Watcher(threading.Thread):
             ignore_permission_denied=True,
         ):
             paths = {Path(name) for _, name in changes}
-            if topics := interests.topics(paths):
+            if topics := watched.topics(paths):
                 self._changed(topics)
             if topics and not all(map(_is_plain_file, paths)):
-                interests = watched.interests(self._project)
+                watched = WatchList(self._project)
                 deleted = {Path(name) for kind, name in changes if kind.name == "deleted"}
-                if deleted & folders or interests.folders() != folders:
+                if deleted & folders or watched.folders() != folders:
                     return
+
+
+class WatchList:
+    """The files and folders that matter, which need not exist, each with its topics."""
+
+    def __init__(self, project: Project) -> None:
+        self.paths: dict[Path, set[Topic]] = {}
+        for topic, path in _paths(project):
+            for name in (path, Path(os.path.realpath(path))):
+                self.paths.setdefault(name, set()).add(topic)
+
+    def topics(self, changed: Iterable[Path]) -> set[Topic]:
+        """A change counts if it is to a listed path, inside one, or to a folder above one."""
+        above = {folder for path in self.paths for folder in path.parents}
+        found: set[Topic] = set()
+        for path in changed:
+            for place in (path, *path.parents):
+                found |= self.paths.get(place, set())
+            if path in above:
+                found.update(*(t for p, t in self.paths.items() if p.is_relative_to(path)))
+        return found
+
+    def folders(self) -> frozenset[Path]:
+        """What to watch, each without its subfolders, so that a checkout is never walked whole.
+
+        Editors replace files, so a file's folder is watched: the nearest one that exists.
+        """
+        found = set()
+        for path in self.paths:
+            found.add(next(folder for folder in path.parents if os.path.isdir(folder)))
+            found.update(islice(_subfolders(path), MAX_FOLDERS))
+        return frozenset(folder for folder in found if os.access(folder, os.R_OK))
+
+
+def _paths(project: Project) -> Iterator[tuple[Topic, Path]]:
+    places, roster = project.places, load_roster(project)
+    registries = ("plugins/installed_plugins.json", "plugins/known_marketplaces.json")
+    garden = [*settings.paths(places), *(places.host / name for name in registries)]
+    garden += [folder for _, folder in folders.agent_folders(places)]
+    garden += [places.host / "skills"]
+    for folder in filter(None, (plugin.folder for plugin in roster.plugins)):
+        garden += [folder / "agents", folder / ".claude-plugin"]
+    garden += [agent.path for agent in roster.agents if agent.path.is_symlink()]
+    garden += {agent.path.parent for agent in roster.agents}
+    yield from ((Topic.GARDEN, p) for p in garden if not p.is_relative_to(settings.MANAGED))
+    for folder in {*places.project_folders, places.root}:
+        parts = ["agents", "commands", "rules"] if folder / ".claude" == places.host else [""]
+        yield from ((Topic.EXPERTS, folder / ".claude" / part) for part in parts)
+        yield from ((Topic.EXPERTS, folder / name) for name in INSTRUCTION_FILES)
+    for expert in find_experts(project):
+        yield from ((Topic.EXPERTS, document.path) for document in expert.documents)
+    git_dir = places.git_dir or places.root / ".git"
+    common = places.git_common_dir or git_dir
+    heads = git_dir / "HEAD", git_dir / "logs/HEAD", common / "refs/heads", common / "reftable"
+    yield from ((Topic.HISTORY, path) for path in heads)
+    yield Topic.QUEUE, project.database.path
+    yield Topic.CONFIG, places.config
+
+
+def _subfolders(path: Path) -> Iterator[Path]:
+    for here, names, _ in os.walk(path):
+        names[:] = [name for name in names if name not in NOT_OURS]
+        yield Path(here)
 
 
 def _is_plain_file(path: Path) -> bool:

@@ -1,7 +1,7 @@
 """What all dialogs share."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from textual.content import Content
 from textual.screen import ModalScreen
@@ -12,12 +12,12 @@ from garden_tui.text.wording import one_line
 if TYPE_CHECKING:
     from textual.widgets import Input
 
-    from garden_tui.tui.app import GardenApp
-
 
 class Dialog(ModalScreen[None]):
     must_be_read = False
     """If so, keys that were typed before it showed do not answer it."""
+    guarded: Callable[[Callable[[], object]], None]
+    """Calls a function, and shows its refusal in the footer. `Session.open` sets it."""
 
     def frame(self, title: str, keys: str, *children: Widget) -> Widget:
         frame = Widget(*children, classes="frame")
@@ -25,16 +25,16 @@ class Dialog(ModalScreen[None]):
         return frame
 
     def take(self, key: str) -> bool:
-        """Hears each key before any widget does. True if that was the end of it."""
+        """Gets each key before any widget does. Returns whether it handled the key."""
         if key == "escape":
             self.close()
         return key == "escape"
 
     def conclude(self, answer: Callable[[], object]) -> None:
-        """Close, and act on the answer. A refusal then shows in the footer."""
+        """Close, and act on the answer."""
         if self.is_active:
             self.close()
-            cast("GardenApp", self.app).guarded(answer)
+            self.guarded(answer)
 
     def close(self) -> None:
         if self.is_active:
@@ -42,7 +42,7 @@ class Dialog(ModalScreen[None]):
 
 
 def type_into(input: "Input", key: str) -> bool:
-    """Edits at once. Left to the widget, a key would act only after the ones behind it."""
+    """Edit the text now. The widget would do it later, after keys that were typed next."""
     if key == "backspace":
         input.action_delete_left()
     elif len(key) == 1 or key == "space":

@@ -1,4 +1,4 @@
-"""A page to read, with perhaps one thing to say yes to."""
+"""A page to read, which may ask for a yes."""
 
 from collections.abc import Callable
 
@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 
 from garden_tui.tui.content import Page
 from garden_tui.tui.dialogs.dialog import Dialog
-from garden_tui.tui.widgets import Reader
+from garden_tui.tui.widgets.reader import Reader
 
 _SCROLLS = {"j": 1, "down": 1, "k": -1, "up": -1, "J": 10, "K": -10, "space": 15}
 _SCROLLS |= {"pagedown": 15, "pageup": -15, "ctrl+d": 10, "ctrl+u": -10}

@@ -1,40 +1,45 @@
-"""What the four panes have in common."""
-
-from __future__ import annotations
+"""What the four panes have in common: reading their data, a cursor and a filter."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence, Set
+from contextlib import suppress
+from enum import Enum
+from functools import partial
 from itertools import count
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from garden_tui.errors import Refusal
 from garden_tui.tui.content import Page, Row, prose
 from garden_tui.tui.jobs import READING, STUDY
-from garden_tui.tui.keys import PANES
-
-if TYPE_CHECKING:
-    from garden_tui.tui.session import Session
+from garden_tui.tui.keymap import PANES, PaneName
+from garden_tui.tui.session import Session
 
 Data = TypeVar("Data")
+Study = TypeVar("Study")
 Value = TypeVar("Value")
+Topic = Enum("Topic", ["GARDEN", "EXPERTS", "HISTORY", "QUEUE", "CONFIG"])
+"""The kinds of change on disk that the watcher reports."""
 
 
-class Pane(ABC, Generic[Data]):
+class Pane(ABC, Generic[Data, Study]):
     """`load` and `study` run in workers. Everything else runs in the screen's thread."""
 
-    topics: ClassVar[frozenset[str]]
-    """What it reloads for; see `workbench.watching`."""
-    study_topics: ClassVar[frozenset[str]] = frozenset()
+    name: ClassVar[PaneName]
+    topics: ClassVar[Set[Topic]]
+    """The changes that make it load again; `study_topics` make it study again."""
+    study_topics: ClassVar[Set[Topic]] = frozenset()
     is_quick: ClassVar[bool] = True
-    """Quick enough to be read again with every write."""
+    """Quick enough to be loaded again after every write."""
+    filter_hints: ClassVar[Sequence[tuple[str, str, str]]] = ()
 
-    def __init__(self, session: Session, name: str) -> None:
-        self.session, self.project, self.name = session, session.project, name
-        self.list = session.app.lists[name]
+    def __init__(self, session: Session, studied: Study) -> None:
+        self.session, self.project, self.studied = session, session.project, studied
+        self.list = session.lists[self.name]
         self.tree = self.list.model
         self.data: Data | None = None
-        self.fault = ""
-        self._readings, self._latest = count(), -1
+        self._fault, self._readings, self._latest = "", count(), -1
+        if self.is_quick:
+            session.read_after_write.append(self._read)
 
     @abstractmethod
     def load(self) -> Data: ...
@@ -50,50 +55,99 @@ class Pane(ABC, Generic[Data]):
         """What would fill the pane, and which key does that."""
 
     @abstractmethod
-    def describe(self, data: Data, value: Any) -> Page: ...
+    def describe(self, data: Data) -> Page:
+        """The page for the row under the cursor."""
 
-    def study(self) -> Any:
-        """Slower reading, which adds to rows that already show. `learn` gets the result."""
-        return None
+    def study(self) -> Study:
+        """Slower reading, which adds to rows that already show. It is kept as `studied`."""
+        return self.studied
 
-    def learn(self, result: Any) -> None:
-        raise NotImplementedError
+    @property
+    def value(self) -> object:
+        """What the row under the cursor stands for."""
+        return self.tree.row.value if self.tree.row else None
 
-    def do_edit(self) -> None:
+    def selected(self, kind: type[Value], what: str) -> Value:
+        """The value under the cursor. Refuses if that is not a `kind`."""
+        if not isinstance(value := self.value, kind):
+            raise Refusal(f"this key acts on {what}, and there is none under the cursor")
+        return value
+
+    def key(self, action: str) -> str:
+        return self.session.keys.label(action)
+
+    def edit(self) -> None:
         raise Refusal("there is nothing to edit in this pane")
 
-    def back(self) -> None:
+    def focus(self) -> None:
+        self.session.active = self.name
+        for rows in self.session.lists.values():
+            rows.is_active = rows is self.list
+            rows.set_class(rows.is_active, "active")
+            rows.is_typing &= rows.is_active
+            rows.refresh()
+        self.show_hints()
+        self.show_cursor()
+
+    def move(self, lines: int) -> None:
+        self.tree.go(self.tree.cursor + lines)
+        self.show_cursor()
+
+    def move_pages(self, pages: int) -> None:
+        self.move(pages * self.list.room.height)
+
+    def fold(self, wanted: bool | None = None) -> None:
+        self.tree.fold(wanted)
+        self.show_cursor()
+
+    def type_filter(self, key: str) -> bool:
+        """False for a key, such as an arrow, that keeps its usual meaning while typing."""
+        query = self.tree.query
+        edits = {"space": f"{query} ", "backspace": query[:-1], "escape": "", "ctrl+u": ""}
+        if len(key) == 1 or key in edits:
+            self.tree.filter(edits.get(key, query + key))
+        elif key != "enter":
+            return False
+        self.list.is_typing = key not in ("enter", "escape")
+        self.show_hints()
+        self.show_cursor()
+        return True
+
+    def clear(self) -> None:
+        self.tree.filter("")
         self.redraw()
 
     def start_reading(self) -> None:
         lane = READING if self.is_quick else self.name
-        self.session.jobs.start(lane, self.read, self.take, self.name)
+        self.session.jobs.start(lane, self._read, lambda update: update(), self.name)
 
     def start_studying(self) -> None:
-        """Rows come first: a study that ran beside their reading would halve its speed."""
+        """Waits until the rows are read, since running beside that would halve its speed."""
+
+        def study() -> Study:
+            with suppress(Refusal):  # the insights or the queue pane says what is wrong
+                return self.study()
+            return self.studied
+
+        def done(studied: Study) -> None:
+            self.studied = studied
+            self.redraw()
+
         jobs = self.session.jobs
-        jobs.after(READING, lambda: jobs.start(STUDY, self._study, self._learn, self.name))
+        jobs.after(READING, lambda: jobs.start(STUDY, study, done, self.name))
 
     def reload(self) -> None:
         self.start_reading()
         self.start_studying()
 
     def reload_now(self) -> None:
-        self.take(self.read())
+        self._read()()
 
-    def read(self) -> tuple[int, Data | Refusal]:
-        """Numbered, since a write's reading may overtake a watcher's."""
-        number = next(self._readings)
-        try:
-            return number, self.load()
-        except Refusal as refusal:
-            return number, refusal
-
-    def take(self, reading: tuple[int, Data | Refusal]) -> None:
-        number, data = reading
+    def take(self, number: int, data: Data | Refusal) -> None:
+        """Readings are numbered, since one after a write may overtake the watcher's."""
         if number > self._latest:
             self._latest = number
-            self.fault = self.session.shortened(data) if isinstance(data, Refusal) else ""
+            self._fault = self.session.shortened(data) if isinstance(data, Refusal) else ""
             self.data = None if isinstance(data, Refusal) else data
             self.redraw()
 
@@ -103,38 +157,34 @@ class Pane(ABC, Generic[Data]):
         self.tree.fill(() if self.data is None else self.rows(self.data))
         summary = "" if self.data is None else self.summary(self.data)
         self.list.heading = f"{title}  {summary}".rstrip()
+        self.show_cursor()
+
+    def show_cursor(self) -> None:
+        """Repaint the list and, in the active pane, show the page of the row under the cursor."""
         self.list.refresh()
-        if self.session.active == self.name:
-            self.session.show_detail()
-
-    def page(self, row: Row | None) -> Page:
-        if row is None or self.data is None:
+        if self.session.active != self.name:
+            return
+        if (row := self.tree.row) and self.data is not None:
+            page = self.describe(self.data)
+        else:
             why = "Nothing matches the filter." if self.tree.query else self._why_empty()
-            return Page(self.name.title(), prose(why, "dim"))
-        return self.describe(self.data, row.value)
+            page = Page(self.name.title(), prose(why, "dim"))
+        self.session.show(page, (self.name, row and row.key, page.title))
 
-    def selected(self, kind: type[Value], what: str) -> Value:
-        """The value under the cursor. If it is no `kind`, the key says why it cannot act."""
-        row = self.tree.row
-        if row is None or not isinstance(row.value, kind):
-            raise Refusal(f"this key acts on {what}, and there is none under the cursor")
-        return row.value
+    def show_hints(self) -> None:
+        hints = [(a.id, a.labels[0], a.hint) for a in self.session.keys.hints(self.name)]
+        typing = [*self.filter_hints, ("escape", "Esc", "clear"), ("enter", "Enter", "keep")]
+        self.session.footer.hint(typing if self.list.is_typing else hints)
 
-    def key(self, action: str) -> str:
-        return self.session.keys.label(action)
+    def _read(self) -> Callable[[], None]:
+        """Load in any thread. The function that it returns shows the result."""
+        number = next(self._readings)
+        try:
+            return partial(self.take, number, self.load())
+        except Refusal as refusal:
+            return partial(self.take, number, refusal)
 
     def _why_empty(self) -> str:
-        if self.fault:
-            return self.fault[0].upper() + self.fault[1:] + "."
+        if self._fault:
+            return self._fault[0].upper() + self._fault[1:] + "."
         return "Loading…" if self.data is None else self.empty()
-
-    def _study(self) -> Any:
-        try:
-            return self.study()
-        except Refusal:  # the pane that needs the history or the queue says what is wrong
-            return None
-
-    def _learn(self, result: Any) -> None:
-        if result is not None:
-            self.learn(result)
-            self.redraw()

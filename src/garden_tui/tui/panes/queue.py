@@ -3,20 +3,28 @@
 import os
 import tempfile
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from garden_tui.errors import Refusal
+from garden_tui.git.commits import History
+from garden_tui.project import Project
 from garden_tui.queue import items
 from garden_tui.queue.delta import Delta
+from garden_tui.queue.details import Evidence
 from garden_tui.review import commit, decisions
 from garden_tui.store import files
 from garden_tui.store.change import Change
 from garden_tui.store.queue import Status
-from garden_tui.tui.content import Page, Row
-from garden_tui.tui.pages import deltas as pages
-from garden_tui.tui.panes.pane import Pane
+from garden_tui.text.wording import count
+from garden_tui.tui import paragraphs
+from garden_tui.tui.content import GAP, Page, Paragraph, Row, bullet, fact, heading, prose
+from garden_tui.tui.dialogs.form import Field, Form
+from garden_tui.tui.dialogs.picker import Choice, Picker
+from garden_tui.tui.panes.expertise.pane import ExpertisePane
+from garden_tui.tui.panes.pane import Pane, Topic
 from garden_tui.tui.session import Session
 
 _KINDS = {
@@ -29,13 +37,16 @@ _KINDS = {
 }
 _ANSWERS: dict[str, Status] = {"decline": "declined", "never": "never"}
 _WHY = "\n\nWhy: "
+_BRIEF_EVIDENCE = 3
 
 
-class QueuePane(Pane[list[Delta]]):
-    topics = frozenset({"queue", "experts", "garden"})
+class QueuePane(Pane[list[Delta], None]):
+    name = "queue"
+    topics = frozenset({Topic.QUEUE, Topic.EXPERTS, Topic.GARDEN})
 
-    def __init__(self, session: Session, name: str) -> None:
-        super().__init__(session, name)
+    def __init__(self, session: Session, expertise: ExpertisePane) -> None:
+        super().__init__(session, None)
+        self._expertise = expertise
         self._in_full = ""
         """The id of the item that shows in full."""
         self._revised: dict[str, Delta] = {}
@@ -43,13 +54,6 @@ class QueuePane(Pane[list[Delta]]):
 
     def load(self) -> list[Delta]:
         return items.pending(self.project)
-
-    def restored(self, before: Sequence[Delta]) -> None:
-        """After an undo, the cursor goes to the item that is back."""
-        known = {delta.id for delta in before}
-        if back := next((d for d in self.data or () if d.id not in known), None):
-            self.tree.reveal(back.id)
-            self.redraw()
 
     def summary(self, data: list[Delta]) -> str:
         return str(len(data) or "")
@@ -70,77 +74,95 @@ class QueuePane(Pane[list[Delta]]):
             rows.append(Row(delta.id, left, right, delta, words=words))
         return rows
 
-    def describe(self, data: list[Delta], value: Delta) -> Page:
-        return pages.delta(self.project, value, value.id == self._in_full, self.key("queue.more"))
+    def describe(self, data: list[Delta]) -> Page:
+        delta = self._item()
+        return _page(self.project, delta, delta.id == self._in_full, self.key("queue.more"))
 
-    def go_to(self, id: str) -> None:
+    def go_to(self, delta: Delta) -> None:
         self.reload_now()
-        self.tree.reveal(id)
-        self.session.focus(self.name)
+        self.tree.reveal(delta.id)
+        self.focus()
 
-    def do_accept(self) -> None:
+    def announce(self, noun: str, queued: Sequence[Delta], notes: Sequence[str] = ()) -> None:
+        if queued:
+            self.go_to(queued[0])
+        outcome = f"✓ Queued {count(len(queued), noun)}." if queued else f"No {noun} to queue."
+        self.session.say("\n".join([outcome, *notes]), "good")
+
+    def suggest(self) -> None:
+        """Uses no model, which would be sent text that the user has not seen."""
+        from garden_tui.library.suggestions import selection
+
+        self.session.work(
+            "Looking for suggestions",
+            partial(selection.suggest, self.project, "none"),
+            lambda found: self.announce("suggestion", found.deltas, found.notes),
+        )
+
+    def undo(self) -> None:
+        """Undo the last change, from any pane. If an item comes back, the cursor goes to it."""
+
+        def done(_: Change) -> None:
+            if back := next((d for d in self.data or () if d.id not in known), None):
+                self.tree.reveal(back.id)
+                self.redraw()
+
+        known = {delta.id for delta in self.data or ()}
+        self.session.write(self.project.undo, done)
+
+    def accept(self) -> None:
         self._accept(self._item(), decisions.accept)
 
-    def do_commit(self) -> None:
+    def commit(self) -> None:
         note = f"Committed. {self.key('undo')} would restore the files, and leave the commit."
         self._accept(self._item(), commit.accept_and_commit, note)
 
-    def do_decline(self) -> None:
-        self._refuse(self._item(), "declined")
+    def refuse(self, status: Status) -> None:
+        self._refuse(self._item(), status)
 
-    def do_never(self) -> None:
-        self._refuse(self._item(), "never")
-
-    def do_more(self) -> None:
-        if self.tree.row is None:
-            return self.session.perform("help")
+    def more(self) -> None:
         self._in_full = "" if self._in_full == self._item().id else self._item().id
-        return self.session.show_detail()
+        self.show_cursor()
 
-    def do_explain(self) -> None:
-        from garden_tui.tui.dialogs.form import Field, Form
+    def explain(self) -> None:
+        def decide(reason: str, answer: str) -> None:
+            if answer in _ANSWERS:
+                self._refuse(delta, _ANSWERS[answer], reason)
+            else:
+                self._accept(delta, partial(decisions.accept, reason=reason))
 
         def submit(form: Form, reason: str, answer: str) -> None:
-            if answer in _ANSWERS:
-                form.conclude(partial(self._refuse, delta, _ANSWERS[answer], reason))
-            else:
-                form.conclude(
-                    partial(self._accept, delta, partial(decisions.accept, reason=reason))
-                )
+            form.conclude(partial(decide, reason, answer))
 
         delta = self._item()
         answer = Field("Decision", value="decline", choices=(*_ANSWERS, "accept"))
         fields = [Field("Reason", "such as: obvious, wrong, too narrow"), answer]
-        self.session.app.open_dialog(Form("Decide, and say why", fields, submit))
+        self.session.open(Form("Decide, and say why", fields, submit))
 
-    def do_target(self) -> None:
-        from garden_tui.tui.dialogs.picker import Picker, among
-
+    def retarget(self) -> None:
         def chosen(domain: str) -> None:
             self._revised[delta.id] = decisions.retargeted(delta, domain)
             self.redraw()
 
         delta = self._item()
-        decisions.retargeted(delta, delta.domain)
-        kinds: dict[str, str] = {
-            e.domain: e.kind for e in self.session.pane("expertise").data or ()
-        }
+        decisions.retargeted(delta, delta.domain)  # refuses now if it cannot be moved
+        kinds: dict[str, str] = {e.domain: e.kind for e in self._expertise.data or ()}
         proposed = next(d.domain for d in self.data or () if d.id == delta.id)
         kinds |= {name: "new" for name in (proposed, "CLAUDE.md") if name not in kinds}
-        rows = [Row(name, [(name, "")], [(kind, "dim")], name) for name, kind in kinds.items()]
-        self.session.app.open_dialog(Picker("Add it to", among(rows), chosen))
+        choices = [Choice(name, [(name, "")], [(kind, "dim")]) for name, kind in kinds.items()]
+        self.session.open(Picker("Add it to", choices, chosen))
 
-    def do_edit(self) -> None:
-        """Only saving accepts."""
+    def edit(self) -> None:
+        """Reword the item in the editor. Saving accepts it, and quitting does not."""
         delta = self._item()
-        decisions.reworded(delta, delta.text, delta.why)
+        decisions.reworded(delta, delta.text, delta.why)  # refuses now if it cannot be reworded
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "delta.md")
             path.write_bytes(
                 files.encode(delta.text + (_WHY + delta.why if delta.why else "") + "\n")
             )
-            os.utime(path, (0, 0))
-            self.session.app.edit(path)
+            os.utime(path, (0, 0))  # to tell whether the editor saved
+            self.session.edit(path)
             if not path.exists() or not path.stat().st_mtime:
                 raise Refusal("the text was not saved, so nothing was accepted")
             edited = (files.read(path) or "").lstrip("\ufeff").replace("\r\n", "\n")
@@ -156,7 +178,9 @@ class QueuePane(Pane[list[Delta]]):
             raise Refusal(f"there is nothing to decide; {self.key('reflect')} fills the queue")
         return self.selected(Delta, "an item")
 
-    def _accept(self, delta: Delta, apply: Callable[..., None], *notes: str) -> None:
+    def _accept(
+        self, delta: Delta, apply: Callable[[Project, decisions.Plan], None], *notes: str
+    ) -> None:
         def work() -> Change:
             plan = decisions.plan(self.project, [delta]).insist()
             apply(self.project, plan)
@@ -166,3 +190,47 @@ class QueuePane(Pane[list[Delta]]):
 
     def _refuse(self, delta: Delta, status: Status, reason: str = "") -> None:
         self.session.write(partial(decisions.refuse, self.project, delta, status, reason))
+
+
+def _page(project: Project, delta: Delta, in_full: bool, more: str) -> Page:
+    """In brief, so that the diff is in view; in full, with every commit's message and files."""
+    place = " › ".join(filter(None, (delta.domain, delta.section)))
+    title = " · ".join(filter(None, ("Suggestion" if delta.kind == "agent" else "Delta", place)))
+    body = [*prose(delta.text, "bold"), *(prose(f"Why: {delta.why}") if delta.why else ())]
+    if in_full:
+        body += [GAP, *fact("from", delta.origin), *fact("certainty", f"{delta.confidence:.0%}")]
+        body += fact("id", delta.id)
+        body += [GAP, *prose(delta.more)] if delta.more else []
+
+    def rest() -> list[Paragraph]:
+        history = None
+        with suppress(Refusal):
+            history = project.history() if in_full and (delta.commits or delta.counter) else None
+        plan = decisions.plan(project, [delta])
+        refusals = [bullet("✗", f"Cannot be applied: {cause}", "bad") for _, cause in plan.refused]
+        return [
+            *_evidence("Evidence", delta.support, delta.evidence, history, "" if in_full else more),
+            *_evidence("Counter-evidence", "", delta.counter, history, "" if in_full else more),
+            *([GAP, *refusals] if refusals else paragraphs.change(project, plan.change)),
+        ]
+
+    return Page(title, body, rest)
+
+
+def _evidence(
+    title: str, note: str, items: Sequence[Evidence], history: History | None, more: str
+) -> list[Paragraph]:
+    lines = heading(title, note) if items else []
+    for item in items[:_BRIEF_EVIDENCE] if more else items:
+        commit = history.find(item.commit) if history and item.commit else None
+        if commit:
+            lines += [paragraphs.commit_line(commit.sha, commit.day, commit.subject, "bold")]
+            lines += [*paragraphs.commit_body(commit, 8), GAP]
+        elif item.commit:
+            lines.append(paragraphs.commit_line(item.commit, item.path, item.note))
+        else:
+            place = f"{item.path} " if item.path else "· "
+            lines.append(Paragraph([(place, "info"), (item.note, "")], 2))
+    if more and len(items) > _BRIEF_EVIDENCE:
+        lines += prose(f"and {len(items) - _BRIEF_EVIDENCE} more: press {more}", "dim")
+    return lines

@@ -1,4 +1,4 @@
-"""A widget that draws all of itself, frame included.
+"""The base of our widgets, which draws its own frame.
 
 Textual's own borders cost three times as much as our lines, and a key repaints two panels.
 """
@@ -6,19 +6,16 @@ Textual's own borders cost three times as much as our lines, and a key repaints 
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, islice, repeat
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import NamedTuple, cast
 
 from rich.segment import Segment
 from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from garden_tui.tui import drawing
 from garden_tui.tui.content import Span, Spans
-from garden_tui.tui.themes import Look
-
-if TYPE_CHECKING:
-    from garden_tui.tui.app import GardenApp
+from garden_tui.tui.themes import Look, ThemedApp
+from garden_tui.tui.widgets import cells
 
 _QUIET, _ACTIVE = "╭╮╰╯─│", "┏┓┗┛━┃"
 
@@ -48,7 +45,7 @@ class Panel(Widget):
         return ""
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        look, (width, height) = cast("GardenApp", self.app).look, self.room
+        look, (width, height) = cast(ThemedApp, self.app).look, self.room
         glyphs, style = (_ACTIVE, "accent") if self.is_active else (_QUIET, "border")
         side = (glyphs[5], style) if self.is_framed else ("", "")
         lines = islice(chain(self.lines(width, height), repeat(Line())), height)
@@ -70,9 +67,9 @@ class Panel(Widget):
 
 
 def _edge(label: Span, rule: Span, width: int) -> list[Span]:
-    text = "".join(text for text, _ in drawing.fit([label], width - 3))
+    text = "".join(text for text, _ in cells.fit([label], width - 3))
     spans = [rule, (f" {text} ", label[1])] if text else []
-    return [*spans, (rule[0] * (width - drawing.width_of(spans)), rule[1])]
+    return [*spans, (rule[0] * (width - cells.width_of(spans)), rule[1])]
 
 
 @lru_cache(maxsize=512)

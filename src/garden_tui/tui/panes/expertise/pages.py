@@ -11,20 +11,11 @@ from garden_tui.learning.track_record import TrackRecord
 from garden_tui.project import Project
 from garden_tui.text.wording import count, slug
 from garden_tui.tui.content import GAP, Page, Paragraph, bullet, fact, heading, prose
-from garden_tui.tui.keys import KeyMap
+from garden_tui.tui.keymap import KeyMap
+from garden_tui.tui.paragraphs import findings
 
-SEVERITIES = {"error": ("✗", "bad"), "warning": ("!", "warn"), "note": ("·", "dim")}
 _KINDS = {"yaml": "YAML expert", "embedded": "embedded expert", "instructions": "instructions"}
 _METER = 20
-
-
-def findings(found: Sequence[Finding]) -> list[Paragraph]:
-    lines = []
-    for finding in found:
-        glyph, style = SEVERITIES[finding.severity]
-        place = f"line {finding.line}: " if finding.line else ""
-        lines.append(bullet(glyph, place + finding.message, style))
-    return lines
 
 
 def expert(project: Project, expert: Expert, found: Sequence[Finding], keys: KeyMap) -> Page:
@@ -32,27 +23,21 @@ def expert(project: Project, expert: Expert, found: Sequence[Finding], keys: Key
     filled = min(round(_METER * expert.lines / max(budget, 1)), _METER)
     dates = [entry.date for entry in expert.entries if entry.date]
     team = [path.stem for path in expert.team]
-    lacks_team = (
-        "" if expert.kind == "instructions" else f"none; {keys.label('expertise.team')} adds one"
-    )
+    no_team = f"none; {keys.label('expertise.team')} adds one" * (expert.kind != "instructions")
+    colour = "warn" if expert.lines > budget else "good"
     body = [
-        Paragraph(
-            [
-                ("█" * filled, "warn" if expert.lines > budget else "good"),
-                ("░" * (_METER - filled), "dim"),
-            ]
-        ),
+        Paragraph([("█" * filled, colour), ("░" * (_METER - filled), "dim")]),
         *fact("size", f"{expert.lines} of {budget} lines"),
         *fact("entries", f"{len(expert.entries)}, {len(dates)} of them dated"),
         *fact("newest", max(dates, default="")),
         *fact("kind", _KINDS[expert.kind]),
         *fact("file", project.places.short(expert.path)),
-        *fact("team", ", ".join(team) or lacks_team),
+        *fact("team", ", ".join(team) or no_team),
     ]
     if found:
         body += [*heading("Findings", f"{keys.label('doctor')} queues repairs"), *findings(found)]
     about = [e for e in expert.entries if slug(e.section) == "overview"][:1]
-    body += [line for e in about for line in (*heading("About"), *prose(_flowing(e.text)))]
+    body += [line for e in about for line in (*heading("About"), *prose(_without_key(e.text)))]
     return Page(f"Expert · {expert.domain}", body)
 
 
@@ -92,10 +77,8 @@ def entry(
 
     def origin() -> list[Paragraph]:
         commit = search.introduced_by(project, expert, entry)
-        return fact(
-            "added in",
-            (commit and f"{commit.short} {commit.day} {commit.subject}") or "no commit yet",
-        )
+        added = commit and f"{commit.short} {commit.day} {commit.subject}"
+        return fact("added in", added or "no commit yet")
 
     return Page(" › ".join(filter(None, (expert.domain, entry.section, entry.topic))), body, origin)
 
@@ -111,7 +94,7 @@ def _fields(entry: Entry) -> list[Paragraph]:
     return lines
 
 
-def _flowing(text: str) -> str:
+def _without_key(text: str) -> str:
     return " ".join(text.partition(":")[2].split() or text.split())
 
 

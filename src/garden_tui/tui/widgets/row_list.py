@@ -1,9 +1,14 @@
-"""A tree of rows with a cursor, open nodes and a filter, all of which outlast a reload."""
+"""A list of rows that open like a tree. Its cursor, open rows and filter survive a reload."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
+from textual import events
+from textual.message import Message
+
 from garden_tui.tui.content import Row
+from garden_tui.tui.widgets import cells
+from garden_tui.tui.widgets.panel import Line, Panel
 
 
 class TreeLine(NamedTuple):
@@ -49,14 +54,14 @@ class Tree:
         self.cursor = max(0, min(index, len(self.lines) - 1))
 
     def reveal(self, *keys: Hashable) -> None:
-        """Go to the last of these rows, through the others."""
+        """Put the cursor on the last of these rows, opening the others, which are its parents."""
         self._opened |= dict.fromkeys(keys[:-1], True)
         self.query = ""
         self._lay_out()
         self._go_to(keys[-1])
 
     def fold(self, wanted: bool | None = None) -> None:
-        """Open or close the row, or for None toggle it. Closing what is closed goes up."""
+        """Open, close or (for None) toggle the row. On a closed row, go to the parent."""
         if not self.lines:
             return
         row, _, is_open = self.lines[self.cursor]
@@ -96,3 +101,61 @@ class Tree:
             yield TreeLine(row, depth, is_open)
             if is_open and row.children:
                 yield from self._flatten(row.children(), depth + 1, "")
+
+
+class RowList(Panel):
+    class Touched(Message):
+        """The mouse moved the cursor."""
+
+        def __init__(self, rows: "RowList", is_second_click: bool = False) -> None:
+            super().__init__()
+            self.rows, self.is_second_click = rows, is_second_click
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id)
+        self.model = Tree()
+        self.empty, self.note = "Loading…", ""
+        self.is_typing = False
+        self._top = 0
+
+    def footnote(self) -> str:
+        tree = self.model
+        place = f"{tree.cursor + 1} of {len(tree.lines)}" if self.is_active and tree.lines else ""
+        query = f"/{tree.query}{'▏' * self.is_typing}" if tree.query or self.is_typing else ""
+        return "  ".join(filter(None, (query or self.note, place)))
+
+    def lines(self, width: int, height: int) -> Iterator[Line]:
+        tree = self.model
+        if not tree.lines:
+            text = "Nothing matches. Esc clears it." if tree.query else self.empty
+            for spans in cells.within(text, "dim", max(width - 2, 1), height):
+                yield Line([(" ", ""), *spans])
+        margin = min(2, (height - 1) // 2)
+        self._top = min(max(self._top, tree.cursor + margin - height + 1), tree.cursor - margin)
+        self._top = max(0, min(self._top, len(tree.lines) - height))
+        for index, (row, depth, is_open) in enumerate(
+            tree.lines[self._top : self._top + height], self._top
+        ):
+            is_selected = index == tree.cursor and self.is_active
+            branch = ("▾ " if is_open else "▸ ") if row.children else ""
+            lead = ("▌" if is_selected else " ", "accent"), (" " * depth + branch, "dim")
+            spread = cells.spread((*lead, *row.left), tuple(row.right), width - 1)
+            yield Line(spread, "selection" if is_selected else "background")
+
+    def on_click(self, event: events.Click) -> None:
+        tree, y = self.model, event.y - self.is_framed
+        index = self._top + y if 0 <= y < self.room.height else len(tree.lines)
+        is_again = index == tree.cursor and self.is_active
+        if index < len(tree.lines):
+            tree.go(index)
+        self.post_message(self.Touched(self, is_again))
+
+    def on_mouse_scroll_down(self) -> None:
+        self._wheel(1)
+
+    def on_mouse_scroll_up(self) -> None:
+        self._wheel(-1)
+
+    def _wheel(self, step: int) -> None:
+        self.model.go(self.model.cursor + step)
+        self.post_message(self.Touched(self))

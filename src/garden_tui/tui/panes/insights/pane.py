@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
 from garden_tui.errors import Refusal
 from garden_tui.git.commits import Commit
@@ -12,11 +11,12 @@ from garden_tui.learning import insights, runs
 from garden_tui.learning.areas import Domain
 from garden_tui.learning.reflector import Reflection
 from garden_tui.tui.content import Page, Row
-from garden_tui.tui.dialogs.picker import Picker, among
-from garden_tui.tui.pages import history as pages
-from garden_tui.tui.panes import figures
-from garden_tui.tui.panes.pane import Pane
-from garden_tui.tui.panes.reflector import Reflector
+from garden_tui.tui.dialogs.picker import Choice, Picker
+from garden_tui.tui.panes.expertise.pane import ExpertisePane
+from garden_tui.tui.panes.insights import figures
+from garden_tui.tui.panes.insights.reflector import Reflector
+from garden_tui.tui.panes.pane import Pane, Topic
+from garden_tui.tui.panes.queue import QueuePane
 from garden_tui.tui.session import Session
 
 
@@ -28,17 +28,17 @@ class Reading:
     last_run: Reflection | None
 
 
-class InsightsPane(Pane[Reading]):
-    topics = frozenset({"history"})
-    study_topics = frozenset({"history", "experts"})
+class InsightsPane(Pane[Reading, Sequence[Domain]]):
+    name = "insights"
+    topics = frozenset({Topic.HISTORY})
+    study_topics = frozenset({Topic.HISTORY, Topic.EXPERTS})
     is_quick = False
 
-    def __init__(self, session: Session, name: str) -> None:
-        super().__init__(session, name)
-        self._reflector = Reflector(session, self.redraw)
+    def __init__(self, session: Session, expertise: ExpertisePane, queue: QueuePane) -> None:
+        super().__init__(session, ())
+        self._reflector = Reflector(session, self.redraw, queue.start_reading)
+        self._expertise, self._head = expertise, ""
         self._domain: str | None = None
-        self._missing: Sequence[Domain] = ()
-        self._head = ""
 
     def load(self) -> Reading:
         try:
@@ -51,20 +51,18 @@ class InsightsPane(Pane[Reading]):
         title = " ".join(filter(None, (self._domain, figures.recent_activity(found.figures))))
         return Reading(self.project.history().head, title, figures.rows(found), last_run)
 
-    def take(self, reading: tuple[int, Reading | Refusal]) -> None:
-        if isinstance(data := reading[1], Reading):
+    def take(self, number: int, data: Reading | Refusal) -> None:
+        if isinstance(data, Reading):
             if data.last_run and not self._reflector.has_run:
                 self._reflector.show(data.last_run)
             if self._head not in ("", data.head):
                 self._reflector.start_quietly()
             self._head = data.head
-        super().take(reading)
+        super().take(number, data)
 
     def study(self) -> Sequence[Domain]:
+        """The busy areas that no expert covers."""
         return runs.domains(self.project)
-
-    def learn(self, result: Sequence[Domain]) -> None:
-        self._missing = result
 
     def summary(self, data: Reading) -> str:
         return f"{self._reflector.position}  {data.title}".strip()
@@ -73,45 +71,43 @@ class InsightsPane(Pane[Reading]):
         return "No commits touch this domain."
 
     def rows(self, data: Reading) -> Sequence[Row]:
-        return [self._reflector.row(), *data.rows, *figures.missing_experts(self._missing)]
+        return [self._reflector.row(), *data.rows, *figures.missing_experts(self.studied)]
 
-    def describe(self, data: Reading, value: Any) -> Page:
-        if isinstance(value, Commit):
-            return pages.commit(value)
+    def describe(self, data: Reading) -> Page:
+        if isinstance(value := self.value, Commit):
+            return figures.commit_page(value)
         if isinstance(value, figures.Figure):
-            return pages.figure(value.title, value.about, value.commits, value.chart)
+            return value.page()
         if isinstance(value, Domain):
-            return pages.missing_expert(value, self.key("insights.create"))
+            return figures.missing_expert_page(value, self.key("insights.create"))
         return self._reflector.page()
 
     def step(self, by: int) -> None:
         self._reflector.step(by)
-        self._come_forward()
+        self._show_reflector()
 
     def reflect(self) -> None:
         self._reflector.start(self._domain)
-        self._come_forward()
+        self._show_reflector()
 
-    def do_domain(self) -> None:
-        experts = self.session.pane("expertise").data or ()
+    def choose_domain(self) -> None:
+        experts = self._expertise.data or ()
         names = [expert.domain for expert in experts if expert.kind != "instructions"]
-        names += [domain.name for domain in self._missing]
-        rows = [Row(n, [(n or "the whole repository", "")], (), n) for n in (None, *names)]
-        self.session.app.open_dialog(Picker("Show the history of", among(rows), self._choose))
+        names += [domain.name for domain in self.studied]
+        choices = [Choice(n, [(n or "the whole repository", "")]) for n in (None, *names)]
+        self.session.open(Picker("Show the history of", choices, self._choose))
 
-    def do_create(self) -> None:
-        from garden_tui.tui.panes import shaping
-
+    def create_expert(self) -> None:
         domain = self.selected(Domain, "a row under “Missing experts”")
-        shaping.do_create(self, domain.name, " ".join(f"{path}**" for path in domain.paths))
+        self._expertise.create(domain.name, " ".join(f"{path}**" for path in domain.paths))
 
     def _choose(self, domain: str | None) -> None:
         self._domain = domain
         self.start_reading()
 
-    def _come_forward(self) -> None:
+    def _show_reflector(self) -> None:
         self.tree.reveal(self._reflector)
-        self.session.focus(self.name)
+        self.focus()
         self.redraw()
 
     def _reading_progress(self, message: str) -> None:
@@ -119,4 +115,4 @@ class InsightsPane(Pane[Reading]):
             self.list.empty = f"{message.capitalize()}…"
             self.list.refresh()
 
-        self.session.app.post(show)
+        self.session.post(show)

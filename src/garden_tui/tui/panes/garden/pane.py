@@ -1,54 +1,54 @@
 """The garden pane: every agent, grouped by scope."""
 
-from __future__ import annotations
-
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import NamedTuple
 
 from garden_tui.errors import BadFile, Refusal
 from garden_tui.findings import Finding, findings_by_file
+from garden_tui.groups import grouped
 from garden_tui.host.agents.agent import SCOPES, Agent
 from garden_tui.host.agents.roster import Roster, load_roster
 from garden_tui.library.worth import ORDERS, Worth, worth
 from garden_tui.text.wording import compact, count
 from garden_tui.tui.content import Page, Row
-from garden_tui.tui.pages import agents as pages
-from garden_tui.tui.pages.agents import GLYPHS, Group
-from garden_tui.tui.panes.pane import Pane
-from garden_tui.tui.tree import has_words
-
-if TYPE_CHECKING:
-    from garden_tui.tui.session import Session
+from garden_tui.tui.panes.garden import pages
+from garden_tui.tui.panes.garden.pages import GLYPHS, Group
+from garden_tui.tui.panes.pane import Pane, Topic
+from garden_tui.tui.session import Session
+from garden_tui.tui.widgets.row_list import has_words
 
 
-class GardenPane(Pane[Roster]):
-    topics = frozenset({"garden", "config"})
-    study_topics = frozenset({"garden", "history"})
+class GardenStudy(NamedTuple):
+    worth: Worth
+    findings: dict[Path, list[Finding]]
 
-    def __init__(self, session: Session, name: str) -> None:
-        super().__init__(session, name)
-        self.tree.matches = _matches
+
+class GardenPane(Pane[Roster, GardenStudy]):
+    name = "garden"
+    topics = frozenset({Topic.GARDEN, Topic.CONFIG})
+    study_topics = frozenset({Topic.GARDEN, Topic.HISTORY})
+    filter_hints = (("none", "tech:NAME command:NAME", "or any words"),)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, GardenStudy(Worth(), {}))
+        self.tree.matches, self._order = _matches, "priority"
         self.marked: set[Path] = set()
-        self._order, self._worth = "priority", Worth()
-        self._findings: dict[Path, list[Finding]] = {}
 
     def load(self) -> Roster:
         return load_roster(self.project)
 
-    def study(self) -> tuple[Worth, dict[Path, list[Finding]]]:
-        from garden_tui.doctor import examination
+    def study(self) -> GardenStudy:
+        from garden_tui.doctor.examination import examine_garden
 
-        return worth(self.project), findings_by_file(examination.examine_garden(self.project))
-
-    def learn(self, result: tuple[Worth, dict[Path, list[Finding]]]) -> None:
-        self._worth, self._findings = result
+        return GardenStudy(worth(self.project), findings_by_file(examine_garden(self.project)))
 
     def summary(self, data: Roster) -> str:
-        states = [agent.state for agent in data.agents]
-        counts = ((states.count(state), word) for state, word in pages.WORDS.items())
-        parts = [f"{number} {word}" for number, word in counts if number and word != "shadowed"]
+        states = Counter(agent.state for agent in data.agents)
+        del states["shadowed"]  # too long for the heading
+        parts = [f"{states[state]} {word}" for state, word in pages.WORDS.items() if states[state]]
         self.list.note = f"~{compact(data.tokens)} tokens" if data.agents else ""
         parts = [f"by {self._order}", *parts] if self._order != "priority" else parts
         return " · ".join([f"{len(self.marked)} marked", *parts] if self.marked else parts)
@@ -58,9 +58,8 @@ class GardenPane(Pane[Roster]):
         return "No agents yet: {} adds one, {} creates one. {} suggests some.".format(*keys)
 
     def rows(self, data: Roster) -> Sequence[Row]:
-        groups: dict[tuple[int, str], list[Agent]] = {}
-        for agent in self._worth.sorted(data.agents, self._order):
-            groups.setdefault((SCOPES.index(agent.scope), agent.plugin), []).append(agent)
+        agents = self.studied.worth.sorted(data.agents, self._order)
+        groups = grouped(agents, lambda agent: (SCOPES.index(agent.scope), agent.plugin))
         faults = [
             Row(fault.path, [("✗ ", "bad"), (fault.path.name, "")], [("ignored", "bad")], fault)
             for fault in data.faults
@@ -71,16 +70,19 @@ class GardenPane(Pane[Roster]):
         is_first = not self.tree.lines
         super().redraw()
         if is_first and self.tree.row and self.tree.row.children:  # start on an agent
-            self.tree.go(1)
-            self.session.show_detail()
+            self.move(1)
 
-    def describe(self, data: Roster, value: Any) -> Page:
-        if isinstance(value, BadFile):
+    def describe(self, data: Roster) -> Page:
+        if isinstance(value := self.value, BadFile):
             return pages.ignored_file(self.project, value)
         if isinstance(value, Group):
             return pages.group(value, self.key("garden.toggle"))
-        findings = self._findings.get(value.path, [])
-        return pages.agent(self.project, data, value, self._worth, findings, self.key("garden.fix"))
+        agent, (worth, findings) = self.agent(), self.studied
+        found = findings.get(agent.path, [])
+        return pages.agent(self.project, data, agent, worth, found, self.key("garden.fix"))
+
+    def agent(self) -> Agent:
+        return self.selected(Agent, "an agent")
 
     def chosen(self) -> list[Agent]:
         """The marked agents, or else the plugin or the agent under the cursor."""
@@ -91,17 +93,16 @@ class GardenPane(Pane[Roster]):
                     f"some marked rows are hidden; {self.key('back')} clears filter and marks"
                 )
             return marked
-        value = self.tree.row and self.tree.row.value
-        if isinstance(value, Group) and value.agents[0].plugin:
+        if isinstance(value := self.value, Group) and value.agents[0].plugin:
             return list(value.agents)
         return [self.selected(Agent, "an agent, a plugin or marked rows")]
 
-    def do_toggle(self, local: bool = False) -> None:
+    def toggle(self, local: bool = False) -> None:
         from garden_tui.host.agents import switches
 
-        value = self.tree.row and self.tree.row.value
+        value = self.value
         if isinstance(value, Group) and not (value.agents[0].plugin or self.marked or local):
-            self.session.perform("fold")
+            self.fold()
             return
         agents = self.chosen()
         if len(agents) == 1 and agents[0].winner and not agents[0].denied_in:
@@ -114,35 +115,30 @@ class GardenPane(Pane[Roster]):
                 partial(switches.apply_on, self.project, agents, isinstance(value, Group))
             )
 
-    def do_off_here(self) -> None:
-        self.do_toggle(local=True)
-
-    def do_mark(self) -> None:
-        value = self.tree.row and self.tree.row.value
-        agents = value.agents if isinstance(value, Group) else [self.selected(Agent, "an agent")]
+    def mark(self) -> None:
+        value = self.value
+        agents = value.agents if isinstance(value, Group) else [self.agent()]
         paths = {agent.path for agent in agents}
         self.marked = self.marked - paths if paths <= self.marked else self.marked | paths
         self.tree.go(self.tree.cursor + isinstance(value, Agent))
         self.redraw()
 
-    def do_sort(self) -> None:
+    def sort(self) -> None:
         orders = list(ORDERS)
         self._order = orders[(orders.index(self._order) + 1) % len(orders)]
         self.redraw()
 
-    def do_edit(self) -> None:
-        value = self.tree.row and self.tree.row.value
-        target = value if isinstance(value, BadFile) else self.selected(Agent, "an agent")
+    def edit(self) -> None:
+        value = self.value
+        target = value if isinstance(value, BadFile) else self.agent()
         if isinstance(target, Agent) and target.plugin:
-            raise Refusal(
-                f"a plugin's files are not ours to edit; {self.key('garden.move')} copies it"
-            )
-        self.session.app.edit(target.path, target.line)
+            raise Refusal(f"a plugin's files are not edited; {self.key('garden.move')} copies it")
+        self.session.edit(target.path, target.line)
         self.reload()
 
-    def back(self) -> None:
+    def clear(self) -> None:
         self.marked = set()
-        super().back()
+        super().clear()
 
     def _group_row(self, group: Group) -> Row:
         return Row(
@@ -169,7 +165,7 @@ class GardenPane(Pane[Roster]):
         if agent.state != "active":
             right = [(pages.short_reason(agent), style)]
         else:
-            warning = [("! ", "warn bold")] if agent.path in self._findings else []
+            warning = [("! ", "warn bold")] if agent.path in self.studied.findings else []
             right = [
                 (f"{' '.join(agent.commands)}  ", "info"),
                 *warning,
@@ -178,18 +174,17 @@ class GardenPane(Pane[Roster]):
         return Row((agent.path, agent.plugin), left, right, agent, words=agent.description)
 
     def _figure(self, agent: Agent) -> str:
-        """The one that the rows are sorted by."""
+        """The figure that the rows are sorted by."""
+        worth = self.studied.worth
         return {
-            "calls": count(self._worth.calls(agent), "call"),
-            "last": (self._worth.last_called(agent) or "never")[:10],
-            "fit": {True: "suits", False: "other stack", None: "any stack"}[
-                self._worth.suits(agent)
-            ],
+            "calls": count(worth.calls(agent), "call"),
+            "last": (worth.last_called(agent) or "never")[:10],
+            "fit": {True: "suits", False: "other stack", None: "any stack"}[worth.suits(agent)],
         }.get(self._order, f"{compact(agent.tokens):>3} tok")
 
 
 def _matches(row: Row, query: str) -> bool:
-    """`tech:` and `command:` match as they are typed, by the start of a name."""
+    """`tech:` and `command:` match the start of a name, so that they work while typing."""
     if not isinstance(agent := row.value, Agent):
         return False
     for word in query.lower().split():

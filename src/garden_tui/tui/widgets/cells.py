@@ -1,4 +1,4 @@
-"""Fits spans into cells. All text passes through here, where it loses any control character."""
+"""Fits text into terminal cells. All text passes through here and loses its control characters."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from garden_tui.text.wording import printable
 from garden_tui.tui.content import Paragraph, Span, Spans
 
 _WORD = re.compile(r"\s+|\S{1,24}(?!\S)|[^\s/]*/|\S+")
-# Terminals disagree on the width of joined and restyled emoji, so these are shown apart.
+# Terminals disagree on the width of joined and restyled emoji, so the joiners are removed.
 _FLATTENED = str.maketrans({"\n": " ", "\t": "  ", "\u200d": "", "\ufe0f": ""})
 
 
@@ -34,7 +34,7 @@ def fit(spans: Spans, width: int) -> list[Span]:
 
 @lru_cache(maxsize=512)
 def spread(left: tuple[Span, ...], right: tuple[Span, ...], width: int) -> Spans:
-    """One at each edge. The right one sheds spans once the left is down to three fifths."""
+    """Align left and right. To keep 3/5 of the width for `left`, `right` drops its first spans."""
     room = max(width - width_of(fit(left, width)) - 2, width * 2 // 5)
     while len(right) > 1 and width_of(right) > room:
         right = right[1:]
@@ -67,7 +67,7 @@ def wrap(paragraph: Paragraph, width: int) -> Iterator[list[Span]]:
 
 
 def within(text: str, style: str, width: int, height: int) -> list[list[Span]]:
-    """As many whole sentences as fit. A first one that does not is cut."""
+    """As many whole sentences as fit. If even the first is too long, it is cut."""
     sentences = re.split(r"(?<=\.) ", text)
     for kept in range(len(sentences), 0, -1):
         lines = list(wrap(Paragraph([(" ".join(sentences[:kept]), style)]), width))

@@ -1,34 +1,33 @@
 """The reflector on the screen: starting it, and its iterations as they come."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from garden_tui.errors import Refusal
 from garden_tui.learning import runs
-from garden_tui.learning.reflector import Iteration, Reflection
+from garden_tui.learning.reflector import Iteration, Note, Reflection
 from garden_tui.llm.model import Preview
 from garden_tui.text.wording import count
-from garden_tui.tui.content import GAP, Page, Row, prose
+from garden_tui.tui.content import GAP, Page, Paragraph, Row, bullet, fact, heading, prose
 from garden_tui.tui.dialogs.sheet import Sheet
 from garden_tui.tui.jobs import LONG_WORK, STUDY
-from garden_tui.tui.pages import history as pages
 from garden_tui.tui.session import Session
 
+_MOST_NOTES = 200
 _ABOUT = (
-    "It mines the history for lessons, checks and refines them until nothing changes, "
+    "It mines the history for candidate lessons, checks and refines them until nothing changes, "
     "and queues the best."
 )
 
 
 class Reflector:
-    def __init__(self, session: Session, redraw: Callable[[], None]) -> None:
-        self._session, self._project, self._redraw = session, session.project, redraw
-        self._run = Reflection(False, (), ())
-        self._state, self._shown, self._has_consent = "", 0, False
-
-    @property
-    def has_run(self) -> bool:
-        return bool(self._state)
+    def __init__(
+        self, session: Session, redraw: Callable[[], None], reload_queue: Callable[[], None]
+    ) -> None:
+        self._session, self._project = session, session.project
+        self._redraw, self._reload_queue = redraw, reload_queue
+        self._run, self._shown, self._status = Reflection(False, (), ()), 0, ""
+        self.has_run = self._has_consent = False
 
     @property
     def position(self) -> str:
@@ -37,15 +36,30 @@ class Reflector:
 
     def row(self) -> Row:
         trail = " → ".join(str(step.insights) for step in self._run.iterations)
-        state = f"{trail} {self._state}".strip() or f"{self._key('reflect')} runs it"
+        state = f"{trail} {self._status}".strip() or f"{self._key('reflect')} runs it"
         return Row(self, [("↻ Reflector ", "bold"), (f" {state}", "accent")], (), self)
 
     def page(self) -> Page:
-        if run := self._run.iterations:
-            keys = f"{self._key('earlier')} and {self._key('later')}"
-            return pages.iteration(run, self._shown, self._state, self._run.notes, keys)
-        hint = f"{self._key('reflect')} runs it. No file is changed."
-        return Page("Reflector", [*prose(_ABOUT), GAP, *prose(hint, "dim")])
+        if not (steps := self._run.iterations):
+            hint = f"{self._key('reflect')} runs it. No file is changed."
+            return Page("Reflector", [*prose(_ABOUT), GAP, *prose(hint, "dim")])
+        shown, trail = steps[self._shown], [("Candidates  ", "dim")]
+        for step in steps:
+            left = str(step.insights)
+            trail += [(f"[{left}]", "accent bold") if step is shown else (left, ""), (" → ", "dim")]
+        counts = map(len, (shown.added, shown.changed, shown.dropped))
+        keys = f"{self._key('earlier')} and {self._key('later')}"
+        body = [
+            Paragraph([*trail[:-1], (f"  {self._status}", "dim")], 10),
+            *fact("This one", "added {}, changed {}, dropped {}".format(*counts)),
+            *prose(f"{keys} step through the iterations.", "dim"),
+            *(bullet("!", note, "warn") for note in self._run.notes),
+            *([GAP, *prose("Nothing changed, so the run stopped here.")] if shown.is_still else ()),
+            *_notes("Added", "+", "good", shown.added),
+            *_notes("Changed", "~", "info", shown.changed),
+            *_notes("Dropped", "-", "bad", shown.dropped),
+        ]
+        return Page(f"Iteration {shown.number} of {len(steps)}", body)
 
     def step(self, by: int) -> None:
         if not self._run.iterations:
@@ -54,22 +68,22 @@ class Reflector:
 
     def show(self, run: Reflection) -> None:
         self._run, self._shown = run, 0
-        self._set_state("converged" if run.converged else "stopped at the limit")
+        self._set_status("converged" if run.converged else "stopped at the limit")
 
     def start(self, domain: str | None) -> None:
-        """With a model chosen, the first run waits for a yes to what would be sent."""
+        """If a model is configured, the first run shows what would be sent, and asks."""
         if self._has_consent or not self._project.config_or_defaults().model:
             return self._go(domain)
         work = partial(runs.preview, self._project, domain, progress=self._session.progress)
         return self._session.work("Preparing the request", work, partial(self._ask, domain))
 
     def start_quietly(self) -> None:
-        """After a new commit. No model takes part, since nobody asked."""
+        """Run after a new commit. It uses no model, since the user did not ask for the run."""
 
         def done(run: Reflection) -> None:
             if not self._session.jobs.is_busy(LONG_WORK):
                 self.show(run)
-            self._session.changed({"queue"})
+            self._reload_queue()
 
         work = partial(runs.reflect, self._project, model=runs.NO_MODEL)
         self._session.jobs.start(STUDY, work, done, "reflection")
@@ -83,25 +97,25 @@ class Reflector:
             return self._go(domain)
         body = [*prose(preview.summary, "warn"), GAP, *prose(preview.text)]
         sheet = Sheet(Page("Send this to the model?", body), "send", agreed)
-        return self._session.app.open_dialog(sheet)
+        return self._session.open(sheet)
 
     def _go(self, domain: str | None) -> None:
         session = self._session
 
-        def heard(iteration: Iteration) -> None:
-            session.app.post(partial(self._iterated, iteration))
+        def iterated(iteration: Iteration) -> None:
+            session.post(partial(self._iterated, iteration))
 
         def run() -> Reflection:
             try:
                 return runs.reflect(
-                    self._project, domain, progress=session.progress, on_iteration=heard
+                    self._project, domain, progress=session.progress, on_iteration=iterated
                 )
             finally:
-                session.app.post(partial(self._set_state, "stopped"))
+                session.post(partial(self._set_status, "stopped"))
 
         session.work("Reflecting", run, self._finished)
         self._run = Reflection(False, (), ())
-        self._set_state("working…")
+        self._set_status("working…")
 
     def _iterated(self, iteration: Iteration) -> None:
         earlier = self._run.iterations[: iteration.number - 1]
@@ -110,15 +124,26 @@ class Reflector:
 
     def _finished(self, run: Reflection) -> None:
         self.show(run)
-        self._session.changed({"queue"})
+        self._reload_queue()
         found = f"{count(len(run.deltas), 'delta')} to review: press {self._key('pane_4')}"
         found = found if run.deltas else "nothing new to learn"
         outcome = f"✓ {count(len(run.iterations), 'iteration')}, {found}."
         self._session.say("\n".join([outcome, *run.notes]), "good")
 
-    def _set_state(self, state: str) -> None:
-        self._state = state
+    def _set_status(self, status: str) -> None:
+        self._status, self.has_run = status, True
         self._redraw()
 
     def _key(self, action: str) -> str:
         return self._session.keys.label(action)
+
+
+def _notes(title: str, glyph: str, style: str, notes: Sequence[Note]) -> list[Paragraph]:
+    shown = f", the first {_MOST_NOTES} shown" if len(notes) > _MOST_NOTES else ""
+    lines = heading(title, f"{len(notes):,}{shown}") if notes else []
+    for note in notes[:_MOST_NOTES]:
+        lines += [
+            Paragraph([(f"{glyph} ", style), (note.text, "")], 2),
+            bullet(" ", note.why, "dim"),
+        ]
+    return lines

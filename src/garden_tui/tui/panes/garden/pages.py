@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from garden_tui.errors import BadFile
 from garden_tui.findings import Finding
 from garden_tui.host.agents.agent import Agent, State
-from garden_tui.host.agents.management import against_winner
 from garden_tui.host.agents.roster import Roster
 from garden_tui.library.worth import Worth
 from garden_tui.project import Project
@@ -71,6 +70,7 @@ def agent(
     ]
     last, suits = worth.last_called(agent), worth.suits(agent)
     fit = {True: " (suits this project)", False: " (not this project's)", None: ""}[suits]
+    calls = last and f"{count(worth.calls(agent), 'time')}, last on {last[:10]}"
     body = [
         bullet(glyph, state, style),
         *warnings,
@@ -80,12 +80,7 @@ def agent(
         GAP,
         *fact("file", project.places.short(agent.path)),
         *fact("cost", (agent.tokens and f"about {count(agent.tokens, 'token')} a request") or ""),
-        *fact(
-            "called",
-            f"{count(worth.calls(agent), 'time')}, last on {last[:10]}"
-            if last
-            else "not in recent sessions",
-        ),
+        *fact("called", calls or "not in recent sessions"),
         *fact("priority", agent.priority),
         *fact("commands", ", ".join(agent.commands)),
         *fact("stack", ", ".join(agent.tech_stack) + fit),
@@ -105,16 +100,16 @@ def group(group: Group, toggle: str) -> Page:
     body += fact("cost", f"about {compact(group.tokens)} tokens a request, estimated")
     if group.agents[0].plugin:
         body += [GAP, *prose(f"{toggle} switches the whole plugin's agents.", "dim")]
-    dearest = sorted((a for a in group.agents if a.offered), key=lambda a: -a.tokens)[:10]
-    body += heading("Dearest") if dearest else []
-    body += [Paragraph([(f"{a.tokens:>6}  ", "dim"), (a.name, "")], 8) for a in dearest]
+    largest = sorted((a for a in group.agents if a.offered), key=lambda a: -a.tokens)[:10]
+    body += heading("Most tokens") if largest else []
+    body += [Paragraph([(f"{a.tokens:>6}  ", "dim"), (a.name, "")], 8) for a in largest]
     return Page(group.name.capitalize(), body)
 
 
 def ignored_file(project: Project, fault: BadFile) -> Page:
     consequence = (
         "Claude Code ignores this whole file, with its deny rules and plugins. "
-        "garden-tui will not write to it until it is mended."
+        "garden-tui will not write to it until it is fixed."
     )
     return Page(
         f"Ignored · {fault.path.name}",
@@ -126,5 +121,10 @@ def ignored_file(project: Project, fault: BadFile) -> Page:
 
 
 def _comparison(project: Project, roster: Roster, agent: Agent) -> list[Paragraph]:
+    from garden_tui.host.agents.management import against_winner  # not for the first frame
+
     changes = diff(against_winner(project, roster.agents, agent))
-    return [*heading("From this one to its winner"), *(changes or prose("They are the same."))]
+    return [
+        *heading("How the agent that shadows it differs"),
+        *(changes or prose("They are the same.")),
+    ]

@@ -1,1 +1,0 @@
-"""What the detail view says about each kind of row."""

@@ -1,0 +1,1 @@
+"""The expertise pane: its rows and keys, and its pages."""

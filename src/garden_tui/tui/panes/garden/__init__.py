@@ -1,0 +1,1 @@
+"""The garden pane: its rows and keys, its pages, and the forms that its keys open."""

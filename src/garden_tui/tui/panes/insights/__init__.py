@@ -1,0 +1,1 @@
+"""The insights pane: its rows and keys, the figures about the history, and the reflector."""

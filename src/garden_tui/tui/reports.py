@@ -1,0 +1,96 @@
+"""The pages that open over the panes: the doctor's findings, the log, and other reports."""
+
+from collections.abc import Callable
+from functools import partial
+
+from garden_tui.doctor import examination
+from garden_tui.experts.routing import router
+from garden_tui.findings import Finding, findings_by_file
+from garden_tui.learning import backtest
+from garden_tui.library import metrics
+from garden_tui.review import report
+from garden_tui.text.wording import count
+from garden_tui.tui.content import Page, Paragraph, bullet, fact, heading, prose
+from garden_tui.tui.dialogs.form import Field, Form
+from garden_tui.tui.dialogs.sheet import Sheet
+from garden_tui.tui.panes.queue import QueuePane
+from garden_tui.tui.paragraphs import findings
+
+
+class Reports:
+    def __init__(self, queue: QueuePane) -> None:
+        self.queue, self.session, self.project = queue, queue.session, queue.project
+
+    def doctor(self) -> None:
+        def repair() -> None:
+            work = partial(examination.queue_repairs, self.project)
+            self.session.work("Planning repairs", work, partial(self.queue.announce, "repair"))
+
+        def show(found: list[Finding]) -> None:
+            body = []
+            for path, in_file in findings_by_file(found).items():
+                body += [*heading(self.project.places.short(path)), *findings(in_file)]
+            title = f"Doctor · {count(len(found), 'finding')}"
+            page = Page(title, body[1:] or prose("Nothing is wrong.", "good"))
+            self.session.open(Sheet(page, "queue the repairs", repair if found else None))
+
+        self.session.work("Examining", partial(examination.examine, self.project), show)
+
+    def log(self) -> None:
+        def body() -> list[Paragraph]:
+            lines, short = [], self.project.places.short
+            for record in self.project.journal.records()[:500]:
+                time = record.time[:16].replace("T", " ") + "  "
+                is_applied = record.state == "applied"
+                title = record.title if is_applied else f"{record.title}  ({record.state})"
+                lines.append(Paragraph([(time, "dim"), (title, "" if is_applied else "dim")], 4))
+                lines += [bullet("   ", short(path), "info") for path in record.files[:5]]
+            return lines or prose("No changes yet.", "dim")
+
+        self._show("Reading the journal", "Log · newest first, in UTC", body)
+
+    def improvement(self) -> None:
+        self._show("Writing the report", "Report", lambda: prose(report.as_markdown(self.project)))
+
+    def stats(self) -> None:
+        def body() -> list[Paragraph]:
+            lines = []
+            for metric in metrics.measure(self.project):
+                lines += [*heading(metric.name.title(), metric.verdict), *prose(metric.detail)]
+                lines += prose(f"Target: {metric.target}", "dim")
+            return lines[1:]
+
+        self._show("Counting", "Growth", body)
+
+    def route(self) -> None:
+        def body(request: str) -> list[Paragraph]:
+            route = router.route(self.project, request)
+            return [
+                *prose(request, "bold"),
+                *fact("pattern", f"{route.pattern}: {route.why}"),
+                *fact("domain", route.domain if route.sure else "not sure"),
+                *fact("perhaps", ", ".join(route.candidates)),
+                *fact("agents", " → ".join(route.agents)),
+                *fact("spec", route.spec),
+                *fact("see also", ", ".join(route.see_also)),
+            ]
+
+        def submit(form: Form, request: str) -> None:
+            form.conclude(lambda: self._show("Routing", "Route", partial(body, request)))
+
+        self.session.open(Form("Route a request", [Field("Request")], submit))
+
+    def backtest(self) -> None:
+        def body() -> list[Paragraph]:
+            result = backtest.of_project(self.project, self.session.progress)
+            lines = prose(f"{'':12}predictions  precision  coverage", "dim")
+            for name, s in {**result.miners, "naive": result.naive}.items():
+                lines += prose(
+                    f"{name:12}{s.predictions:>11,}{s.precision:>11.0%}{s.coverage:>10.0%}"
+                )
+            return lines
+
+        self._show("Backtesting", "Backtest", body)
+
+    def _show(self, doing: str, title: str, body: Callable[[], list[Paragraph]]) -> None:
+        self.session.work(doing, body, lambda made: self.session.open(Sheet(Page(title, made))))

@@ -1,0 +1,192 @@
+"""The four panes together, and the actions that belong to none of them.
+
+The first frame needs only the garden pane, so the rest is imported later.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Mapping, Set
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from garden_tui.tui.jobs import LONG_WORK, WRITES
+from garden_tui.tui.keymap import PANES, Action, PaneName
+from garden_tui.tui.panes.garden.pane import GardenPane
+from garden_tui.tui.panes.pane import Topic
+from garden_tui.tui.session import Session
+
+if TYPE_CHECKING:
+    from garden_tui.tui.menus import Menus
+    from garden_tui.tui.panes.expertise.pane import ExpertisePane
+    from garden_tui.tui.panes.garden.forms import AgentForms
+    from garden_tui.tui.panes.insights.pane import InsightsPane
+    from garden_tui.tui.panes.queue import QueuePane
+    from garden_tui.tui.reports import Reports
+    from garden_tui.tui.watcher import Watcher
+
+Bindings = Mapping[Action, Callable[["Workbench"], object]]
+_ZOOMS = ("", "zoom-detail", "zoom-pane")  # classes in style.tcss
+_WIDE = 104  # columns
+_IMPORTING = threading.Lock()
+
+
+class Workbench:
+    def __init__(self, session: Session, bindings: Bindings) -> None:
+        self.session, self.garden, self._zoom = session, GardenPane(session), 0
+        self._handlers = {action.id: (action.pane, run) for action, run in bindings.items()}
+        self.watcher: Watcher | None = None
+
+    @cached_property
+    def panes(self) -> tuple[GardenPane, ExpertisePane, InsightsPane, QueuePane]:
+        make_expertise, make_insights, make_queue = _import_panes()
+        expertise = make_expertise(self.session)
+        queue = make_queue(self.session, expertise)
+        return self.garden, expertise, make_insights(self.session, expertise, queue), queue
+
+    @property
+    def expertise(self) -> ExpertisePane:
+        return self.panes[1]
+
+    @property
+    def insights(self) -> InsightsPane:
+        return self.panes[2]
+
+    @property
+    def queue(self) -> QueuePane:
+        return self.panes[3]
+
+    @property
+    def active(self) -> GardenPane | ExpertisePane | InsightsPane | QueuePane:
+        return self.pane(self.session.active)
+
+    def pane(self, name: PaneName) -> GardenPane | ExpertisePane | InsightsPane | QueuePane:
+        return self.garden if name == "garden" else self.panes[PANES.index(name)]
+
+    @property
+    def agent_forms(self) -> AgentForms:
+        from garden_tui.tui.panes.garden.forms import AgentForms
+
+        return AgentForms(self.garden, self.queue.go_to)
+
+    @property
+    def menus(self) -> Menus:
+        from garden_tui.tui.menus import Menus
+
+        return Menus(self.session)
+
+    @property
+    def reports(self) -> Reports:
+        from garden_tui.tui.reports import Reports
+
+        return Reports(self.queue)
+
+    def open(self) -> None:
+        """Read the agents now, so that the first frame has them."""
+        session = self.session
+        session.is_narrow = session.app.size.width < _WIDE
+        for number, name in enumerate(PANES, 1):
+            session.lists[name].heading = f"{number} {name.title()}"
+        self.garden.reload_now()
+        self.garden.focus()
+        if session.setup.fault or session.project.readonly:
+            fault = session.shortened(session.setup.fault)
+            session.say(fault or "Read-only: nothing will be changed.", "warn")
+
+    def open_the_rest(self) -> None:
+        """Import in one worker while keys that act wait, since imports that race can fail."""
+
+        def watch(_: object) -> None:
+            from garden_tui.tui.watcher import Watcher
+
+            post = session.post
+            self.watcher = Watcher(
+                session.project,
+                lambda topics: post(partial(self._changed, topics)),
+                lambda message: post(partial(self._do_without_watcher, message)),
+            )
+            self.watcher.start()
+
+        session = self.session
+        session.jobs.start(WRITES, lambda: (_import_panes(), session.project.git), watch)
+
+    def close(self) -> None:
+        self.session.is_cancelled = True
+        if self.watcher:
+            self.watcher.stop()
+
+    def press(self, key: str) -> None:
+        session = self.session
+        if self.active.list.is_typing and self.active.type_filter(key):
+            return
+        if not session.is_stalled:
+            session.say("")
+        if action := session.keys.find(session.active, key):
+            self.perform(action.id)
+        elif len(key) == 1:
+            session.say(session.keys.why_not(key), "dim")
+
+    def perform(self, action: str) -> None:
+        pane, run = self._handlers[action]
+        if pane and pane != self.session.active:
+            self.pane(pane).focus()
+        run(self)
+
+    def fit_width(self) -> None:
+        if (is_narrow := self.session.app.size.width < _WIDE) != self.session.is_narrow:
+            self.session.is_narrow = is_narrow
+            for pane in self.panes:
+                pane.redraw()
+
+    def next_pane(self, step: int) -> None:
+        self.panes[(PANES.index(self.session.active) + step) % len(PANES)].focus()
+
+    def scroll_detail(self, direction: int) -> None:
+        reader = self.session.reader
+        reader.scroll_lines(direction * max(reader.room.height // 2, 1))
+
+    def zoom(self, level: int | None = None) -> None:
+        self._zoom = (self._zoom + 1) % len(_ZOOMS) if level is None else level
+        self.session.app.screen_stack[0].query_one("#body").set_classes(_ZOOMS[self._zoom])
+
+    def start_filter(self) -> None:
+        if _ZOOMS[self._zoom] == "zoom-detail":  # where the filter would not show
+            self.zoom()
+        self.active.list.is_typing = True
+        self.active.focus()
+
+    def back(self) -> None:
+        if self.session.jobs.is_busy(LONG_WORK):
+            self.session.is_cancelled = True
+            self.session.say("Cancelling…", "warn")
+        elif self._zoom:
+            self.zoom(0)
+        else:
+            self.active.clear()
+
+    def quit(self) -> None:
+        self.session.jobs.after(WRITES, self.session.app.exit)
+
+    def _changed(self, topics: Set[Topic]) -> None:
+        if Topic.CONFIG in topics:
+            self.session.reconfigure()
+            self.active.show_hints()
+        for pane in self.panes:
+            if topics & pane.topics:
+                pane.start_reading()
+        for pane in self.panes:  # only now, so that the studies wait for every reading
+            if topics & pane.study_topics:
+                pane.start_studying()
+
+    def _do_without_watcher(self, message: str) -> None:
+        self.session.say(message, "warn")
+        for pane in self.panes:
+            pane.reload()
+
+
+def _import_panes() -> tuple[type[ExpertisePane], type[InsightsPane], type[QueuePane]]:
+    with _IMPORTING:
+        from garden_tui.tui.panes.expertise.pane import ExpertisePane
+        from garden_tui.tui.panes.insights.pane import InsightsPane
+        from garden_tui.tui.panes.queue import QueuePane
+    return ExpertisePane, InsightsPane, QueuePane
