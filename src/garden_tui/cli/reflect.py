@@ -8,7 +8,8 @@ from garden_tui.cli.output import prints, writes
 from garden_tui.cli.queue import print_items
 from garden_tui.learning import merge_hook, runs
 from garden_tui.learning.backtest import Score, of_project
-from garden_tui.learning.reflector import MAX_ITERATIONS, Reflection
+from garden_tui.learning.reflector import Reflection
+from garden_tui.learning.weights import MAX_ITERATIONS
 from garden_tui.llm.model import Preview
 from garden_tui.project import Project
 from garden_tui.store.change import Change

@@ -3,7 +3,6 @@
 A set of commits is an integer with one bit for each, so that rules are counted with `&` and `|`.
 """
 
-import math
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -104,10 +103,6 @@ class Traces:
 
     def tracked_under(self, prefix: str) -> list[str]:
         return _starting_with(prefix, self._tracked)
-
-    def freshness(self, position: int) -> float:
-        """1 for what the latest commit showed, falling to 0.4 for what is long past."""
-        return 0.4 + 0.6 * math.exp((position - len(self.ordinary)) / 900)
 
     def newest_first(self, commits: int) -> Iterator[Trace]:
         while commits:

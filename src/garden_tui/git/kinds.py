@@ -17,7 +17,10 @@ _RELEASE = re.compile(
     r"|^(?:chore\(release\)|release:|(?:chore: )?(?:bump (?:the )?version|version bump))"
 )
 
-_PREFIX = re.compile(r"(\w+)(?:\(([^()]*)\))?!?: (\S.*)", re.S)
+PREFIX = r"(\w+)(?:\(([^()\n]*)\))?!?: "
+"""A conventional commit's `type(scope)!: `, for use within other patterns."""
+_PREFIXED = re.compile(rf"{PREFIX}(\S.*)", re.S)
+_GIT_REVERT = re.compile(r'(?i)revert "(?!revert)(.+)"')
 _TYPES = (
     "feat",
     "fix",
@@ -61,7 +64,7 @@ class Subject(NamedTuple):
 
 
 def parse_subject(subject: str) -> Subject:
-    found = _PREFIX.match(subject)
+    found = _PREFIXED.match(subject)
     return (
         Subject(found[1].lower(), found[2] or "", found[3]) if found else Subject("", "", subject)
     )
@@ -70,6 +73,14 @@ def parse_subject(subject: str) -> Subject:
 def conventional_type(subject: str) -> str | None:
     parts = parse_subject(subject)
     return parts.type if parts.is_conventional else None
+
+
+def reverted_subject(subject: str) -> str:
+    """What `Revert "…"` or `revert: …` took back. Empty for any other subject."""
+    if found := _GIT_REVERT.match(subject):
+        return found[1]
+    parts = parse_subject(subject)
+    return parts.summary.removeprefix('"').partition('"')[0] if parts.type == "revert" else ""
 
 
 def is_bot(commit: Commit) -> bool:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import islice
 
 from garden_tui.experts.ownership import Ownership
 from garden_tui.git import roles
 from garden_tui.git.cochange import Traces, union
 from garden_tui.git.kinds import is_fix
 from garden_tui.groups import grouped
+from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision, cite, drop
 from garden_tui.learning.material import Material
 from garden_tui.queue.details import Evidence
@@ -17,9 +17,6 @@ from garden_tui.text.wording import count, slug
 
 WHOLE = "project"
 """The name for everything that is in no busy area."""
-MOST_AREAS = 6
-LEAST_SHARE = 0.04
-LEAST_COMMITS = 3
 
 _USUAL_NAMES = {
     **dict.fromkeys(roles.CONTAINERS, ""),
@@ -28,16 +25,13 @@ _USUAL_NAMES = {
     "doc": "docs",
 }
 
-BUSIEST = 10
-"""An area is looked after when experts own most of this many of its busiest files."""
-
 
 @dataclass(frozen=True)
 class Area:
     name: str
     files: tuple[str, ...]
     commits: int
-    """A set of commits, as `Traces` counts them."""
+    """A set of commits, one bit for each."""
 
     @property
     def folders(self) -> tuple[str, ...]:
@@ -52,9 +46,9 @@ class Areas:
             Area(name, tuple(files), union(traces.changed[path] for path in files))
             for name, files in grouped(own, lambda path: _home(roles.folder(path))[0]).items()
         ]
-        least = max(LEAST_COMMITS, LEAST_SHARE * len(traces.ordinary))
+        least = max(weights.AREA_COMMITS, weights.AREA_SHARE * len(traces.ordinary))
         busy = [area for area in areas if area.name != WHOLE and area.commits.bit_count() >= least]
-        self.busy = sorted(busy, key=lambda area: -area.commits.bit_count())[:MOST_AREAS]
+        self.busy = sorted(busy, key=lambda area: -area.commits.bit_count())[: weights.MOST_AREAS]
 
     def of(self, path: str) -> str:
         name = _home(roles.folder(path))[0]
@@ -115,12 +109,14 @@ def missing_domains(material: Material) -> list[Domain]:
     targets, traces, missing = Targets(material), material.traces, []
     taken = {expert.domain.lower() for expert in material.experts}
     for area in targets.areas.busy:
-        files = sorted(area.files, key=lambda path: -traces.changed[path].bit_count())[:BUSIEST]
+        files = sorted(area.files, key=lambda path: -traces.changed[path].bit_count())[
+            : weights.BUSIEST
+        ]
         if area.name in taken or sum(bool(targets.owner([f])) for f in files) > len(files) / 2:
             continue
         commits = [trace.commit for trace in traces.newest_first(area.commits)]
         fixes = sum(is_fix(commit.subject) for commit in commits)
-        evidence = tuple(map(cite, islice(commits, 5)))
+        evidence = tuple(map(cite, commits[:5]))
         missing.append(
             Domain(area.name, area.folders, len(commits), fixes, tuple(files[:3]), evidence)
         )

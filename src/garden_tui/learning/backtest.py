@@ -1,20 +1,22 @@
-"""Would the rules have been right? Learn before a cut, predict after it, and move the cut on."""
+"""The backtest: learn rules up to a cut in the history, and score them on the commits after it."""
 
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from itertools import pairwise
+from operator import add
 
 from garden_tui.git.cochange import Trace, Traces, in_first_names, union
 from garden_tui.git.commits import Commit, History
 from garden_tui.git.contents import Snapshot
 from garden_tui.git.rules import tally
 from garden_tui.learning.candidate import Candidate
-from garden_tui.learning.material import WINDOW, Material
+from garden_tui.learning.material import Material
 from garden_tui.learning.miners import PREDICTORS
 from garden_tui.learning.miners.cochange import frequent_pairs
 from garden_tui.learning.reflector import Stages, iterate
+from garden_tui.learning.weights import WINDOW
 from garden_tui.progress import Progress, silent
 from garden_tui.project import Project
 
@@ -40,12 +42,7 @@ class Score:
         return self.covered / self.commits if self.commits else 0.0
 
     def __add__(self, other: "Score") -> "Score":
-        return Score(
-            self.predictions + other.predictions,
-            self.right + other.right,
-            self.covered + other.covered,
-            self.commits + other.commits,
-        )
+        return Score(*map(add, astuple(self), astuple(other)))
 
 
 @dataclass(frozen=True)
@@ -81,7 +78,7 @@ def backtest(
 
 
 def _folds(history: History) -> Iterator[tuple[str, list[Commit], list[Commit]]]:
-    """A cut, all that it had merged by then, and all that arrived before the next cut."""
+    """Each cut, the commits that it contains, and those that were merged before the next cut."""
     line = history.main_line()
     arrival: dict[str, int] = {}
     sizes = []
@@ -111,7 +108,7 @@ def _score(candidates: Iterable[Candidate], later: Traces) -> Score:
 
 
 def _naive(past: Sequence[Commit], later: Traces) -> Score:
-    """Support and confidence alone: every commit counts, and no rename is followed."""
+    """The baseline: every frequent pair, with no commit left out and no rename followed."""
     raw = (Trace(commit, tuple(c.path for c in commit.changes), ()) for commit in past[-WINDOW:])
     traces = Traces(raw, later.files, counts=lambda commit: True)
     companions = defaultdict(set)

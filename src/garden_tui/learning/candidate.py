@@ -1,4 +1,4 @@
-"""A candidate lesson, and the one thing that can happen to it: a revision."""
+"""A candidate is a lesson under test. A revision adds, changes, merges or drops candidates."""
 
 from dataclasses import dataclass, fields, replace
 from functools import lru_cache
@@ -9,23 +9,12 @@ from garden_tui.git.rules import Rule, Tally
 from garden_tui.queue.delta import Delta
 from garden_tui.queue.details import Evidence
 
-
-class Strength(NamedTuple):
-    needed: float
-    """The share of commits that must keep a habit."""
-
-
-class Conversions(NamedTuple):
-    places: int
-    """How many uses of an old name a migration converted."""
-
-
-Fact = TypeVar("Fact", Tally, Commit, Strength, Conversions)
+Fact = TypeVar("Fact", Tally, Commit, int)
 
 
 @dataclass(frozen=True)
 class Candidate(Delta):
-    """A delta in the making."""
+    """A delta, and what the reflector needs to know while testing it."""
 
     checked: bool = False
     """Whether its miner has tested this claim. A merged or narrowed one starts untested."""
@@ -36,7 +25,7 @@ class Candidate(Delta):
     is_mined: bool = True
     """False for what came ready-made or from the model."""
     is_routine: bool = False
-    """Nearly every commit bears it out, so one more is no new evidence."""
+    """A habit that most commits follow, so one more such commit is no new evidence."""
     is_bundled: bool = False
     """Not to be joined with related rules again."""
     is_reworded: bool = False
@@ -45,12 +34,12 @@ class Candidate(Delta):
     """Why it goes without saying, if it does."""
     subjects: tuple[str, ...] = ()
     """The names that an entry must mention to be saying the same."""
-    facts: Tally | Commit | Strength | Conversions | None = None
-    """What its miner needs to test it."""
+    facts: Tally | Commit | int | None = None
+    """What its miner needs to test it: a link's record, a commit, or a count of converted uses."""
 
     @property
     def claim(self) -> tuple[str, tuple[Rule, ...]]:
-        """What tells it from the others: one key covers a pair of files in both directions."""
+        """Its identity. The key is not enough: both directions of a pair of files share one."""
         return self.key, self.rules
 
     @classmethod
@@ -61,7 +50,7 @@ class Candidate(Delta):
         return Delta(**_delta_fields(self))
 
     def fact(self, kind: type[Fact]) -> Fact:
-        """Its facts, which its own miner knows the type of."""
+        """`facts`, as the type that its miner stored."""
         assert isinstance(self.facts, kind)
         return self.facts
 

@@ -8,11 +8,9 @@ from garden_tui.experts.model import Expert
 from garden_tui.git.cochange import Traces, in_last_names, last_names
 from garden_tui.git.commits import Commit, History
 from garden_tui.git.contents import Patch, Snapshot
+from garden_tui.learning import weights
 from garden_tui.queue.delta import Delta
 from garden_tui.queue.items import Item
-
-WINDOW = 5000
-"""The latest commits that are mined. Older ones tell of habits that have passed."""
 
 Adviser = Callable[[int, Sequence[Delta]], Iterable[Delta]]
 """A model's part in an iteration. It gets the iteration's number and the candidates, best first.
@@ -48,11 +46,11 @@ class Material:
     @cached_property
     def moves(self) -> dict[str, str]:
         """What each file that was renamed is called today."""
-        names = last_names(self.history.commits[-WINDOW:])
+        names = last_names(self.history.commits[-weights.WINDOW :])
         return {old: new for old, new in names.items() if old not in self.history.files}
 
     @cached_property
     def traces(self) -> Traces:
-        every = in_last_names(self.history.commits[-WINDOW:])
+        every = in_last_names(self.history.commits[-weights.WINDOW :])
         wanted = (t for t in every if self.only is None or t.commit.sha in self.only)
         return Traces(wanted, self.history.files)

@@ -5,20 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from garden_tui.git.cochange import Traces
+from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision, drop
 from garden_tui.learning.material import Material
 from garden_tui.queue.items import Item
 from garden_tui.text.words import terms
-
-CAP = 15
-SHORTLIST = 25
-"""So many get a close reading, which may change their order."""
-FLOOR = 0.3
-"""The least rank for which a mined candidate is worth a person's time."""
-LOW_FLOOR, FEW = 0.22, 4
-"""The first few need less: where little is known, a modest lesson is welcome."""
-VARIETY = 0.9
-"""Each candidate counts this much less than the one before it from the same origin."""
 
 
 def ranked(candidates: Sequence[Candidate], material: Material) -> list[Candidate]:
@@ -27,15 +19,21 @@ def ranked(candidates: Sequence[Candidate], material: Material) -> list[Candidat
     seen: Counter[str] = Counter()
     result = []
     for candidate in sorted(candidates, key=lambda i: (-scores[i.claim], i.claim)):
-        rank = scores[candidate.claim] * VARIETY ** seen[candidate.origin]
+        rank = scores[candidate.claim] * weights.VARIETY ** seen[candidate.origin]
         result.append(replace(candidate, rank=round(rank, 4)))
         seen[candidate.origin] += 1
     return sorted(result, key=lambda candidate: -candidate.merit)
 
 
+def freshness(position: int, traces: Traces) -> float:
+    """1 for the latest of the ordinary commits, and less for earlier ones."""
+    age = len(traces.ordinary) - position
+    return weights.OLDEST + (1 - weights.OLDEST) * math.exp(-age / weights.AGEING)
+
+
 def shortlist(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
-    for candidate in ranked(candidates, material)[SHORTLIST:]:
-        yield drop(candidate, f"not among the best {CAP}")
+    for candidate in ranked(candidates, material)[weights.SHORTLIST :]:
+        yield drop(candidate, f"not among the best {weights.CAP}")
 
 
 def cap(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
@@ -47,25 +45,27 @@ def cap(candidates: Sequence[Candidate], material: Material) -> Iterator[Revisio
             distinct.append(candidate)
     kept: list[Candidate] = []
     for candidate in ranked(distinct, material):
-        is_scarce = sum(other.is_mined for other in kept) < FEW
-        if candidate.is_mined and candidate.merit < (LOW_FLOOR if is_scarce else FLOOR):
+        is_scarce = sum(other.is_mined for other in kept) < weights.FIRST_FEW
+        if candidate.is_mined and candidate.merit < (
+            weights.LOW_FLOOR if is_scarce else weights.FLOOR
+        ):
             yield drop(candidate, "true, but too slight or too old to earn a line")
-        elif len(kept) == CAP:
-            yield drop(candidate, f"not among the best {CAP}")
+        elif len(kept) == weights.CAP:
+            yield drop(candidate, f"not among the best {weights.CAP}")
         else:
             kept.append(candidate)
 
 
 def _taste(candidate: Candidate, verdicts: Sequence[Item]) -> float:
-    """Between a third and 1.5: how the person has decided about candidates like this one."""
+    """Above 1 if the person has accepted similar proposals, and below 1 if they refused them."""
     own = set(terms(f"{candidate.origin} {candidate.text}")) if verdicts else set()
     pull = 0.0
     for verdict in verdicts:
-        likeness = 0.08 * (verdict.delta.origin == candidate.origin)
-        likeness += 0.1 * bool(set(verdict.delta.paths) & set(candidate.paths))
-        likeness += 0.25 * bool(own.intersection(terms(verdict.reason)))
-        pull += likeness * {"accepted": 0.5, "never": -1.5}.get(verdict.status, -1)
-    return min(max(math.exp(pull), 1 / 3), 1.5)
+        likeness = weights.SAME_SOURCE * (verdict.delta.origin == candidate.origin)
+        likeness += weights.SAME_FILES * bool(set(verdict.delta.paths) & set(candidate.paths))
+        likeness += weights.SAME_WORDS * bool(own.intersection(terms(verdict.reason)))
+        pull += likeness * weights.VERDICTS[verdict.status]
+    return min(max(math.exp(pull), weights.LEAST_TASTE), weights.MOST_TASTE)
 
 
 def _overlap(one: Candidate, other: Candidate) -> bool:

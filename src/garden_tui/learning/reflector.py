@@ -11,11 +11,10 @@ from garden_tui.learning.candidate import Candidate, Revision
 from garden_tui.learning.material import Material
 from garden_tui.learning.miners import MINERS
 from garden_tui.learning.miners.miner import Miner, Stage
+from garden_tui.learning.weights import MAX_ITERATIONS
 from garden_tui.progress import Progress, silent
 from garden_tui.queue.delta import Delta
 from garden_tui.text.wording import count, one_line
-
-MAX_ITERATIONS = 5
 
 
 @dataclass(frozen=True)
@@ -45,12 +44,12 @@ class Reflection:
     deltas: tuple[Delta, ...]
     """Best first."""
     notes: tuple[str, ...] = ()
-    """What else the user should know, such as why the model fell silent."""
+    """What else the user should know, such as why the model failed."""
 
 
 @dataclass
 class Advice:
-    """The adviser is heard once on each key, so that it cannot keep the loop from settling."""
+    """The model's answers. Only its first for each key counts, so that the loop can settle."""
 
     heard: set[str] = field(default_factory=set)
     failures: list[str] = field(default_factory=list)
@@ -98,9 +97,7 @@ def reflect(
         iterations.append(iteration)
         candidates = left
         on_iteration(iteration)
-    deltas = tuple(
-        targets.aim(candidate).delta() for candidate in ranking.ranked(candidates, material)
-    )
+    deltas = tuple(targets.aim(c).delta() for c in ranking.ranked(candidates, material))
     return Reflection(iterations[-1].is_still, tuple(iterations), deltas, tuple(advice.failures))
 
 
@@ -108,15 +105,15 @@ class Stages(NamedTuple):
     """What an iteration is made of."""
 
     miners: Sequence[Miner]
-    """They ask what is true."""
+    """Find candidates, and test them."""
     seeds: Sequence[Stage] = ()
-    """They add to the first analysis."""
+    """Add candidates in the first iteration."""
     sources: Sequence[Stage] = ()
-    """They take part in every iteration."""
+    """Add or reword candidates in every iteration."""
     screens: Sequence[Stage] = ()
-    """They ask what is worth saying."""
+    """Drop candidates that are not worth proposing."""
     finish: Sequence[Stage] = ()
-    """They wait until every claim is tested, since one that falls frees a place."""
+    """Pick the best. Run once all are tested, since a dropped candidate frees a place."""
 
 
 def iterate(

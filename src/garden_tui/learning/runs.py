@@ -1,7 +1,5 @@
 """Running the reflector on this project, and what else the history says about its experts."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -12,13 +10,12 @@ from garden_tui.errors import Refusal
 from garden_tui.experts.discovery import find_experts
 from garden_tui.git.process import NoHistory
 from garden_tui.git.since import commits_since
-from garden_tui.learning import reflector, track_record
+from garden_tui.learning import reflector, track_record, weights
 from garden_tui.learning.areas import WHOLE, Areas, Domain, missing_domains
 from garden_tui.learning.material import Material
 from garden_tui.learning.model.adviser import ORIGIN, ModelAdviser, question
 from garden_tui.learning.reflector import Iteration, Reflection
 from garden_tui.learning.transcripts import lessons
-from garden_tui.llm import model as models
 from garden_tui.llm.model import Model, Preview, choose
 from garden_tui.progress import Progress, silent
 from garden_tui.project import Project
@@ -35,15 +32,15 @@ def reflect(
     project: Project,
     domain: str | None = None,
     since: str | None = None,
-    max_iterations: int = reflector.MAX_ITERATIONS,
+    max_iterations: int = weights.MAX_ITERATIONS,
     model: str | None = None,
     progress: Progress = silent,
     on_iteration: Callable[[Iteration], None] = lambda iteration: None,
-    announce: Callable[[models.Preview], None] = lambda preview: None,
+    announce: Callable[[Preview], None] = lambda preview: None,
 ) -> Reflection:
     """Fill the queue. A run that is cancelled or refused leaves it as it was.
 
-    Without `model`, the configured one takes part, if any. `announce` hears its first request.
+    Without `model`, the configured one takes part, if any. `announce` gets its first request.
     """
     chosen = choose(project, model, announce)
     material = _with_sources(project, domain, since, progress)
@@ -63,7 +60,7 @@ def preview(
     since: str | None = None,
     model: str | None = None,
     progress: Progress = silent,
-) -> models.Preview | None:
+) -> Preview | None:
     """The first request that `reflect` would send; None if no model is chosen. Sends nothing."""
     if (chosen := choose(project, model)) is None:
         return None
@@ -129,7 +126,7 @@ def _is_among(delta: Delta, commits: frozenset[str]) -> bool:
 
 
 def _keep(project: Project, run: Reflection, is_full: bool) -> None:
-    """A full run withdraws what earlier ones queued. A model's lessons were paid for, and stay."""
+    """A full run withdraws what earlier ones queued, except a model's lessons, which cost money."""
     earlier = set(project.database.fact(_QUEUED) or ())
     queued = items.offer(project, run.deltas, withdraw=earlier if is_full else ())
     ours = {delta.id for delta in queued if delta.origin != ORIGIN}

@@ -6,17 +6,15 @@ from functools import lru_cache
 
 from garden_tui.experts.model import Entry
 from garden_tui.git import roles
+from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision, drop
 from garden_tui.learning.material import Material
 from garden_tui.text import meaning
 from garden_tui.text.wording import one_line
 from garden_tui.text.words import keywords
 
-RETOLD = 0.7
-"""An entry with this share of a lesson's keywords tells the same lesson."""
-
 _TICKET = re.compile(r"#\d+")
-# To list two files is not yet to say that they belong together.
+# These sections list files, which does not say that they change together.
 _INVENTORIES = ("overview", "core_implementation")
 _ADVISES = re.compile(
     r"\b(add|updat|regist|sync|keep|chang|edit|touch|us(e|ing)|prefer|must|should|need|always|never"
@@ -37,21 +35,21 @@ def drop_known(candidates: Sequence[Candidate], material: Material) -> Iterator[
 def _recogniser(candidate: Candidate) -> Callable[[Entry], bool]:
     own = meaning.semantic_hash(candidate.text)
     names = [_short(subject) for subject in candidate.subjects]
-    is_one_story = candidate.is_mined and not names
+    is_from_one_commit = candidate.is_mined and not names
     lesson = keywords(f"{candidate.text} {candidate.why}")
     files = [_short(path) for path in candidate.paths]
-    outputs = [_spoken(rule.then) for rule in candidate.rules if "*" not in rule.then]
+    outputs = [n for rule in candidate.rules if "*" not in rule.then for n in _mentions(rule.then)]
     sources = {*candidate.commits, *_TICKET.findall(" ".join(e.note for e in candidate.evidence))}
 
     def says(entry: Entry) -> bool:
         text, words, keywords, cited = _reading(entry.text)
         if own in words:
             return True
-        if is_one_story:
+        if is_from_one_commit:
             is_from_there = bool(sources & cited) and any(file in text for file in files)
-            return is_from_there or len(lesson & keywords) >= RETOLD * len(lesson)
-        if "generat" in text and any(output.search(text) for output in outputs):
-            return True  # it names the tool that carries the rule out
+            return is_from_there or len(lesson & keywords) >= weights.RETOLD * len(lesson)
+        if "generat" in text and any(output in text for output in outputs):
+            return True  # the entry says that a generator writes the rule's target
         is_named = bool(names) and all(name in text for name in names)
         return is_named and entry.section not in _INVENTORIES and bool(_ADVISES.search(text))
 
@@ -59,17 +57,17 @@ def _recogniser(candidate: Candidate) -> Callable[[Entry], bool]:
 
 
 def _short(subject: str) -> str:
-    """People often leave out the start of a path, and speak of deep folders by a parent."""
+    """The part of a path that an entry would mention: people rarely write all of it."""
     parts = subject.lower().rstrip("/").split("/")
     if subject.endswith("/"):
         return "/".join(parts[1:3]) if len(parts) > 2 else subject.lower()
     return parts[-1] if parts[-1].startswith(roles.stem(subject)) else "/".join(parts[-2:])
 
 
-def _spoken(path: str) -> re.Pattern[str]:
-    """A file by its name or, like `test_list.go` as "the test list", by the words of its name."""
+def _mentions(path: str) -> list[str]:
+    """How prose may name a file: `route_table.py` is also "the route table"."""
     words = roles.name(path).lower().partition(".")[0].replace("_", " ")
-    return re.compile("|".join(map(re.escape, [_short(path), *([words] if " " in words else [])])))
+    return [_short(path), words] if " " in words else [_short(path)]
 
 
 @lru_cache(maxsize=20_000)
@@ -79,7 +77,7 @@ def _reading(text: str) -> tuple[str, str, set[str], set[str]]:
 
 
 def verify(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
-    """No claim without evidence, and no evidence that the repository does not bear out."""
+    """Drop what has no evidence, or cites a commit or path that the repository lacks."""
     history = material.history
     for candidate in candidates:
         commits = [e.commit for e in (*candidate.evidence, *candidate.counter) if e.commit]
@@ -97,20 +95,16 @@ def drop_obvious(candidates: Sequence[Candidate], material: Material) -> Iterato
 
 
 def drop_decided(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
-    """So that they do not use up the cap. A regrouped rule is still the one that was decided."""
+    """Before the cap, so that they use none of it. Regrouping a decided rule does not renew it."""
     by_key = {verdict.delta.key: verdict for verdict in material.verdicts}
     by_rule = {rule: key for key, verdict in by_key.items() for rule in verdict.delta.rules}
     for candidate in (i for i in candidates if by_key and i.checked):
         earlier = by_key.get(candidate.key)
-        is_regrouped = any(
-            by_rule.get(rule, candidate.key) != candidate.key for rule in candidate.rules
-        )
-        is_no_stronger = (
-            earlier is not None and candidate.confidence < earlier.delta.confidence + 0.1
-        )
+        is_regrouped = any(by_rule[r] != candidate.key for r in candidate.rules if r in by_rule)
+        needed = earlier.delta.confidence + weights.STRONGER if earlier else 0
         if (
             (is_regrouped and candidate.kind == "add")
-            or (candidate.is_routine and is_no_stronger)
+            or (candidate.is_routine and candidate.confidence < needed)
             or (earlier is not None and earlier.holds_back(candidate))
         ):
             yield drop(candidate, "decided before, and nothing new speaks for it")

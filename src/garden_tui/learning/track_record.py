@@ -10,18 +10,14 @@ from garden_tui.git.cochange import Traces, in_first_names
 from garden_tui.git.commits import Commit
 from garden_tui.git.kinds import is_ordinary
 from garden_tui.git.rules import Rule, tally
+from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision, cite
-from garden_tui.learning.material import WINDOW, Material
+from garden_tui.learning.material import Material
 from garden_tui.learning.miners import MINERS
 from garden_tui.queue.details import LinkedFiles
 from garden_tui.queue.items import Item
 
 ORIGIN = "track-record"
-LATELY = 6
-BREAKS = 3
-"""A rule comes back when this many of its latest trials, and most of them, broke it."""
-MOST_JUDGED = 200
-"""Judging without rules may read patches, so it looks at the latest commits only."""
 
 _MINERS = {miner.name: miner for miner in MINERS}
 
@@ -43,8 +39,8 @@ class TrackRecord:
 
     @property
     def is_failing(self) -> bool:
-        lately = replace(self, trials=self.trials[:LATELY])
-        return lately.broken >= BREAKS and lately.broken > lately.held
+        lately = replace(self, trials=self.trials[: weights.LATELY])
+        return lately.broken >= weights.BREAKS and lately.broken > lately.held
 
     def __str__(self) -> str:
         return f"held {self.held}, broken {self.broken}" if self.trials else "never triggered"
@@ -62,7 +58,7 @@ def records(material: Material) -> Iterator[tuple[Item, TrackRecord]]:
         if entry := next((entry for entry in entries if says(entry, delta.text)), None):
             later = _later(verdict, material)
             if judge:
-                commits = [commit for commit in later[::-1] if is_ordinary(commit)][:MOST_JUDGED]
+                commits = list(filter(is_ordinary, later[::-1]))[: weights.MOST_JUDGED]
                 outcomes = zip(commits, judge(delta, commits, material), strict=True)
                 trials = tuple((commit, kept) for commit, kept in outcomes if kept is not None)
             else:
@@ -87,9 +83,9 @@ def _retirement(verdict: Item, record: TrackRecord) -> Candidate:
         "Commits since it was accepted keep doing otherwise.",
         domain=record.domain,
         section=verdict.delta.section,
-        confidence=0.8,
-        evidence=tuple(cite(commit) for commit, is_kept in record.trials if not is_kept)[:8],
-        counter=tuple(cite(commit) for commit, is_kept in record.trials if is_kept)[:4],
+        confidence=weights.RETIREMENT_RANK,
+        evidence=tuple(cite(c) for c, kept in record.trials if not kept)[: weights.MOST_EVIDENCE],
+        counter=tuple(cite(c) for c, kept in record.trials if kept)[: weights.MOST_COUNTER],
         support=f"since it was accepted: {record}",
         paths=verdict.delta.paths,
         entries=(record.entry,),
@@ -100,7 +96,7 @@ def _retirement(verdict: Item, record: TrackRecord) -> Candidate:
 def _narrowed(retirement: Candidate, verdict: Item, material: Material) -> Candidate:
     later, rules = _later(verdict, material), verdict.delta.rules
     parts = {rule: TrackRecord("", "", _trials([rule], later, material)) for rule in rules}
-    holding = [rule for rule, record in parts.items() if record.held >= 3 * record.broken]
+    holding = [rule for rule, r in parts.items() if r.held >= weights.HELD_PER_BREAK * r.broken]
     details = verdict.delta.details
     origin = (isinstance(details, LinkedFiles) and details.miner) or verdict.delta.origin
     word = _MINERS[origin].word if origin in _MINERS else None
@@ -117,11 +113,11 @@ def _narrowed(retirement: Candidate, verdict: Item, material: Material) -> Candi
 
 
 def _later(verdict: Item, material: Material) -> list[Commit]:
-    """After the commit where it was proposed, or else after the decision."""
+    """The commits since it was proposed; in a rewritten history, those since it was accepted."""
     delta, history = verdict.delta, material.history
     cited = {e.commit for e in (*delta.evidence, *delta.counter) if e.commit}
     cited |= {delta.head} if delta.head else set()
-    commits = history.commits[-WINDOW:]
+    commits = history.commits[-weights.WINDOW :]
     if cited <= history.by_sha.keys():
         return list(takewhile(lambda commit: commit.sha not in cited, reversed(commits)))[::-1]
     decided = datetime.fromisoformat(verdict.decided).timestamp() if verdict.decided else 0
@@ -131,7 +127,7 @@ def _later(verdict: Item, material: Material) -> list[Commit]:
 def _trials(
     rules: Sequence[Rule], later: Sequence[Commit], material: Material
 ) -> tuple[tuple[Commit, bool], ...]:
-    """A target that was deleted since still counts, so that its rule comes back."""
+    """A rule whose target has been deleted counts as broken, so that it can be retired."""
     files = material.history.files | {rule.then for rule in rules}
     traces = Traces(in_first_names(later), files)
     record = tally(rules, traces)

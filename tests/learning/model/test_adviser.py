@@ -176,3 +176,15 @@ def test_the_preview_is_what_is_then_sent_and_sends_nothing(project, home, fix):
     assert preview.contents.startswith("2 commits with messages and diffs, 1 entry")
     instructions, prompt = Run(project, home, lesson(fix)).requests[0]["messages"]
     assert preview.text.startswith(f"{instructions['content']}\n\n{prompt['content']}\n\n")
+
+
+def test_a_lesson_ranks_higher_with_more_quoted_commits_up_to_a_limit(project, home, fix):
+    shas = [project.touch(f"Keep cents in part {n}", f"part{n}.py") for n in range(6)]
+
+    def confidence(commits):
+        evidence = [{"commit": sha[:7], "quote": "Keep cents"} for sha in shas[:commits]]
+        item = {"rule": RULE, "because": "Floats lose cents.", "evidence": evidence}
+        reply = completion({"lessons": [item], "rewordings": []})
+        return Run(project, home, reply).deltas[RULE].confidence
+
+    assert confidence(1) < confidence(5) == confidence(6) < 1

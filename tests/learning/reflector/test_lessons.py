@@ -23,7 +23,7 @@ LOCKING = "Reads slow to a crawl on NFS because every request takes the lock."
             "<!-- Say why, because reviewers need it -->\n- [x] Tests must pass on every platform",
             None,
         ),
-        ("Drafts do not start the workflow, but since they only\n\nMore later.", None),
+        ("Drafts do not start the workflow, but since the\n\nMore later.", None),
         ("Moved the helper into its own module.", None),
     ],
 )
@@ -67,6 +67,20 @@ def test_a_fix_falls_when_its_code_is_rewritten(project):
 def test_a_fix_falls_when_a_later_commit_returns_to_the_matter(project):
     sha = shop(project).touch("Round the total twice after all", "src/cart.py")
     assert sha[:7] in why_dropped(run(project), FIX)
+
+
+@pytest.mark.parametrize(
+    ("subject", "reverted"),
+    [
+        ('Revert "Lock reads" (#4)', "Lock reads"),
+        ('revert(store)!: "Lock reads"', "Lock reads"),
+        ("revert: Lock reads", "Lock reads"),
+        ('Revert "Revert "Lock reads""', ""),
+        ("fix: revert to plain reads", ""),
+    ],
+)
+def test_what_a_subject_reverts(subject, reverted):
+    assert kinds.reverted_subject(subject) == reverted
 
 
 def try_and_revert(project, reason):

@@ -77,6 +77,12 @@ def test_a_rule_that_a_documented_generator_carries_out_is_known(project):
     assert "already says so" in why_dropped(run(project), RECIPE)
 
 
+def test_a_generated_file_may_be_named_in_words(project):
+    project.commit("Explain", {"CLAUDE.md": "- `make routes` generates the route table\n"})
+    add_columns(project, columns(6), ("api.proto", "route_table.py"))
+    assert "already says so" in why_dropped(run(project), "route_table.py")
+
+
 def test_a_habit_that_has_faded_is_dropped(project):
     add_columns(project, columns(16))
     for name in ("db/schema.sql", "src/models.py") * 3:

@@ -9,30 +9,24 @@ from garden_tui import groups
 from garden_tui.git import roles
 from garden_tui.git.cochange import Traces
 from garden_tui.git.rules import Rule, Tally, stem_in
+from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision
 from garden_tui.learning.material import Material
 from garden_tui.learning.miners import links
 from garden_tui.learning.miners.miner import Miner
 from garden_tui.learning.miners.phrases import code, listing, template
 from garden_tui.learning.miners.reasons import explain_links
+from garden_tui.learning.ranking import freshness
 
 NAME = "co-change"
-SUPPORT = 3
-BOUND = 0.54
-BOUND_IN_A_CROWD = 0.62
-"""For files that meet in large commits, where chance brings many together."""
-FEW = 2
-RECENT_SHARE = 0.75
-SIBLINGS = 3
-"""So many rules of one shape suggest a general one."""
 
 
 def frequent_pairs(traces: Traces, among: Container[str]) -> Iterator[Rule]:
-    """Every pair with support 3 and confidence 0.5, whose first file is `among` these."""
+    """For each file `among` these, the files that came along in half of its commits or more."""
     for path, commits in sorted(traces.changed.items()):
-        if path in among and (changes := commits.bit_count()) >= SUPPORT:
-            together = traces.companions(path)
-            often = (other for other, n in together.items() if n >= max(SUPPORT, changes / 2))
+        if path in among and (changes := commits.bit_count()) >= weights.SUPPORT:
+            least = max(weights.SUPPORT, changes / 2)
+            often = (other for other, n in traces.companions(path).items() if n >= least)
             yield from (Rule(path, other) for other in sorted(often))
 
 
@@ -75,9 +69,8 @@ def _obvious(rule: Rule) -> str:
         return "workflows get the same upkeep at the same time"
     if "asset" in (ours, theirs):
         return "pictures and snapshots are made by tools"
-    if "test" in (ours, theirs) and (
-        "*" in rule.then or roles.stem(rule.when) == roles.stem(rule.then)
-    ):
+    are_namesakes = "*" in rule.then or roles.stem(rule.when) == roles.stem(rule.then)
+    if "test" in (ours, theirs) and are_namesakes:
         return "a file and its own test"
     if theirs == "test" and roles.has_test_cases(rule.then):
         return "running the tests shows which of them need a change"
@@ -89,40 +82,32 @@ def _obvious(rule: Rule) -> str:
 
 
 def _check(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
-    likely = (
-        candidate.rules[0].when for candidate in candidates if candidate.fact(Tally).bound >= BOUND
-    )
+    likely = (c.rules[0].when for c in candidates if c.fact(Tally).bound >= weights.PAIR_BOUND)
     texts = material.snapshot.read(likely)
     for candidate in candidates:
         text, then = texts.get(candidate.rules[0].when, ""), candidate.rules[0].then
-        is_output = roles.is_generated(text) or (
-            roles.is_schema(text) and roles.role(then) != "config"
-        )
+        is_schema = roles.is_schema(text) and roles.role(then) != "config"
+        is_output = is_schema or roles.is_generated(text)
         why = "it runs backwards: a generated file or a schema follows its source"
         yield _tested(replace(candidate, obvious=why) if is_output else candidate, material.traces)
 
 
 def _tested(candidate: Candidate, traces: Traces) -> Revision:
     record = candidate.fact(Tally)
-    bystanders = links.bystanders(candidate, traces) if record.bound >= BOUND else 0
-    if record.bound < (BOUND if bystanders <= FEW else BOUND_IN_A_CROWD):
+    bystanders = links.bystanders(candidate, traces) if record.bound >= weights.PAIR_BOUND else 0
+    if record.bound < (weights.PAIR_BOUND if bystanders <= weights.CROWD else weights.CROWD_BOUND):
         return links.refute(candidate, f"too many counter-examples, or too few cases: {record}")
-    if (lately := record.latest(links.RECENT)).share < RECENT_SHARE:
+    if (lately := record.latest(weights.RECENT)).share < weights.RECENT_SHARE:
         return links.refute(candidate, f"the habit has faded: lately it {lately}")
-    worth = max(map(_surprise, candidate.rules)) / (1 + bystanders / 9)
-    return links.confirm(candidate, worth * traces.freshness(record.held.bit_length()), traces)
+    worth = max(map(_surprise, candidate.rules)) / (1 + bystanders * weights.PAIR_BYSTANDER)
+    return links.confirm(candidate, worth * freshness(record.held.bit_length(), traces), traces)
 
 
 def _surprise(rule: Rule) -> float:
-    """Most for a link that no compiler points out."""
-    ours, theirs = roles.role(rule.when), roles.role(rule.then)
+    """A factor on the rank: the harder a link is to guess, the higher."""
     if "*" in rule.then:
-        return 1.3
-    if theirs == "test":
-        return 0.5 if ours == "test" else 0.7
-    if roles.extension(rule.when) != roles.extension(rule.then):
-        return 1.2
-    return 0.8 if ours == "code" or roles.folder(rule.when) != roles.folder(rule.then) else 0.65
+        return weights.TWINS
+    return weights.ONE_LANGUAGE if roles.extension(rule.when) == roles.extension(rule.then) else 1
 
 
 def _generalise(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
@@ -131,7 +116,7 @@ def _generalise(candidates: Sequence[Candidate], material: Material) -> Iterator
         pairs = (i for i in left if not i.is_final and "*" not in i.rules[0].when)
         shapes = groups.grouped(pairs, lambda i: wider_rule(i.rules[0]))  # noqa: B023
         for rule, parts in shapes.items():
-            if len(parts) >= SIBLINGS:
+            if len(parts) >= weights.SIBLINGS:
                 yield links.widen(parts, _draft([rule], traces))
                 claims = {part.claim for part in parts}
                 left = [candidate for candidate in left if candidate.claim not in claims]

@@ -10,20 +10,15 @@ from garden_tui.git import roles
 from garden_tui.git.cochange import Trace, Traces
 from garden_tui.git.commits import Commit
 from garden_tui.git.kinds import conventional_type, is_bot, is_release, parse_subject
-from garden_tui.learning.candidate import Candidate, Revision, Strength, change, cite, drop
+from garden_tui.learning import weights
+from garden_tui.learning.candidate import Candidate, Revision, change, cite, drop
 from garden_tui.learning.material import Material
 from garden_tui.learning.miners.miner import Miner
 from garden_tui.learning.miners.phrases import code, listing
 from garden_tui.queue.delta import Delta
 from garden_tui.queue.details import Convention
 
-DRIFT = 10
-"""The percentage points by which a stated share must be off."""
-
 NAME = "conventions"
-SAMPLE = 100
-STRONG = 0.8
-LEAST_TYPED = 20
 
 _BRANCH = re.compile(r"Merge (?:pull request #\d+ from [^/\s]+/|branch ')([^\s']+)")
 _SUBJECT_FORMS: dict[str, Callable[[str], object]] = {
@@ -32,31 +27,31 @@ _SUBJECT_FORMS: dict[str, Callable[[str], object]] = {
 }
 
 
-def refreshed(
-    origin: str, typed: Sequence[tuple[Commit, str]], material: Material
-) -> Iterator[Candidate]:
-    """`typed` holds the latest commits that have a type, each with that type."""
-    shares = {
-        name: round(100 * n / len(typed)) for name, n in Counter(t for _, t in typed).most_common()
-    }
+def _usage_updates(typed: Sequence[tuple[Commit, str]], material: Material) -> Iterator[Candidate]:
+    """For each `observed_usage` that no longer fits `typed`: the latest commits and their types."""
+    counts = Counter(name for _, name in typed)
+    shares = {name: round(100 * n / len(typed)) for name, n in counts.most_common()}
     documents = ((e, d) for e in material.experts for d in e.documents if d.is_yaml)
     for expert, document in documents:
         for entry in (e for e in document.entries if "observed_usage" in e.text):
             old = yaml_revisions.fields(document.text, entry).get("observed_usage", "")
             stated = _stated(old, [t for t in shares if re.search(rf"\b{t}\b", entry.text)])
-            is_off = any(abs(shares[name] - share) >= DRIFT for name, share in stated.items())
+            is_off = any(
+                abs(shares[name] - share) >= weights.USAGE_DRIFT for name, share in stated.items()
+            )
             if is_off and "commit" in f"{entry.topic} {entry.text}".lower():
                 mix = ", ".join(f"{name} {shares[name]}%" for name in stated)
+                cited = (cite(commit) for commit, name in typed if name in stated)
                 yield Candidate(
                     "update",
-                    origin,
-                    f"{origin}:usage:{entry.id}:{old}",
+                    NAME,
+                    f"{NAME}:usage:{entry.id}:{old}",
                     f"observed_usage: {mix} of the last {len(typed)} commits",
                     f"It still says: {old}",
                     domain=expert.domain,
                     section=entry.section,
-                    confidence=0.6,
-                    evidence=tuple(cite(commit) for commit, name in typed if name in stated)[:8],
+                    confidence=weights.USAGE_RANK,
+                    evidence=tuple(cited)[: weights.MOST_EVIDENCE],
                     support=f"counted in the last {len(typed)} commits",
                     entries=(entry.id,),
                     checked=True,
@@ -77,65 +72,60 @@ class Habit(NamedTuple):
     why: str
     cases: list[tuple[Commit, bool]]
     """Newest first: the commits that could have kept it, and whether they did."""
-    least_cases: int
     worth: float
     subjects: tuple[str, ...]
     paths: tuple[str, ...] = ()
-    strong: float = STRONG
 
 
 def _typed_subjects(traces: Traces) -> Iterator[Habit]:
     cases = _subject_cases("typed", traces)
     found = [parse_subject(commit.subject) for commit, is_typed in cases if is_typed]
-    if types := [name for name, n in Counter(f.type for f in found).most_common(6) if n > 1]:
-        form = (
-            "type(scope): summary"
-            if sum(bool(f.scope) for f in found) > len(found) / 3
-            else "type: summary"
-        )
+    commonest = Counter(subject.type for subject in found).most_common(weights.MOST_TYPES)
+    if types := [name for name, n in commonest if n > 1]:
+        is_scoped = sum(bool(f.scope) for f in found) > weights.SCOPED_SHARE * len(found)
+        form = "type(scope): summary" if is_scoped else "type: summary"
         kinds = listing(types, "or")
         text = f"When you commit, write the subject as `{form}`, with a type such as {kinds}."
         why = "The log is kept in Conventional Commits, so that it can be filtered by type."
-        yield Habit("typed", text, why, cases, LEAST_TYPED, 0.55, ("commit", "feat", "fix"))
+        yield Habit("typed", text, why, cases, weights.NAMING_RANK, ("commit", "feat", "fix"))
 
 
 def _plain_subjects(traces: Traces) -> Iterator[Habit]:
     text = "When you commit, write the subject in lower case, with no `type:` prefix."
     cases = _subject_cases("lower-case", traces)
     why = "The log is kept in plain subjects, among which a `feat:` or `fix:` would stand out."
-    yield Habit("lower-case", text, why, cases, 50, 0.55, ("commit", "lower"))
+    yield Habit("lower-case", text, why, cases, weights.NAMING_RANK, ("commit", "lower"))
 
 
 def _subject_cases(form: str, traces: Traces) -> list[tuple[Commit, bool]]:
-    commits = (trace.commit for trace in traces.ordinary[::-1][:SAMPLE])
+    commits = (trace.commit for trace in traces.ordinary[::-1][: weights.HABIT_SAMPLE])
     return [(commit, bool(_SUBJECT_FORMS[form](commit.subject))) for commit in commits]
 
 
 def _branch_names(traces: Traces) -> Iterator[Habit]:
-    merges = (t.commit for t in traces.every[::-1][: 5 * SAMPLE] if t.commit.is_merge)
-    branches = [(c, found[1]) for c in merges if (found := _BRANCH.match(c.subject))][:SAMPLE]
+    merges = (t.commit for t in traces.every[::-1][: weights.BRANCH_WINDOW] if t.commit.is_merge)
+    named = [(commit, found[1]) for commit in merges if (found := _BRANCH.match(commit.subject))]
+    branches = named[: weights.HABIT_SAMPLE]
     prefixes = Counter(name.partition("/")[0] for _, name in branches if "/" in name)
-    if usual := [p for p, n in prefixes.most_common(5) if n > 2 and p != "dependabot"]:
-        starts = tuple(f"{prefix}/" for prefix in usual)
+    commonest = prefixes.most_common(weights.MOST_PREFIXES)
+    if starts := tuple(f"{p}/" for p, n in commonest if n >= weights.SUPPORT and p != "dependabot"):
         text = f"When you start a branch, begin its name with {listing(starts, 'or')}."
         cases = [(commit, name.startswith(starts)) for commit, name in branches]
         why = "Merged branches are named by kind of work."
-        yield Habit("branches", text, why, cases, 15, 0.55, ("branch", starts[0]))
+        yield Habit("branches", text, why, cases, weights.NAMING_RANK, ("branch", starts[0]))
 
 
 def _changelog(traces: Traces) -> Iterator[Habit]:
-    """A commit that changes both code and tests is taken for a change in behaviour.
-
-    Many of those are invisible to users, so a lower share counts as strong.
-    """
-    changes = [t for t in traces.ordinary[::-1][: 10 * SAMPLE] if _changes_behaviour(t)][:SAMPLE]
+    """A commit that changes both code and tests is taken for a change in behaviour."""
+    latest = traces.ordinary[::-1][: weights.CHANGELOG_WINDOW]
+    changes = list(filter(_changes_behaviour, latest))[: weights.HABIT_SAMPLE]
     logs = [{_log_of(p, t) for p in t.paths if roles.role(p) == "changelog"} for t in changes]
     for log, _ in Counter(log for some in logs for log in sorted(some)).most_common(1):
         entry = f"a file under {code(log)}" if log.endswith("/") else f"an entry to {code(log)}"
         text = f"When you change behaviour that users can see, add {entry} in the same commit."
         cases = [(trace.commit, log in some) for trace, some in zip(changes, logs, strict=True)]
         why = "The changelog is written change by change, so one without an entry goes unannounced."
-        yield Habit("changelog", text, why, cases, 10, 0.9, (log,), (log,), strong=0.6)
+        yield Habit("changelog", text, why, cases, weights.CHANGELOG_RANK, (log,), (log,))
 
 
 def _changes_behaviour(trace: Trace) -> bool:
@@ -147,16 +137,21 @@ def _log_of(path: str, trace: Trace) -> str:
 
 
 def _releases(traces: Traces) -> Iterator[Habit]:
-    releases = [t for t in traces.every[::-1] if t.paths and is_release(t.commit)][:10]
-    if any(is_bot(trace.commit) for trace in releases[:3]):
+    every = [trace for trace in traces.every[::-1] if trace.paths and is_release(trace.commit)]
+    releases = every[: weights.RELEASE_SAMPLE]
+    if any(is_bot(trace.commit) for trace in releases[: weights.BOT_RELEASES]):
         return  # a tool cuts the releases
     counts = Counter(path for trace in releases for path in trace.paths if path in traces.files)
-    usual = [path for path, n in counts.items() if n >= STRONG * len(releases)]
-    if 1 < len(paths := sorted(p for p in usual if roles.role(p) != "lock")) <= 6:
+    usual = [path for path, n in counts.items() if n >= weights.HABIT_SHARE * len(releases)]
+    if (
+        1
+        < len(paths := sorted(p for p in usual if roles.role(p) != "lock"))
+        <= weights.RELEASE_FILES
+    ):
         text = f"When you cut a release, update {listing(paths)} in one commit."
         cases = [(trace.commit, set(paths) <= set(trace.paths)) for trace in releases]
         why = "Each carries the version or its notes, and one left out would show the old release."
-        yield Habit("releases", text, why, cases, 4, 0.7, tuple(paths), tuple(paths))
+        yield Habit("releases", text, why, cases, weights.RELEASE_RANK, tuple(paths), tuple(paths))
 
 
 _HABITS = (_typed_subjects, _plain_subjects, _branch_names, _changelog, _releases)
@@ -165,11 +160,12 @@ _HABITS = (_typed_subjects, _plain_subjects, _branch_names, _changelog, _release
 def _mine(material: Material) -> Iterator[Candidate]:
     latest = (commit for commit, _ in _subject_cases("typed", material.traces))
     typed = [(commit, name) for commit in latest if (name := conventional_type(commit.subject))]
-    if len(typed) >= LEAST_TYPED:
-        yield from refreshed(NAME, typed, material)
+    if len(typed) >= weights.HABIT_CASES["typed"]:
+        yield from _usage_updates(typed, material)
     for habit in (habit for find in _HABITS for habit in find(material.traces)):
         kept = [commit for commit, is_kept in habit.cases if is_kept]
-        if len(habit.cases) >= habit.least_cases and len(kept) >= len(habit.cases) / 2:
+        broken = [commit for commit, is_kept in habit.cases if not is_kept]
+        if len(habit.cases) >= weights.HABIT_CASES[habit.name] and len(kept) >= len(broken):
             share = len(kept) / len(habit.cases)
             yield Candidate(
                 "add",
@@ -179,21 +175,23 @@ def _mine(material: Material) -> Iterator[Candidate]:
                 habit.why,
                 section="best_practices",
                 confidence=round(share, 3),
-                evidence=tuple(map(cite, kept[:8])),
-                counter=tuple(cite(commit) for commit, is_kept in habit.cases if not is_kept)[:4],
+                evidence=tuple(map(cite, kept[: weights.MOST_EVIDENCE])),
+                counter=tuple(map(cite, broken[: weights.MOST_COUNTER])),
                 support=f"held in {len(kept)} of the last {len(habit.cases)} commits of its kind",
                 paths=habit.paths,
                 rank=share * habit.worth,
                 details=Convention(habit.name),
                 subjects=habit.subjects,
-                facts=Strength(habit.strong),
                 is_routine=True,
             )
 
 
 def _check(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
     for candidate in candidates:
-        if candidate.confidence < candidate.fact(Strength).needed:
+        is_changelog = candidate.details == Convention("changelog")
+        if candidate.confidence < (
+            weights.CHANGELOG_SHARE if is_changelog else weights.HABIT_SHARE
+        ):
             yield drop(candidate, f"a tendency, not a rule: {candidate.support}")
         elif gone := [path for path in candidate.paths if not material.history.tracks(path)]:
             yield drop(candidate, f"{gone[0]} is gone")

@@ -1,6 +1,6 @@
 """Fixes: a commit whose body gives the cause of a bug, quoted for the next person in that file.
 
-Only where nothing else would warn that person: a test or a comment does the job better.
+A fix that came with a test or a comment is left out, since those already give the warning.
 """
 
 import re
@@ -12,33 +12,31 @@ from garden_tui.git.cochange import Trace, Traces, union
 from garden_tui.git.commits import Commit
 from garden_tui.git.kinds import TRIVIAL, is_fix
 from garden_tui.groups import grouped
+from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision, change, cite, drop
 from garden_tui.learning.material import Material
 from garden_tui.learning.miners import messages
 from garden_tui.learning.miners.miner import Miner
 from garden_tui.learning.miners.phrases import listing, lower_first
 from garden_tui.learning.miners.survival import is_undone
+from garden_tui.learning.ranking import freshness
 from garden_tui.queue.details import Evidence
 from garden_tui.text import meaning
 from garden_tui.text.code import COMMENT
 from garden_tui.text.wording import count
 
 NAME = "fixes"
-MOST_CANDIDATES = 30
-"""Checking one means reading its patch."""
-MOST_FILES = 2
-SAME_MATTER = 0.25
-# Verbs of instructions that go on holding, and say how: "add", "move" and "avoid" do not.
+# Verbs that begin advice for later changes too. "Add" or "move" describe only the one commit.
 _LASTING_VERBS = """always await call check clamp close compare compute convert copy decode
     don't encode ensure escape exclude fetch filter flush guard hold ignore include install
     keep limit load lock never normalise normalize parse pass pin prefer preserve quote
-    read redirect reject reset retry round route run send sanitize set skip
+    read redirect reject reset retry round run send sanitize set skip
     sort store strip treat use validate verify wait wrap write"""
 _LASTING = re.compile(
-    rf"(?i)(do not|resolve(?= \S+ to )|{'|'.join(_LASTING_VERBS.split())}) "
+    rf"(?i)(do not|{'|'.join(_LASTING_VERBS.split())}) "
     r"(?!(the )?(correct|right|proper))"
 )
-_LEANS = re.compile(r"(?i)^\S+ (it|them|this|that one|these|those)\b|(:|instead)$")
+_NEEDS_CONTEXT = re.compile(r"(?i)^\S+ (it|them|this|these|those)\b|(:|instead)$")
 _COMMENT = re.compile(rf"{COMMENT.pattern}\s*(\S+ ){{5}}")
 _INLINE_TEST = re.compile(r"\s*(#\[(\w+::)?test|>>> )")
 _GENERAL = re.compile(r"(?i)\b(always|never|every|all|before|after)\b")
@@ -52,14 +50,14 @@ def _mine(material: Material) -> Iterator[Candidate]:
     candidates = []
     for position, trace in fixes.items():
         paths = _mended(trace, traces)
-        cause = messages.cause(trace.commit.body) if 0 < len(paths) <= MOST_FILES else None
+        cause = messages.cause(trace.commit.body) if 0 < len(paths) <= weights.FIX_FILES else None
         if not (cause and (cause.tells_of_harm or is_fix(trace.commit.subject))):
             continue
         if advice := _lasting_advice(trace.commit.subject, trace.commit.body):
             heat = max((traces.changed[path] & all_fixes).bit_count() for path in paths)
-            merit = _merit(advice, paths, heat, tested) * cause.weight * traces.freshness(position)
+            merit = _merit(advice, paths, heat, tested) * cause.weight * freshness(position, traces)
             candidates.append((merit, position, paths, advice, cause.quote, heat))
-    best = sorted(candidates, reverse=True)[:MOST_CANDIDATES]
+    best = sorted(candidates, reverse=True)[: weights.MOST_FIXES]
     for merit, position, paths, advice, quote, heat in best:
         commit = fixes[position].commit
         yield Candidate(
@@ -69,7 +67,7 @@ def _mine(material: Material) -> Iterator[Candidate]:
             f"When you change {listing(paths, 'or')}, {lower_first(advice)}.",
             quote,
             section="known_issues",
-            confidence=round(min(merit, 0.9), 3),
+            confidence=round(merit, 3),
             evidence=(cite(commit), *(Evidence("was mended", path=path) for path in paths)),
             support=f"one of {count(heat, 'fix', 'fixes')} there" if heat > 1 else "from one fix",
             paths=paths,
@@ -79,43 +77,42 @@ def _mine(material: Material) -> Iterator[Candidate]:
 
 
 def _key(subject: str, cause: str) -> str:
-    """From the message, which a rebase keeps. A subject such as "fix crash" is used again."""
+    """Made from the message, to survive a rebase. A short subject ("fix crash") is not unique."""
     return f"{NAME}:{subject}" if len(subject.split()) > 2 else f"{NAME}:{subject}:{cause}"
 
 
 @lru_cache(maxsize=10_000)
 def _may_teach(subject: str) -> bool:
     """Many fixes are not called so, and say "use X instead of Y" or "escape X"."""
-    return is_fix(subject) or bool(
-        _LASTING.match(kinds.gist(subject)) and not TRIVIAL.search(subject)
-    )
+    advises = _LASTING.match(kinds.gist(subject)) and not TRIVIAL.search(subject)
+    return bool(advises) or is_fix(subject)
 
 
 def _mended(trace: Trace, traces: Traces) -> tuple[str, ...]:
-    """The code that held the bug, or else the configuration. None if a test now stands guard."""
+    """The code that held the bug, or else the configuration. Empty if the fix came with a test."""
     by_role = grouped(trace.paths, roles.role)
     paths = by_role.get("code") or by_role.get("config", [])
     return tuple(paths) if "test" not in by_role and traces.files.issuperset(paths) else ()
 
 
 def _merit(advice: str, paths: Sequence[str], heat: int, tested: set[str]) -> float:
-    """Most where fixes gather, and in kinds of file that no test reaches, such as scripts.
-
-    Elsewhere a fix is mostly done with once it is made, unless it is put as a general rule.
-    """
-    merit = 0.55 * (1 + min(heat, 10) / 100) * 0.8 ** (len(paths) - 1)
+    """`heat` counts the fixes in these files. `tested` holds the extensions that have tests."""
+    merit = weights.FIX_RANK * (1 + weights.HOT_SPOT * min(heat, weights.MOST_HEAT))
     is_testable = roles.role(paths[0]) == "code" and roles.extension(paths[0]) in tested
-    return merit * (0.45 if is_testable and not _GENERAL.search(advice) else 1.0)
+    return merit * (weights.TESTABLE if is_testable and not _GENERAL.search(advice) else 1.0)
 
 
 @lru_cache(maxsize=10_000)
 def _lasting_advice(subject: str, body: str) -> str | None:
     """An instruction in the message that holds for later changes too."""
-    lines = (kinds.gist(subject), *map(messages.unlabelled, messages.sentences(body)[:6]))
-    short = (line.rstrip(".") for line in lines if 3 <= len(line.split()) <= 24)
+    opening = messages.sentences(body)[: weights.ADVICE_SENTENCES]
+    lines = (kinds.gist(subject), *map(messages.unlabelled, opening))
+    short = (line.rstrip(".") for line in lines if len(line.split()) in weights.ADVICE_WORDS)
     cause = messages.cause(body)
     others = (line for line in short if not (cause and line in cause.quote))
-    return next((line for line in others if _LASTING.match(line) and not _LEANS.search(line)), None)
+    return next(
+        (line for line in others if _LASTING.match(line) and not _NEEDS_CONTEXT.search(line)), None
+    )
 
 
 def _check(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
@@ -144,7 +141,7 @@ def _overruled(candidate: Candidate, traces: Traces) -> Commit | None:
     for commit, _, _ in traces.newest_first(union(traces.changed[p] for p in candidate.paths)):
         if commit.sha == fix.sha:
             break
-        if meaning.similarity(kinds.gist(commit.subject), matter) >= SAME_MATTER:
+        if meaning.similarity(kinds.gist(commit.subject), matter) >= weights.SAME_MATTER:
             return commit
     return None
 

@@ -9,15 +9,11 @@ from garden_tui.git.cochange import Traces
 from garden_tui.git.roles import SAMPLES, folder, is_under, role
 from garden_tui.git.rules import Rule, Tally, tally
 from garden_tui.groups import grouped
-from garden_tui.learning.candidate import Candidate, Revision, cite, drop
+from garden_tui.learning import weights
+from garden_tui.learning.candidate import Candidate, Revision, change, cite, drop
 from garden_tui.queue.details import Evidence, LinkedFiles
 
 Draft = Callable[[Sequence[Rule], Traces], Candidate]
-
-MOST_NAMES = 5
-"""A rule that names more files than this is no longer read."""
-RECENT = 8
-"""The latest trials, which show whether a habit has lasted."""
 
 
 def linked(
@@ -33,8 +29,8 @@ def linked(
         text,
         section="best_practices",
         confidence=round(record.bound, 3),
-        evidence=tuple(cite(t.commit) for t in islice(traces.newest_first(record.held), 8)),
-        counter=tuple(cite(t.commit) for t in islice(traces.newest_first(record.broken), 4)),
+        evidence=_latest(record.held, weights.MOST_EVIDENCE, traces),
+        counter=_latest(record.broken, weights.MOST_COUNTER, traces),
         support=str(record),
         paths=tuple(dict.fromkeys(filter(None, places))),
         details=LinkedFiles(tuple(sorted(rules))),
@@ -44,22 +40,26 @@ def linked(
     )
 
 
+def _latest(commits: int, most: int, traces: Traces) -> tuple[Evidence, ...]:
+    return tuple(cite(trace.commit) for trace in islice(traces.newest_first(commits), most))
+
+
 def confirm(candidate: Candidate, worth: float, traces: Traces) -> Revision:
     record = candidate.fact(Tally)
-    rank = record.bound * worth * (0.6 if is_under(candidate.subjects[0], SAMPLES) else 1)
+    worth *= weights.EXAMPLES if is_under(candidate.subjects[0], SAMPLES) else 1
     files = tuple(Evidence("is there today", path=p) for p in candidate.paths if p in traces.files)
-    tested = replace(candidate, checked=True, rank=rank, evidence=candidate.evidence + files)
-    return Revision((candidate,), (tested,), f"stands up to its counter-examples: {record}")
+    rank, why = record.bound * worth, f"stands up to its counter-examples: {record}"
+    return change(candidate, why, checked=True, rank=rank, evidence=candidate.evidence + files)
 
 
 def bystanders(candidate: Candidate, traces: Traces) -> float:
     """How many other files a joint commit usually has."""
-    sizes = [len(t.paths) for t in islice(traces.newest_first(candidate.fact(Tally).held), RECENT)]
-    return max(median(sizes or [0]) - len(candidate.subjects), 0)
+    joint = islice(traces.newest_first(candidate.fact(Tally).held), weights.RECENT)
+    return max(median([len(trace.paths) for trace in joint] or [0]) - len(candidate.subjects), 0)
 
 
 def refute(candidate: Candidate, why: str) -> Revision:
-    """A merged claim that falls gives way to the parts that it was made of."""
+    """Drop it. If it was merged from other candidates, those come back."""
     if not candidate.parts:
         return drop(candidate, why)
     parts = tuple(replace(part, is_final=True) for part in candidate.parts)
@@ -73,7 +73,7 @@ def widen(parts: Sequence[Candidate], wider: Candidate) -> Revision:
 
 
 def bundle(candidates: Iterable[Candidate], draft: Draft, traces: Traces) -> Iterator[Revision]:
-    """Links with one trigger become one rule, and so do like triggers that ask for the same."""
+    """Join links that share a trigger, a set of files or, for nearby triggers, their targets."""
     loose = [i for i in candidates if len(i.rules) == 1 and not (i.obvious or i.is_bundled)]
     fans = grouped(loose, lambda candidate: candidate.rules[0].when).values()
     circles = grouped(fans, lambda fan: frozenset(s for i in fan for s in i.subjects))
@@ -82,13 +82,13 @@ def bundle(candidates: Iterable[Candidate], draft: Draft, traces: Traces) -> Ite
     for group in [*(c for c in circles.values() if len(c) > 1), *funnels.values()]:
         parts = tuple(replace(candidate, is_bundled=True) for fan in group for candidate in fan)
         rules = [part.rules[0] for part in parts]
-        if len(parts) > 1 and max(len(triggers(rules)), len(targets(rules))) <= MOST_NAMES:
+        if len(parts) > 1 and max(len(triggers(rules)), len(targets(rules))) <= weights.MOST_NAMES:
             whole = replace(draft(rules, traces), parts=parts, is_final=True)
             yield Revision(parts, (whole,), f"{len(parts)} related rules said as one")
 
 
 def _family(candidate: Candidate) -> str:
-    """Triggers are named in one breath only if they lie near each other, and are of one kind."""
+    """Triggers are joined only if they have the same role and the same grandparent folder."""
     when = candidate.rules[0].when
     return folder(folder(when)[:-1]) + role(when)
 

@@ -1,13 +1,14 @@
-"""Reading commit messages: the bare subject, and the sentence of the body that says why."""
+"""Reading a commit's body: its sentences, and the one that says why."""
 
 import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from garden_tui.git.kinds import LONGEST_QUOTE
+from garden_tui.git.kinds import LONGEST_QUOTE, PREFIX
+from garden_tui.learning import weights
 from garden_tui.text.wording import one_line
 
-_SQUASHED = r"^\* \w+(?:\([^)\n]*\))?!?: "
+_SQUASHED = rf"^\* {PREFIX}"
 """A subject in the list that a squash merge makes."""
 _NOT_PROSE = re.compile(
     r"(?is)```.*?(```|$)|<!--.*?(-->|$)"
@@ -19,8 +20,7 @@ _NOT_PROSE = re.compile(
 _BREAK = re.compile(r"\n\s*\n|\n\s*(?:[-*•]|\d+[.)]) |\n(?=[A-Z][\w ]{2,12}: )")
 _SENTENCE_END = re.compile(r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<=[.!?]) (?=[A-Z`\"(])")
 _LABEL = re.compile(
-    r"(?i)^[-* ]*((fixes|closes) #\d+ ?[-:] )?"
-    r"(\**(the )?(root cause|cause|problem|reason|why|solution|fix)\**:\**)? *"
+    r"(?i)^[-* ]*(\**(the )?(root cause|cause|problem|reason|why|solution|fix)\**:\**)? *"
 )
 _CAUSE = re.compile(
     r"(?i)\b(because|otherwise|caused?|causes|causing|due to|which (broke|breaks|meant|made))\b"
@@ -38,13 +38,13 @@ _STORY = re.compile(
     r"(?i)\b(I|I'm|I've|my|^we|PR|this (commit|patch|branch)|(previous|next) commits?)\b"
     r"|://|#\d|\b(?=\w*\d)[0-9a-f]{7,}\b"
 )
-_LEANS_BACK = re.compile(
+_REFERS_BACK = re.compile(
     r"(?i)^(this|that|these|those|its?|they|but"
     r"|however|so|also|and|as a result|there|then|otherwise|instead)\b"
 )
-_BREAKS_OFF = re.compile(r"(?i)([:,]|\b(an?|the|and|but|or|of|only|which|because|since))$")
+_UNFINISHED = re.compile(r"(?i)([:,]|\b(an?|the|and|but|or|of|which|because|since))$")
 _TELLS_THE_CURE = re.compile(
-    r"(?i)(fix|resolve|add|remove|update|use|route|make|move|replace|improve)(e?[sd])?\b"
+    r"(?i)(fix|resolve|add|remove|update|use|make|move|replace|improve)(e?[sd])?\b"
     r"|.*\bnow\b"
 )
 _CODE_NAME = re.compile(r"`[^`]+`|\b\w+(?:_|\.|::)\w\w+|\b[A-Za-z][a-z]+[A-Z]\w+|\w\(\)")
@@ -53,7 +53,7 @@ _CODE_NAME = re.compile(r"`[^`]+`|\b\w+(?:_|\.|::)\w\w+|\b[A-Za-z][a-z]+[A-Z]\w+
 class Cause(NamedTuple):
     quote: str
     weight: float
-    """About 1 for a plain cause; more for a lasting constraint, less for a story."""
+    """How good a reason it is: about 1 for a plain cause."""
 
     @property
     def tells_of_harm(self) -> bool:
@@ -71,19 +71,18 @@ def sentences(body: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=10_000)
 def cause(body: str) -> Cause | None:
-    """The body's best account of why, in words that stand alone. The opening is the likeliest."""
-    found, prose = [], sentences(body)[:8]
+    """The one or two sentences that best say why, and make sense when quoted alone."""
+    found, prose = [], sentences(body)[: weights.CAUSE_SENTENCES]
     for number, sentence in enumerate(prose):
         is_causal = _CAUSE.search(sentence)
         if not (is_causal or _CONSTRAINT.search(sentence) or _HARM.search(sentence)):
             continue
         before = prose[number - 1 : number]
-        explains = (
-            before and not is_causal and _HARM.search(before[0]) and not _HARM.search(sentence)
-        )
-        parts = (*before, sentence) if explains or _LEANS_BACK.match(sentence) else (sentence,)
+        follows_harm = before and _HARM.search(before[0])
+        explains = follows_harm and not (is_causal or _HARM.search(sentence))
+        parts = (*before, sentence) if explains or _REFERS_BACK.match(sentence) else (sentence,)
         if quote := _joined(parts):
-            found.append(Cause(quote, _weight(quote) * (1 if is_causal else 0.88) * 0.96**number))
+            found.append(Cause(quote, _weight(quote) * (1 if is_causal else weights.IMPLIED)))
     return max(found, key=lambda cause: cause.weight, default=None)
 
 
@@ -97,16 +96,18 @@ def unlabelled(sentence: str) -> str:
 
 def _joined(prose: tuple[str, ...]) -> str | None:
     parts = [unlabelled(sentence) for sentence in prose]
-    is_whole = all(len(part.split()) > 3 and not _BREAKS_OFF.search(part) for part in parts)
-    if not is_whole or (len(parts) > 1 and _LEANS_BACK.match(parts[0])):
+    is_whole = all(len(p.split()) > weights.FRAGMENT and not _UNFINISHED.search(p) for p in parts)
+    if not is_whole or (len(parts) > 1 and _REFERS_BACK.match(parts[0])):
         return None
     quote = " ".join(part if part[-1] in ".!?" else f"{part}." for part in parts)
     return quote if len(quote) <= LONGEST_QUOTE else None
 
 
 def _weight(quote: str) -> float:
-    weight = 1.15 if _CONSTRAINT.search(quote) else 1.0
-    weight *= 1.0 if len(quote.split()) > 7 else 0.85
-    weight *= 1.0 if _CODE_NAME.search(quote) else 0.95
-    weight *= 0.7 if _LEANS_BACK.match(quote) or _TELLS_THE_CURE.match(quote) else 1.0
-    return weight * (0.6 if _STORY.search(quote) else 1.0)
+    weight = weights.CONSTRAINT if _CONSTRAINT.search(quote) else 1.0
+    weight *= 1.0 if len(quote.split()) > weights.TERSE_WORDS else weights.TERSE
+    weight *= 1.0 if _CODE_NAME.search(quote) else weights.NO_CODE_NAME
+    weight *= (
+        weights.INCOMPLETE if _REFERS_BACK.match(quote) or _TELLS_THE_CURE.match(quote) else 1.0
+    )
+    return weight * (weights.STORY if _STORY.search(quote) else 1.0)

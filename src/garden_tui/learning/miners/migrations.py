@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,11 +13,13 @@ from garden_tui.git.commits import Commit
 from garden_tui.git.contents import Patch
 from garden_tui.git.kinds import is_bot, is_release
 from garden_tui.groups import grouped
-from garden_tui.learning.candidate import Candidate, Conversions, Revision, change, cite, drop
+from garden_tui.learning import weights
+from garden_tui.learning.candidate import Candidate, Revision, change, cite, drop
 from garden_tui.learning.material import Material
 from garden_tui.learning.miners import messages
 from garden_tui.learning.miners.miner import Miner
 from garden_tui.learning.miners.phrases import code
+from garden_tui.learning.ranking import freshness
 from garden_tui.library import manifests
 from garden_tui.queue.delta import Delta
 from garden_tui.queue.details import Evidence, Migration
@@ -41,15 +42,6 @@ _ANNOUNCEMENTS = [
 ]
 
 NAME = "migrations"
-LATEST = 60
-HINTED = 60
-"""Patches are read for the latest commits, and for the latest whose subjects hint at a swap."""
-MOST_FILES = 60
-PLACES = 3
-RARE = 0.25
-"""The old name's uses today, at most, for each use of the new one."""
-SETTLED = timedelta(days=4 * 365)
-"""After so long, nobody goes back to the old name unless there is a reason to."""
 
 _HINT = re.compile(
     r"(?i)\b(replace|migrate|instead of|rather than|in favou?r|prefer|switch (to|from))\b"
@@ -69,10 +61,11 @@ class Swap(NamedTuple):
 
 @lru_cache(maxsize=2000)
 def swaps(subject: str, hunks: Patch) -> tuple[Swap, ...]:
-    """A renamed function of the project's own is none: its old name cannot be used by mistake."""
+    """Leaves out renames of the project's own functions, whose old names no longer work."""
     hunks = tuple(h for h in hunks if h.removed and roles.role(h.path) not in ("lock", "notes"))
     found = list(_announced(subject, hunks)) or list(_repeated(hunks))
-    return tuple(swap for swap in found if not _is_rename(swap.old, hunks))
+    removed = "\n".join(line for hunk in hunks for line in hunk.removed)
+    return tuple(swap for swap in found if not defines(swap.old, removed))
 
 
 def uses(name: str, text: str) -> int:
@@ -102,7 +95,7 @@ def _announced(subject: str, hunks: Patch) -> Iterator[Swap]:
 
 
 def _repeated(hunks: Patch) -> Iterator[Swap]:
-    """Lines in which one call or import, and no other name, gave way to another."""
+    """From lines in which exactly one call or import was replaced by another."""
     places: dict[tuple[str, str], list[str]] = {}
     for path, removed, added in hunks:
         if len(removed) != len(added) or roles.role(path) not in ("code", "test"):
@@ -121,18 +114,17 @@ def _callees(line: str) -> set[str]:
     return {name[0] for name in names if is_import or line.startswith("(", name.end())}
 
 
-def _is_rename(old: str, hunks: Patch) -> bool:
-    return defines(old, "\n".join(line for hunk in hunks for line in hunk.removed))
-
-
 _uses = lru_cache(maxsize=300_000)(uses)
 
 
 def _mine(material: Material) -> Iterator[Candidate]:
     traces = material.traces
-    commits = [t.commit for t in traces.every[::-1] if 0 < len(t.commit.changes) <= MOST_FILES]
-    hinted = [commit for commit in commits if _hints(commit.subject)][:HINTED]
-    once_each = {commit.sha: commit for commit in commits[:LATEST] + hinted}.values()
+    commits = [
+        t.commit for t in traces.every[::-1] if 0 < len(t.commit.changes) <= weights.SWAP_FILES
+    ]
+    latest = commits[: weights.SWAP_COMMITS]
+    hinted = [c for c in commits if _HINT.search(c.subject)][: weights.SWAP_COMMITS]
+    once_each = {commit.sha: commit for commit in latest + hinted}.values()
     chosen = [commit for commit in once_each if not (is_bot(commit) or is_release(commit))]
     found = (
         (commit, swap)
@@ -144,7 +136,7 @@ def _mine(material: Material) -> Iterator[Candidate]:
         places = sum(swap.places for _, swap in cases)
         paths = sorted({path for _, swap in cases for path in swap.paths})
         is_wide = len(paths) > 1 or cases[0][1].is_announced
-        if places >= PLACES and is_wide and (confidence := _confidence(cases, len(paths))):
+        if places >= weights.SUPPORT and is_wide and (confidence := _confidence(cases)):
             yield _draft(cases, confidence, paths, material)
 
 
@@ -153,15 +145,14 @@ def _is_moved_module(name: str, commit: Commit) -> bool:
     return any(roles.stem(path) in name.lower().split(".") for path in moved)
 
 
-def _confidence(cases: Sequence[tuple[Commit, Swap]], files: int) -> float:
-    """How surely the swap was the point, and no side effect of other work."""
+def _confidence(cases: Sequence[tuple[Commit, Swap]]) -> float:
+    """How sure it is that the swap was deliberate, and not a side effect of other work."""
     if any(swap.is_announced for _, swap in cases):
-        return 0.8
+        return weights.ANNOUNCED_SWAP_RANK
     said = "\n".join(f"{commit.subject} {commit.body}" for commit, _ in cases)
-    named = sum(bool(uses(name, said)) for name in cases[0][1][:2])
-    if named == 2:
-        return 0.6 + 0.1 * (files >= PLACES)
-    return 0.55 if len(cases) >= PLACES else 0
+    if all(uses(name, said) for name in cases[0][1][:2]):
+        return weights.NAMED_SWAP_RANK
+    return weights.SILENT_SWAP_RANK if len(cases) >= weights.SUPPORT else 0
 
 
 def _advice(old: str, new: str, paths: Sequence[str]) -> str:
@@ -172,13 +163,11 @@ def _advice(old: str, new: str, paths: Sequence[str]) -> str:
 
 
 def _reason(commit: Commit, old: str, new: str, material: Material) -> str:
-    """What the author said, or else what the commit shows. Empty if that is long settled."""
-    plain = filter(messages.is_quotable, messages.sentences(commit.body))
-    told = [sentence for sentence in plain if uses(old, sentence) or uses(new, sentence)]
+    """What the author said, or else what the commit shows. Empty for an old, unexplained one."""
     cause = messages.cause(commit.body)
-    if cause and cause.weight > 0.85 and (uses(old, cause.quote) or uses(new, cause.quote)):
-        return cause.quote
-    if told:
+    quotes = [cause.quote] if cause and cause.weight > weights.MIGRATION_CAUSE else []
+    quotes += filter(messages.is_quotable, messages.sentences(commit.body))
+    if told := [quote for quote in quotes if uses(old, quote) or uses(new, quote)]:
         return told[0]
     if "deprecat" in commit.subject.replace(old, "").replace(new, "").lower():
         return f"{code(old)} is deprecated."
@@ -186,17 +175,12 @@ def _reason(commit: Commit, old: str, new: str, material: Material) -> str:
         is_dropped = manifests.kind_of(path) and uses(old, "\n".join(removed))
         if is_dropped and not uses(old, material.snapshot.text(path)):
             return f"{code(old)} was taken out of {code(path)}, so it may not even be installed."
-    if material.history.commits[-1].day - commit.day > SETTLED:
+    if (material.history.commits[-1].day - commit.day).days > weights.SETTLED_DAYS:
         return ""
     return (
         f"The existing uses were converted in {commit.day.year}, "
         f"so {code(old)} would bring back a second way to do the same thing."
     )
-
-
-@lru_cache(maxsize=10_000)
-def _hints(subject: str) -> bool:
-    return bool(_HINT.search(subject))
 
 
 def _draft(
@@ -209,7 +193,6 @@ def _draft(
     names, shas = set(map(roles.name, paths)), {commit.sha for commit, _ in cases}
     touched = {path for t in material.traces.every if t.commit.sha in shas for path in t.paths}
     live = sorted(p for p in touched & material.history.files if roles.name(p) in names)
-    breadth = min(places, 100) / 5000  # picks the widest of one commit's swaps
     return Candidate(
         "add",
         NAME,
@@ -224,10 +207,10 @@ def _draft(
         ),
         support=f"{count(places, 'use')} converted",
         paths=tuple(live[:5]),
-        rank=confidence * material.traces.freshness(position) + breadth,
+        rank=confidence * freshness(position, material.traces) + weights.CONVERSION * places,
         details=Migration(old, new, tuple(sorted(set(map(roles.extension, paths))))),
         subjects=(old, new),
-        facts=Conversions(places),
+        facts=places,
     )
 
 
@@ -240,40 +223,33 @@ def _check(candidates: Sequence[Candidate], material: Material) -> Iterator[Revi
         left = {path: n for path, text in texts.items() if (n := _lingers(was, now, text))}
         old, new = sum(left.values()), sum(_uses(now, t) for t in texts.values())
         today = f"{old or 'none'} left"
-        if (
-            new < PLACES
-            or not candidate.paths
-            or old > min(RARE * new, 1.5 * candidate.fact(Conversions).places)
-        ):
+        converted = candidate.fact(int)
+        most_left = min(weights.LEFT_PER_NEW * new, weights.LEFT_PER_CONVERTED * converted)
+        if new < weights.SUPPORT or not candidate.paths or old > most_left:
             yield drop(candidate, f"it did not take hold: {today}, beside {new:,} of {code(now)}")
         elif not candidate.why:
             yield drop(candidate, "it was settled years ago, and no reason was given")
         elif not old and _is_own(candidate, texts):
-            yield drop(
-                candidate, "the old name was the project's own, and is no longer there to use"
-            )
+            why = "the old name was the project's own, and is no longer there to use"
+            yield drop(candidate, why)
         else:
-            counter = tuple(Evidence("still uses the old name", path=path) for path in left)[:4]
+            examples = list(left)[: weights.MOST_COUNTER]
+            counter = tuple(Evidence("still uses the old name", path=path) for path in examples)
             support = f"{candidate.support}, {today}"
-            yield change(
-                candidate,
-                f"it took hold: {support}",
-                checked=True,
-                counter=counter,
-                support=support,
-            )
+            why = f"it took hold: {support}"
+            yield change(candidate, why, checked=True, counter=counter, support=support)
 
 
 @lru_cache(maxsize=300_000)
 def _lingers(old: str, new: str, text: str) -> int:
-    """Also as the start of a longer name, as a package's parts are often called."""
+    """Counts the uses of `old`, and names such as `old_plugin`, which are parts of it."""
     if old not in text:
         return 0
     return uses(old, text) + (0 if old in new else text.count(f"{old}_"))
 
 
 def _is_own(candidate: Candidate, texts: dict[str, str]) -> bool:
-    """A bare name that gave way to one defined here. A library's name is rarely bare."""
+    """Whether the old name was probably the project's: undotted, with a successor defined here."""
     old, new = candidate.subjects
     users = (text for text in texts.values() if _uses(new, text))
     return old.isidentifier() and any(defines(new, text) for text in users)

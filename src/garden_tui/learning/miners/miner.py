@@ -20,17 +20,17 @@ def _nothing(candidates: Sequence[Candidate], material: Material) -> Iterable[Re
 class Miner:
     name: str
     mine: Callable[[Material], Iterable[Candidate]]
-    """The first analysis: generous, and quick."""
+    """Finds candidates quickly, including doubtful ones."""
     check: Stage
     """Gets its untested candidates, and confirms, narrows or drops each one."""
     generalise: Stage = _nothing
     """Gets its tested candidates, and merges siblings into new claims."""
     give_reasons: Stage = _nothing
-    """Gets those of its candidates that made the cut and have no `why`. For costly reading."""
+    """Gets its shortlisted candidates that have no `why`, so it can afford to read patches."""
     judge: Callable[[Delta, Sequence[Commit], Material], Iterable[bool | None]] | None = None
     """For each later commit, whether it kept an accepted delta. One with `rules` needs none."""
     word: Callable[[Sequence[Rule]], str] | None = None
-    """The text for some of its rules, for when the others have stopped holding."""
+    """Words a narrower lesson, from the rules of an accepted one that still hold."""
 
     def find(self, candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
         return (Revision((), (candidate,), candidate.support) for candidate in self.mine(material))

@@ -24,7 +24,7 @@ def squashed(text: str) -> str:
 
 
 def lower_first(sentence: str) -> str:
-    """So that it can go on from a comma. A name such as `GitHub` keeps its capital."""
+    """For use after a comma. A name such as `GitHub` keeps its capital."""
     first = sentence.partition(" ")[0]
     return sentence[:1].lower() + sentence[1:] if first[1:].islower() else sentence
 

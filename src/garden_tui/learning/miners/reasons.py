@@ -10,16 +10,12 @@ from garden_tui.git import roles
 from garden_tui.git.commits import Commit
 from garden_tui.git.contents import Patch
 from garden_tui.git.rules import Rule, stem_in
+from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision, change, drop
 from garden_tui.learning.material import Material
 from garden_tui.learning.miners.links import targets
 from garden_tui.learning.miners.phrases import code, listing, squashed
 from garden_tui.text.code import IMPORT
-
-JOINT_COMMITS = 5
-"""The latest ones, whose patches are read."""
-ALIKE = 0.6
-"""Files that share so many of their lines are copies."""
 
 _NAME = re.compile(
     r"\b[A-Za-z][a-z\d]*(?:[A-Z][a-z\d]+)+\b"
@@ -67,9 +63,9 @@ def _is_in_one_language(rule: Rule) -> bool:
 def _with_joint_commits(
     candidates: Sequence[Candidate], material: Material
 ) -> Iterator[tuple[Candidate, list[Commit], list[Patch]]]:
-    by_sha = material.history.by_sha
-    joint = [[by_sha[e.commit] for e in i.evidence if e.commit][:JOINT_COMMITS] for i in candidates]
-    material.patches([commit for commits in joint for commit in commits])  # in one go
+    by_sha, most = material.history.by_sha, weights.JOINT_COMMITS
+    joint = [[by_sha[e.commit] for e in i.evidence if e.commit][:most] for i in candidates]
+    material.patches([commit for commits in joint for commit in commits])  # fills the cache
     for candidate, commits in zip(candidates, joint, strict=True):
         yield candidate, commits, [_as_of_today(p, material) for p in material.patches(commits)]
 
@@ -110,9 +106,7 @@ def _entries(rules: Sequence[Rule], registry: str, new: list[str], patch: Patch)
 def _by_registry(entries: dict[str, list[str]], texts: dict[str, str]) -> str:
     if all(roles.role(then) == "docs" for then in entries):
         return "Each one is listed there by name, and readers will not find one that is left out."
-    live = (
-        line.rstrip(" ,;{") for then in entries for line in entries[then] if line in texts[then]
-    )
+    live = (line.rstrip(" ,;{") for p in entries for line in entries[p] if line in texts[p])
     shortest = min(filter(_QUOTABLE.fullmatch, live), key=len, default="")
     example = f", as in {code(shortest)}" if shortest else ""
     return f"Each one is listed there by name{example}, and a new one is left out until it is."
@@ -143,7 +137,7 @@ def _by_copies(
 
 def _are_alike(one: str, other: str) -> bool:
     ours, theirs = set(_LINE.findall(one)), set(_LINE.findall(other))
-    return len(ours & theirs) > ALIKE * max(len(ours), len(theirs))
+    return len(ours & theirs) > weights.COPIES * max(len(ours), len(theirs))
 
 
 def _by_names(rules: Sequence[Rule], patches: Sequence[Patch], texts: dict[str, str]) -> str | None:
@@ -162,14 +156,12 @@ def _by_names(rules: Sequence[Rule], patches: Sequence[Patch], texts: dict[str, 
 def _on_both_sides(words: re.Pattern[str], rules: Sequence[Rule], patch: Patch) -> set[str]:
     paths = {hunk.path for hunk in patch}
     pairs = [(path, then) for r in rules for path in paths if (then := r.target(path)) in paths]
-    return {
-        w for one, other in pairs for w in _moved(words, one, patch) & _moved(words, other, patch)
-    }
+    return {w for a, b in pairs for w in _moved(words, a, patch) & _moved(words, b, patch)}
 
 
 @lru_cache(maxsize=2000)
 def _moved(words: re.Pattern[str], path: str, patch: Patch) -> set[str]:
-    """The words that one commit added to this file, or removed from it. Imports tie nothing."""
+    """The words that one commit added to this file or removed from it, outside imports."""
     own = [hunk for hunk in patch if hunk.path == path]
     before, after = (
         words.findall("\n".join(filterfalse(IMPORT.search, chain(*side))))

@@ -8,22 +8,16 @@ from garden_tui import groups
 from garden_tui.git import roles
 from garden_tui.git.cochange import Traces
 from garden_tui.git.rules import Rule, Tally, stem_in
+from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision, drop
 from garden_tui.learning.material import Material
 from garden_tui.learning.miners import links
 from garden_tui.learning.miners.miner import Miner
 from garden_tui.learning.miners.phrases import listing, squashed, template
 from garden_tui.learning.miners.reasons import explain_recipes
+from garden_tui.learning.ranking import freshness
 
 NAME = "recipes"
-SUPPORT = 3
-LISTED = 0.7
-"""A target that names this share of the files is their registry."""
-BOUND = 0.5
-BOUND_WITHOUT_REGISTRY = 0.7
-SHARE = 0.8
-SHARE_IF_WIDENED = 0.85
-RECENT_SHARE = 0.75
 
 _ENTRY_POINT = re.compile(r"(.*/)?(mod|lib|main)\.rs|index\.[cm]?[jt]sx?|__init__\.py")
 
@@ -35,20 +29,19 @@ def _mine(material: Material) -> Iterator[Candidate]:
         for kind in _kinds(path):
             additions[kind] |= commits
     for kind, commits in sorted(additions.items()):
-        if commits.bit_count() < SUPPORT:
+        if commits.bit_count() < weights.SUPPORT:
             continue
-        edits = Counter(
-            p for t in traces.newest_first(commits) for p in t.paths if p not in t.added
-        )
+        adding = traces.newest_first(commits)
+        edits = Counter(path for t in adding for path in t.paths if path not in t.added)
         for target, times in sorted(edits.items()):
-            if times < SUPPORT or target not in traces.files:
+            if times < weights.SUPPORT or target not in traces.files:
                 continue
             if times >= (commits & traces.lifetime(target)).bit_count() / 2:
                 yield _draft([Rule(kind, target, "add")], traces)
 
 
 def _kinds(path: str) -> Iterator[str]:
-    """The patterns that a new file may be one more of."""
+    """The patterns that match this file and its likely siblings."""
     folder, name = roles.folder(path), roles.name(path)
     if not folder or roles.role(path) in ("lock", "notes", "changelog", "asset"):
         return
@@ -74,9 +67,8 @@ def _obvious(rule: Rule) -> str:
     if theirs in ("lock", "notes", "changelog"):
         return f"nearly any change may touch {rule.then}"
     folder = links.place(rule.when)
-    if (ours == "test" and roles.has_test_cases(rule.then)) or (
-        theirs == "test" != ours and rule.then.startswith(folder)
-    ):
+    is_test_beside = theirs == "test" != ours and rule.then.startswith(folder)
+    if is_test_beside or (ours == "test" and roles.has_test_cases(rule.then)):
         return "a fixture and the test that uses it"
     is_entry_point = _ENTRY_POINT.fullmatch(rule.then.removeprefix(folder))
     is_one_language = roles.extension(rule.when) == roles.extension(rule.then)
@@ -88,20 +80,19 @@ def _obvious(rule: Rule) -> str:
 
 
 def _check(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
-    texts = material.snapshot.read(
-        rule.then for candidate in candidates for rule in candidate.rules
-    )
+    texts = material.snapshot.read(rule.then for c in candidates for rule in c.rules)
     return (_tested(candidate, texts, material.traces) for candidate in candidates)
 
 
 def _tested(candidate: Candidate, texts: dict[str, str], traces: Traces) -> Revision:
     record = candidate.fact(Tally)
-    if record.bound < BOUND:
+    if record.bound < weights.RECIPE_BOUND:
         return links.refute(candidate, f"too many counter-examples: {record}")
-    is_widened = any("**" in rule.when for rule in candidate.rules)
-    if (share := record.latest(20).share) < (SHARE_IF_WIDENED if is_widened else SHARE):
+    is_wide = any("**" in rule.when for rule in candidate.rules)
+    share = record.latest(weights.RECIPE_TRIALS).share
+    if share < (weights.WIDE_RECIPE_SHARE if is_wide else weights.RECIPE_SHARE):
         return links.refute(candidate, f"a recipe has few exceptions, and this held in {share:.0%}")
-    if (lately := record.latest(links.RECENT)).share < RECENT_SHARE:
+    if (lately := record.latest(weights.RECENT)).share < weights.RECENT_SHARE:
         return links.refute(candidate, f"the habit has faded: lately it {lately}")
     registries = []
     for rule in candidate.rules:
@@ -111,13 +102,12 @@ def _tested(candidate: Candidate, texts: dict[str, str], traces: Traces) -> Revi
             registries.append(rule)
         elif roles.role(rule.then) == "code":
             return links.refute(candidate, f"{rule.then} does not name these files today")
-    if not registries and record.bound < BOUND_WITHOUT_REGISTRY:
+    if not registries and record.bound < weights.UNLISTED_BOUND:
         return links.refute(candidate, f"too few cases, and no file lists them: {record}")
-    by_chance = links.bystanders(candidate, traces) / record.hits / 3
-    freshness = traces.freshness(record.held.bit_length())
-    # A registry shows today that the recipe holds, so its age matters less.
-    worth = (1.5 * freshness**0.5 if registries else 0.9 * freshness) / (1 + by_chance)
-    return links.confirm(candidate, worth, traces)
+    by_chance = links.bystanders(candidate, traces) / record.hits * weights.RECIPE_BYSTANDER
+    fresh = freshness(record.held.bit_length(), traces)
+    worth = weights.REGISTRY * fresh**weights.REGISTRY_AGEING if registries else fresh
+    return links.confirm(candidate, worth / (1 + by_chance), traces)
 
 
 def _sample(rule: Rule, traces: Traces) -> list[str]:
@@ -126,17 +116,19 @@ def _sample(rule: Rule, traces: Traces) -> list[str]:
     paths = [p for p in traces.tracked_under(links.place(rule.when)) if p.endswith(ending)]
     if "**" not in rule.when:
         paths = [path for path in paths if path.count("/") == rule.when.count("/")]
-    spread = (path for path in paths[:: len(paths) // 60 + 1] if rule.target(path))
+    spread = (
+        path for path in paths[:: len(paths) // weights.LISTED_SAMPLE + 1] if rule.target(path)
+    )
     return [roles.stem(stem_in(rule.when, path) or "") for path in spread]
 
 
 def _lists(text: str, names: Sequence[str]) -> bool:
-    text = squashed(text)
-    return len(names) >= SUPPORT and sum(squashed(n) in text for n in names) >= LISTED * len(names)
+    listed = sum(squashed(name) in squashed(text) for name in names)
+    return len(names) >= weights.SUPPORT and listed >= weights.LISTED * len(names)
 
 
 def _generalise(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
-    """Folders that feed one registry become their common parent."""
+    """Recipes for several folders with one target become a recipe for their common parent."""
     traces, merged = material.traces, set()
     singles = (candidate for candidate in candidates if len(candidate.rules) == 1)
     for rivals in groups.grouped(singles, lambda candidate: candidate.rules[0].then).values():
@@ -161,12 +153,10 @@ def _generalise(candidates: Sequence[Candidate], material: Material) -> Iterator
 def _covered(rivals: Sequence[Candidate]) -> Iterator[tuple[Candidate, Candidate]]:
     """Of recipes with one target, those whose commits another one explains as well."""
     kept: list[Candidate] = []
-    for candidate in sorted(
-        rivals, key=lambda i: (bool(i.obvious), -i.fact(Tally).hits, len(i.text))
-    ):
-        if wide := next(
-            (k for k in kept if not candidate.fact(Tally).held & ~k.fact(Tally).held), None
-        ):
+    best_first = sorted(rivals, key=lambda c: (bool(c.obvious), -c.fact(Tally).hits, len(c.text)))
+    for candidate in best_first:
+        held = candidate.fact(Tally).held
+        if wide := next((other for other in kept if not held & ~other.fact(Tally).held), None):
             yield candidate, wide
         else:
             kept.append(candidate)

@@ -1,22 +1,22 @@
-"""Reverts: what was tried and taken back, and why. Not if it landed again."""
+"""Reverts: what was tried and taken back, and why, unless it landed again later."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from garden_tui.git import kinds, roles
 from garden_tui.git.commits import Commit
+from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision, change, cite, drop
 from garden_tui.learning.material import Material
 from garden_tui.learning.miners import messages
 from garden_tui.learning.miners.miner import Miner
 from garden_tui.learning.miners.phrases import listing
 from garden_tui.learning.miners.survival import is_back
+from garden_tui.learning.ranking import freshness
 from garden_tui.queue.details import Evidence
 
 NAME = "reverts"
-MOST_CANDIDATES = 15
 
-_REVERT = re.compile(r'(?i)revert(?: "(?!revert)(.+)"|(?:\(.*?\))?: "?([^"]+))')
 _REVERTED = re.compile(r"This reverts commit (\w{7,})")
 _NO_LESSON = re.compile(
     r"(?i)no longer (need|necess|requir)|not needed|any ?more|now that"
@@ -27,8 +27,8 @@ _NO_LESSON = re.compile(
 
 def _mine(material: Material) -> Iterator[Candidate]:
     traces = material.traces
-    reverts = [(n, t) for n, t in enumerate(traces.ordinary) if t.commit.subject[1:6] == "evert"]
-    for position, (commit, touched, _) in reverts[::-1][:MOST_CANDIDATES]:
+    reverts = [(n, t) for n, t in enumerate(traces.ordinary) if _title(t.commit)]
+    for position, (commit, touched, _) in reverts[::-1][: weights.MOST_REVERTS]:
         live = [path for path in touched if path in traces.files]
         paths = tuple([p for p in live if roles.role(p) in ("code", "config")] or live)[:2]
         if not (paths and (title := _title(commit)) and (reason := _reason(commit))):
@@ -42,26 +42,25 @@ def _mine(material: Material) -> Iterator[Candidate]:
             f'When you change {listing(paths, "or")}, do not retry "{title}", which was reverted.',
             reason,
             section="known_issues",
-            confidence=0.7,
+            confidence=weights.REVERT_RANK,
             evidence=(
                 *map(cite, filter(None, (commit, tried))),
                 *(Evidence("was put back", path=path) for path in paths),
             ),
             support="tried once, and reverted",
             paths=paths,
-            rank=0.7 * traces.freshness(position),
+            rank=weights.REVERT_RANK * freshness(position, traces),
             facts=commit,
         )
 
 
-def _title(commit: Commit) -> str | None:
-    found = _REVERT.match(commit.subject)
-    return kinds.gist(found[1] or found[2]) if found else None
+def _title(commit: Commit) -> str:
+    return kinds.gist(kinds.reverted_subject(commit.subject))
 
 
 def _reason(commit: Commit) -> str | None:
     cause = messages.cause(commit.body)
-    return cause.quote if cause and cause.weight > 0.72 else None
+    return cause.quote if cause and cause.weight > weights.REVERT_CAUSE else None
 
 
 def _check(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
@@ -80,7 +79,7 @@ def _check(candidates: Sequence[Candidate], material: Material) -> Iterator[Revi
 
 
 def _landed_again(revert: Commit, material: Material) -> Commit | None:
-    title = _title(revert) or revert.subject
+    title = _title(revert)
     for commit in reversed(material.history.commits):
         if commit.sha == revert.sha:
             break

@@ -4,33 +4,31 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from garden_tui.git.contents import Hunk
-
-_MOST = 0.6
-_SAMPLE = 40
+from garden_tui.learning import weights
 
 
 @lru_cache(maxsize=200)
 def is_undone(hunks: tuple[Hunk, ...], texts: tuple[str, ...]) -> bool:
     """Most of the lines that it added are gone; or, if it added none, those it removed are back."""
-    new = sorted(_lines(h.added for h in hunks) - _lines(h.removed for h in hunks))[:_SAMPLE]
-    if not new:
+    added = _lines(h.added for h in hunks) - _lines(h.removed for h in hunks)
+    if not (new := sorted(added)[: weights.SURVIVAL_SAMPLE]):
         return is_back(hunks, texts)
     today = _lines(text.split("\n") for text in texts)
-    return sum(line in today or _has_grown(line, today) for line in new) < _MOST * len(new)
+    return sum(_survives(line, today) for line in new) < weights.SURVIVING * len(new)
 
 
 @lru_cache(maxsize=200)
 def is_back(hunks: tuple[Hunk, ...], texts: tuple[str, ...]) -> bool:
     """Most of the lines that it removed are there again."""
     gone = _lines(h.removed for h in hunks) - _lines(h.added for h in hunks)
-    return len(gone & _lines(text.split("\n") for text in texts)) > _MOST * len(gone)
+    return len(gone & _lines(text.split("\n") for text in texts)) > weights.SURVIVING * len(gone)
 
 
-def _has_grown(line: str, today: set[str]) -> bool:
-    """Into a line that has all its words and more, as when a flag is added to a command."""
+def _survives(line: str, today: set[str]) -> bool:
+    """It may have gained words, as when a flag is added to a command."""
     words = set(line.split())
     longest = max(words, key=len)
-    return any(longest in other and words.issubset(other.split()) for other in today)
+    return line in today or any(longest in now and words.issubset(now.split()) for now in today)
 
 
 def _lines(runs: Iterable[Sequence[str]]) -> set[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from garden_tui.errors import Refusal
+from garden_tui.learning import weights
 from garden_tui.learning.material import Material
 from garden_tui.learning.model import answers
 from garden_tui.learning.model.answers import ModelAnswer, ModelLesson, Rewording, Unfounded
@@ -60,6 +61,7 @@ class ModelAdviser:
             self._note(text, flaw)
             return self._for_the_record(lesson, shorten(text, 200))
         commits = {e.commit for e in evidence}
+        cited = min(len(commits), weights.MOST_CITATIONS)
         touched = (p for s in briefing.commits if s.commit.sha in commits for p in s.diffs)
         paths = dict.fromkeys((*(e.path for e in evidence if e.path), *touched))
         return Delta(
@@ -68,18 +70,16 @@ class ModelAdviser:
             semantic_hash(text),
             text,
             why,
-            confidence=0.5 + 0.05 * min(len(commits), 4),
+            confidence=weights.MODEL_RANK + weights.CITATION * cited,
             evidence=evidence,
             support=f"read by {self.model.label} from {count(len(commits), 'commit')}",
             paths=tuple(path for path in paths if path in self.material.history.files)[:3],
         )
 
     def _for_the_record(self, lesson: ModelLesson, text: str) -> Delta:
-        """With no true evidence, so that the reflector lists it among what an iteration dropped."""
+        """An unfounded lesson, with no valid evidence, so that the run logs it as dropped."""
         cited = (shorten(citation.commit, 40) for citation in lesson.evidence)
-        false = [
-            Evidence(commit=sha) for sha in cited if sha and not self.material.history.has(sha)
-        ]
+        false = (Evidence(commit=c) for c in cited if c and not self.material.history.has(c))
         self._unfounded.add(key := f"unfounded {text}")
         return Delta("add", ORIGIN, key, text, confidence=0, evidence=tuple(false))
 

@@ -58,7 +58,7 @@ class ModelAnswer(Struct):
 
 
 class Unfounded(Exception):
-    """The message says what the briefing does not bear out."""
+    """An answer claims something that the model was not shown. The message says what."""
 
 
 def evidence_for(lesson: ModelLesson, briefing: Briefing) -> tuple[Evidence, ...]:
@@ -70,7 +70,7 @@ def evidence_for(lesson: ModelLesson, briefing: Briefing) -> tuple[Evidence, ...
 
 
 def reworded(rewording: Rewording, briefing: Briefing) -> Delta:
-    """The candidate that it may replace the words of."""
+    """The candidate that a valid rewording applies to."""
     if not 1 <= rewording.candidate <= len(briefing.candidates):
         raise Unfounded(f"there is no candidate {rewording.candidate}")
     candidate = briefing.candidates[rewording.candidate - 1]

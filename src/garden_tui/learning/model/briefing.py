@@ -15,9 +15,8 @@ from garden_tui.text.secrets import holds_secrets, mask
 from garden_tui.text.wording import count, estimate_tokens, printable, shorten
 from garden_tui.text.words import keywords
 
-_INSIGHTS, _COMMITS, _RECENT = 15, 30, 300
-_FILES, _LINES, _WIDTH = 5, 14, 160
-"""Of one commit; of one file's diff, at least; of one line."""
+_CANDIDATES, _COMMITS, _RECENT = 15, 30, 300  # the most shown, and the latest commits to pick from
+_FILES, _LINES, _WIDTH = 5, 14, 160  # files of a commit, lines of a diff, characters of a line
 
 
 @dataclass(frozen=True)
@@ -60,9 +59,9 @@ class Briefing:
 
 
 def brief(material: Material, candidates: Sequence[Delta], room: int, explore: bool) -> Briefing:
-    """The commits are those behind the candidates and, to `explore`, recent ones that may teach."""
+    """Shows the commits that the candidates cite and, with `explore`, other recent ones."""
     room -= estimate_tokens(Briefing((), (), ()).text)
-    candidates = [candidate for candidate in candidates if candidate.kind == "add"][:_INSIGHTS]
+    candidates = [candidate for candidate in candidates if candidate.kind == "add"][:_CANDIDATES]
     lines = list(_numbered(candidates))
     candidates = candidates[: sum(total <= room // 4 for total in accumulate(map(_cost, lines)))]
     room -= sum(map(_cost, lines[: len(candidates)]))
@@ -86,9 +85,7 @@ def _numbered(candidates: Sequence[Delta]) -> Iterator[str]:
 
 
 def _choose_commits(material: Material, candidates: Sequence[Delta], explore: bool) -> list[Commit]:
-    cited = [
-        material.history.find(candidate.commits[0]) for candidate in candidates if candidate.commits
-    ]
+    cited = [material.history.find(c.commits[0]) for c in candidates if c.commits]
     recent = material.traces.ordinary[-_RECENT:][::-1] if explore else []
     targets = Targets(material) if material.domain else None
     recent.sort(
@@ -119,7 +116,7 @@ def _diff(hunks: Iterable[Hunk]) -> str:
 def _excerpt(text: str, most: int, width: int = _WIDTH) -> str:
     lines = list(filter(None, printable(mask(text[:50_000])).split("\n")))
     kept = [line if len(line) <= width else line[:width] + "…" for line in lines[:most]]
-    return mask("\n".join(kept + ["…"] * (len(lines) > most)))  # now the sender will change nothing
+    return mask("\n".join(kept + ["…"] * (len(lines) > most)))  # a cut line may match anew
 
 
 def _known(material: Material, topic: set[str]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Tells a command that is wrong for this project from one that merely found a fault."""
+"""Finds commands that are wrong for this project, as against those that rightly failed."""
 
 import re
 from functools import lru_cache
@@ -51,7 +51,7 @@ def cure_in(retry: Retry) -> Cure | None:
     failed, worked = bare(retry.failed), bare(retry.worked)
     if not (_is_plain(failed) and _is_plain(worked)) or _shape(failed) == _shape(worked):
         return None
-    if _CHANGE_FOLDER.match(worked) and not retry.is_at_root:  # the shell had only wandered off
+    if _CHANGE_FOLDER.match(worked) and not retry.is_at_root:  # it was only in the wrong folder
         return None
     task = _task(failed)
     if task != _task(worked) or not (task or _keeps_arguments(failed, worked)):
@@ -68,7 +68,7 @@ def bare(command: str) -> str:
 
 
 def program_of(command: str) -> str:
-    """The program that a command runs, if that is one that a project chooses."""
+    """The program that a command runs. Empty for general ones, such as `ls` and `git`."""
     command = _CHANGE_FOLDER.sub("", bare(command))
     return "" if not command or _LOOKING.match(command) else command.split()[0]
 
@@ -79,7 +79,7 @@ def kind_of(command: str) -> str:
     return found[0] if found and not re.search(r"[;|&\n]", bare(command)) else ""
 
 
-@lru_cache(maxsize=16)  # one failure comes with each command that followed it
+@lru_cache(maxsize=16)  # the same failure is passed in for each later command
 def _complaint(output: str) -> str:
     """The line that says that the command itself was wrong."""
     return next((line for line in output.split("\n") if _WRONG_CALL.search(line.lower())), "")

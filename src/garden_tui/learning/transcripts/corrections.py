@@ -1,4 +1,4 @@
-"""Tells a standing rule from the steering of one task, in what a person typed. English only."""
+"""Finds lasting rules in what a person typed, as against orders for one task. English only."""
 
 import re
 from collections.abc import Container, Iterator
@@ -53,7 +53,7 @@ class Said(NamedTuple):
     rule: str
     why: str
     is_standing: bool
-    """Whether it was meant for all time. If not, it counts only once it has been repeated."""
+    """Whether it was meant to last. If not, it counts only once it has been repeated."""
 
 
 def rules_in(words: str, programs: Container[str]) -> Iterator[Said]:
@@ -82,7 +82,7 @@ def _is_order(rule: str) -> bool:
 
 
 def _chooses_a_tool(rule: str, programs: Container[str]) -> bool:
-    """A choice between tools outlasts its task, unlike one between colours."""
+    """A rule like "use uv, not pip" holds for later tasks too; "use red, not blue" does not."""
     choice = _CHOICE.match(rule)
     names = tokens(" ".join(filter(None, choice.groups()))) if choice else ()
     return any(name in _TOOLS or name in programs for name in names)

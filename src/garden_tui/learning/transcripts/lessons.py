@@ -1,26 +1,23 @@
 """Rules from transcripts: what a person corrected or refused, and commands that had to change."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from garden_tui.host.transcripts.events import Events, Moment, Remark, read_events
 from garden_tui.host.transcripts.sessions import find_sessions
+from garden_tui.learning import weights
 from garden_tui.learning.transcripts.commands import bare, cure_in, kind_of, program_of
 from garden_tui.learning.transcripts.corrections import rules_in
 from garden_tui.progress import Progress, silent
+from garden_tui.project import Project
 from garden_tui.queue.delta import Delta
 from garden_tui.queue.details import Evidence
 from garden_tui.text.meaning import semantic_hash
 from garden_tui.text.wording import count, one_line, shorten
-
-if TYPE_CHECKING:
-    from garden_tui.project import Project
 
 ORIGIN = "transcripts"
 _QUOTES = 5
@@ -28,22 +25,14 @@ _PATH = re.compile(r"\w[\w-]*(?:[./]\w[\w-]*)+|\w[\w-]*/")
 
 
 def deltas(project: Project, progress: Progress = silent) -> list[Delta]:
-    """For the reflector's `ready_made`: masked, best first, and not yet aimed at an expert.
-
-    Their evidence is quotations, with no commit or path.
-    """
-    # `usage` need not load the miners
-
-    sessions, traces = find_sessions(project.places), []
+    """Best first, with no domain yet. Their evidence is quotations, with secrets masked."""
+    sessions, events = find_sessions(project.places), []
     for number, session in enumerate(sessions, 1):
         progress(f"reading transcripts: {number:,} of {len(sessions):,}")
         for path in session.files:
-            traces.append(
-                project.cached(
-                    path, partial(read_events, path, session, project.places.home), "events"
-                )
-            )
-    return mine(traces, lambda path: os.path.exists(project.places.root / path))
+            read = partial(read_events, path, session, project.places.home)
+            events.append(project.cached(path, read, "events"))
+    return mine(events, lambda path: os.path.exists(project.places.root / path))
 
 
 class _Sighting(NamedTuple):
@@ -70,13 +59,14 @@ def _delta(key: str, seen: list[_Sighting], exists: Callable[[str], bool]) -> De
     if sessions < min(sighting.sessions_needed for sighting in seen):
         return None
     best = max(seen, key=lambda sighting: sighting.confidence)
+    confidence = best.confidence + weights.SESSION * (sessions - 1)
     return Delta(
         "add",
         ORIGIN,
         key,
         one_line(best.text),
         one_line(best.why),
-        confidence=round(min(0.95, best.confidence + 0.1 * (sessions - 1)), 2),
+        confidence=round(min(weights.MOST_HEARD, confidence), 2),
         evidence=tuple(
             Evidence(one_line(f"{s.at.time[:10]}, session {s.at.session[:8]}: {s.quote}"))
             for s in seen[::-1][:_QUOTES]
@@ -88,30 +78,33 @@ def _delta(key: str, seen: list[_Sighting], exists: Callable[[str], bool]) -> De
 
 def _corrections(every: Sequence[Events]) -> Iterator[_Sighting]:
     programs = set(map(program_of, _commands_run(every)))
-    for remark in (remark for traces in every for remark in traces.remarks):
+    for remark in (remark for events in every for remark in events.remarks):
         for rule, why, is_standing in rules_in(remark.words, programs):
-            confidence = (0.7 if is_standing else 0.5) + (0.05 if why else 0)
+            confidence = weights.STANDING_RANK if is_standing else weights.CORRECTION_RANK
+            confidence += weights.WITH_REASON if why else 0
             why = why or _occasion(remark)
-            yield _Sighting(remark.at, rule, why, _quote(remark), confidence, 2 - is_standing)
+            sessions = 1 if is_standing else weights.CORRECTION_SESSIONS
+            yield _Sighting(remark.at, rule, why, _quote(remark), confidence, sessions)
 
 
 def _refusals(every: Sequence[Events]) -> Iterator[_Sighting]:
     """Esc gives no reason, so it counts only for a command that was never once let through."""
     allowed = set(map(kind_of, _commands_run(every)))
-    for remark in (remark for traces in every for remark in traces.remarks):
+    for remark in (remark for events in every for remark in events.remarks):
         if (kind := kind_of(remark.command)) and kind not in allowed and not remark.words:
             text, why = f"Ask before you run `{kind}`", "It was refused each time it was tried"
-            yield _Sighting(remark.at, text, why, _quote(remark), 0.4, sessions_needed=3)
+            rank, sessions = weights.REFUSAL_RANK, weights.REFUSAL_SESSIONS
+            yield _Sighting(remark.at, text, why, _quote(remark), rank, sessions)
 
 
 def _cures(every: Sequence[Events]) -> Iterator[_Sighting]:
-    successes = sorted(success for traces in every for success in traces.successes)
+    successes = sorted(success for events in every for success in events.successes)
     last_worked = {bare(command): time for time, command in successes}
     cured: set[str] = set()
-    for retry in (retry for traces in every for retry in traces.retries):
+    for retry in (retry for events in every for retry in events.retries):
         if retry.at.row in cured or not (cure := cure_in(retry)):
             continue
-        cured.add(retry.at.row)  # by the first command that did its job
+        cured.add(retry.at.row)  # only the first command that worked counts
         since = (command for command, time in last_worked.items() if time > retry.at.time)
         if any(f"{command} ".startswith(f"{cure.wrong} ") for command in since):
             continue  # it worked later, so the fault was in the machine
@@ -119,11 +112,11 @@ def _cures(every: Sequence[Events]) -> Iterator[_Sighting]:
         text = f"{lead} `{cure.right}`, not `{cure.wrong}`"
         why = f"`{cure.wrong}` fails with “{cure.error}”"
         quote = f"`{retry.failed}` failed with “{cure.error}”, and then `{retry.worked}` worked"
-        yield _Sighting(retry.at, text, why, quote, 0.6)
+        yield _Sighting(retry.at, text, why, quote, weights.CURE_RANK)
 
 
 def _commands_run(every: Sequence[Events]) -> set[str]:
-    return {command for traces in every for _, command in traces.successes}
+    return {command for events in every for _, command in events.successes}
 
 
 def _occasion(remark: Remark) -> str:

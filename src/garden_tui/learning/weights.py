@@ -1,0 +1,105 @@
+"""The reflector's numbers: thresholds decide what is proposed, and weights in what order."""
+
+# Thresholds. A "bound" is `Tally.bound`: a cautious estimate of how often a rule holds.
+WINDOW = 5000  # the latest commits that are mined
+MAX_ITERATIONS = 5  # after which a run stops, settled or not
+CAP = 15  # proposals from one run
+SHORTLIST = 25  # candidates whose patches are read for a reason
+FLOOR = 0.3  # the least rank for which a mined candidate is proposed
+FIRST_FEW, LOW_FLOOR = 4, 0.22  # so many proposals need only this rank
+MOST_EVIDENCE, MOST_COUNTER = 8, 4  # citations for a candidate, and against it
+RETOLD = 0.7  # an entry with this share of a lesson's keywords already tells it
+STRONGER = 0.1  # the gain in confidence that brings a declined habit back
+
+MOST_AREAS = 6  # the busiest folders that get a domain of their own
+AREA_COMMITS, AREA_SHARE = 3, 0.04  # the least number and share of commits in such a folder
+BUSIEST = 10  # an area has an expert when most of so many of its busiest files do
+
+SUPPORT = 3  # the fewest commits, files or replacements that make a pattern
+RECENT, RECENT_SHARE = 8, 0.75  # a link's latest trials, and the share that must keep it
+MOST_NAMES = 5  # files on one side of a rule, so that it stays readable
+JOINT_COMMITS = 5  # a link's latest commits, which are read for its reason
+COPIES = 0.6  # files that share this much of their lines are copies
+PAIR_BOUND = 0.54  # the least for files that change together
+CROWD, CROWD_BOUND = 2, 0.62  # the least if their commits usually have more other files than this
+SIBLINGS = 3  # pairs of one shape that suggest a general rule
+RECIPE_BOUND, UNLISTED_BOUND = 0.5, 0.7  # the least for a recipe with a registry, and without
+RECIPE_TRIALS = 20  # the latest additions, among which exceptions are counted
+RECIPE_SHARE, WIDE_RECIPE_SHARE = 0.8, 0.85  # of those must keep it; more if it spans folders
+LISTED, LISTED_SAMPLE = 0.7, 60  # a registry names this share of a sample of so many files
+
+MOST_FIXES, MOST_REVERTS = 30, 15  # candidates, since checking one means reading its patch
+FIX_FILES = 2  # the most that a fix may change
+ADVICE_SENTENCES, CAUSE_SENTENCES = 6, 8  # how far a commit's body is searched for each
+ADVICE_WORDS = range(3, 25)  # the length of an instruction worth quoting
+FRAGMENT = 3  # a sentence of so few words is not quoted
+SAME_MATTER = 0.25  # a later subject this similar to a fix's overrules it
+SURVIVING, SURVIVAL_SAMPLE = 0.6, 40  # a patch stands while this share of so many lines does
+REVERT_CAUSE, MIGRATION_CAUSE = 0.72, 0.85  # the `Cause.weight` above which each quotes one
+
+SWAP_COMMITS = 60  # the latest are read for migrations, and as many whose subjects hint at one
+SWAP_FILES = 60  # a commit with more files is not read
+LEFT_PER_NEW, LEFT_PER_CONVERTED = 0.25, 1.5  # the most uses of the old name that may remain
+SETTLED_DAYS = 4 * 365  # an older migration is proposed only with a reason
+
+HABIT_SAMPLE, RELEASE_SAMPLE = 100, 10  # the latest cases in which a habit is counted
+BOT_RELEASES = 3  # a bot among so many latest releases means that a tool cuts them
+BRANCH_WINDOW, CHANGELOG_WINDOW = 500, 1000  # the latest commits that are searched for cases
+# The fewest cases that make each habit.
+HABIT_CASES = {"typed": 20, "lower-case": 50, "branches": 15, "changelog": 10, "releases": 4}
+HABIT_SHARE = 0.8  # of a habit's cases must keep it
+CHANGELOG_SHARE = 0.6  # lower, since users see only some changes
+SCOPED_SHARE = 1 / 3  # with more subjects that have a scope, the advice shows one
+MOST_TYPES, MOST_PREFIXES, RELEASE_FILES = 6, 5, 6  # the most that a habit's text names
+USAGE_DRIFT = 10  # percentage points by which an `observed_usage` must be off
+CORRECTION_SESSIONS, REFUSAL_SESSIONS = 2, 3  # transcripts that must show one
+
+LATELY, BREAKS = 6, 3  # an accepted rule comes back if its latest trials hold so many breaks
+HELD_PER_BREAK = 3  # a part of it with this record is kept
+MOST_JUDGED = 200  # later commits whose patches are read to judge a rule
+
+# Base ranks: where each sort of candidate starts.
+FIX_RANK = 0.55  # one commit's account of a bug
+REVERT_RANK = 0.7  # something that was tried, and failed
+ANNOUNCED_SWAP_RANK = 0.8  # a subject says "use X instead of Y"
+NAMED_SWAP_RANK = 0.6  # the messages mention both names
+SILENT_SWAP_RANK = 0.55  # only the patches show it
+NAMING_RANK = 0.55  # how subjects and branches are written
+RELEASE_RANK = 0.7  # what a release updates
+CHANGELOG_RANK = 0.9  # applies to most changes
+USAGE_RANK = 0.6  # an `observed_usage` to refresh
+RETIREMENT_RANK = 0.8  # an accepted rule that keeps being broken
+STANDING_RANK, CORRECTION_RANK = 0.7, 0.5  # a person's words, meant to last or only repeated
+CURE_RANK, REFUSAL_RANK = 0.6, 0.4  # a command that had to be replaced, or was always refused
+MODEL_RANK = 0.5  # a model's lesson
+
+# Factors on a rank: 1 is neutral.
+VARIETY = 0.9  # for each better candidate from the same source
+OLDEST = 0.4  # what is left of very old evidence
+AGEING = 900  # commits in which evidence loses about two thirds of the rest
+EXAMPLES = 0.6  # a link that starts among examples or benchmarks
+TWINS = 1.3  # a link between files of one name in two folders
+ONE_LANGUAGE = 0.8  # a link between files of one type, which a compiler may point out
+REGISTRY = 1.5  # a recipe whose target lists the files today
+REGISTRY_AGEING = 0.5  # the power of its freshness: the list shows that it still holds
+TESTABLE = 0.45  # a fix in code that tests could guard, unless put as a general rule
+CONSTRAINT = 1.15  # a quoted cause that says what must or cannot be
+IMPLIED = 0.88  # one without "because" or the like
+TERSE, TERSE_WORDS = 0.85, 7  # one of so many words or fewer
+NO_CODE_NAME = 0.95  # one that names no code
+INCOMPLETE = 0.7  # one that refers to an earlier sentence, or describes the cure
+STORY = 0.6  # one that speaks of its author, a ticket or another commit
+
+# Terms added to a rank, or to a factor on it: 0 is neutral.
+PAIR_BYSTANDER = 1 / 9  # against a link, for each other file that its commits usually have
+RECIPE_BYSTANDER = 1 / 3  # the same against a recipe, divided by its cases
+HOT_SPOT, MOST_HEAT = 0.01, 10  # for each fix in the same file, up to so many
+CONVERSION = 1 / 5000  # for each use converted: picks the widest of one commit's swaps
+WITH_REASON = 0.05  # a person's rule that says why
+SESSION, MOST_HEARD = 0.1, 0.95  # for each further session that shows a rule, up to this rank
+CITATION, MOST_CITATIONS = 0.05, 4  # for each commit that a model quotes, up to so many
+SAME_SOURCE = 0.08  # likeness to a decided proposal from the same miner
+SAME_FILES = 0.1  # likeness to one about the same files
+SAME_WORDS = 0.25  # likeness to one whose `--reason` shares a word with the candidate
+VERDICTS = {"accepted": 0.5, "declined": -1.0, "never": -1.5}  # each multiplies the likeness
+LEAST_TASTE, MOST_TASTE = 1 / 3, 1.5  # limits of the factor that all decisions add up to
