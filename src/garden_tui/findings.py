@@ -19,6 +19,7 @@ Code = Literal[
     "duplicate-key",
     "idle-improvement",
     "ignored-settings",
+    "interrupted-write",
     "invalid-yaml",
     "not-checked",
     "not-loaded",

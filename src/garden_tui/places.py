@@ -13,6 +13,8 @@ from garden_tui.errors import BadFile
 
 EXPERTISE_FILE = "expertise.yaml"
 Scope = Literal["project", "user", "plugin"]
+MAX_FOLDERS = 5000
+"""The most that one walk visits, since a symlink could lead it over the whole disk."""
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,10 @@ class Project:
     def open(cls, folder: Path, readonly: bool = False) -> Project:
         return cls(Places.find(folder), readonly)
 
+    def for_looking(self) -> Project:
+        """The same project, in which nothing is stored. For previews."""
+        return self if self.readonly else Project(self.places, readonly=True)
+
     def kept(self, name: Hashable, make: Callable[[], T]) -> T:
         """What a feature keeps between calls, such as a cache. It is made on first use."""
         if name not in self._kept:
@@ -103,14 +107,15 @@ class Project:
     def database(self) -> Database:
         """On a read-only project, what is written here lasts only as long as the process."""
         from garden_tui.store.database import Database
+        from garden_tui.store.identity import Identity
 
-        return Database(self.places.state, self.places.root, self.readonly)
+        return Database(self.places.state, Identity.of(self.places), self.readonly)
 
     @cached_property
     def journal(self) -> Journal:
         from garden_tui.store.journal import Journal
 
-        return Journal(self.database)
+        return Journal(self.database, self.places)
 
     def ensure_writable(self) -> None:
         if self.readonly:
@@ -120,7 +125,7 @@ class Project:
     def door(self) -> Door:
         from garden_tui.store.door import Door
 
-        return Door(self.journal, self.places)
+        return Door(self.journal, self.places, self.git)
 
     def apply(self, change: Change, decisions: Sequence[Decision] = ()) -> None:
         """The only way to write a user's file. Plan the change on a `Draft`."""
@@ -128,10 +133,10 @@ class Project:
         if change.edits or decisions:
             self.door.apply(change, decisions)
 
-    def undo(self, number: int | None = None) -> Change:
-        """Take back the last change, or the one numbered."""
+    def undo(self, number: int | None = None, forget: bool = False) -> Change:
+        """Take back the last change, or the one numbered. With `forget`, no file is touched."""
         self.ensure_writable()
-        return self.door.undo(number)
+        return self.door.undo(number, forget)
 
     def diff(self, change: Change) -> str:
         return change.diff(self.places.relative)

@@ -10,6 +10,7 @@ from contextlib import closing
 import pytest
 from support.experts import EXPERT, TEMPLATE, entries, propose
 from support.project import agent_text, snapshot
+from support.screen import opened
 
 from garden_tui.errors import Refusal
 from garden_tui.store.change import Draft
@@ -23,7 +24,7 @@ def planned(project, files):
 
 
 def test_undo_restores_bytes_modes_links_and_folders(project):
-    project.write({"a.md": b"caf\xe9\r\n", "gone.md": "x", "target.md": "t"})
+    project.write({"a.md": "café\r\n", "gone.md": b"caf\xe9", "target.md": "t"})
     (project.root / "gone.md").chmod(0o750)
     (project.root / "link.md").symlink_to("target.md")
     before = snapshot(project.root)
@@ -98,7 +99,7 @@ main(sys.argv[1:])
 """
 
 
-def test_a_killed_write_is_rolled_back_by_the_next_one(project):
+def test_undo_takes_back_a_killed_write(project):
     project.write({".claude/agents/a.md": agent_text("a")})
     before = snapshot(project.root)
     command = [sys.executable, "-c", KILLED_AT_THE_SECOND_FILE, "agents", "disable", "a"]
@@ -109,6 +110,23 @@ def test_a_killed_write_is_rolled_back_by_the_next_one(project):
     assert "interrupted" in project.run("undo").output.lower()
 
     assert snapshot(project.root) == before
+
+
+def test_a_killed_write_is_reported_and_stays_until_a_person_decides(project):
+    project.write({".claude/agents/a.md": agent_text("a"), EXPERT: TEMPLATE})
+    command = [sys.executable, "-c", KILLED_AT_THE_SECOND_FILE, "agents", "disable", "a"]
+    subprocess.run(command, cwd=project.root)
+    half_written = project.read(".claude/settings.json")
+
+    project.run("queue", "accept", propose(project, "Vacuum at night")["id"])
+
+    assert project.read(".claude/settings.json") == half_written
+    (finding,) = [f for f in project.json("doctor", status=1) if f["code"] == "interrupted-write"]
+    with opened(project.open()) as screen:
+        assert "was interrupted" in screen.message
+    project.run("undo", finding["subject"], "--forget")
+    assert project.read(".claude/settings.json") == half_written
+    assert "interrupted-write" not in project.run("doctor").output
 
 
 def test_racing_processes_lose_nothing(project):

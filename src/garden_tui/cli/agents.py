@@ -15,7 +15,7 @@ from garden_tui.library import worth as worths
 from garden_tui.places import Scope
 from garden_tui.project import Project
 from garden_tui.store.change import Change
-from garden_tui.store.files import encode
+from garden_tui.text.lines import encode
 from garden_tui.text.wording import compact, count, printable
 
 _names = click.argument("names", metavar="NAME...", nargs=-1)

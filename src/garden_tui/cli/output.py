@@ -32,7 +32,8 @@ def writes(plan: Callable[..., Change]) -> Callable[..., None]:
 
     @wraps(plan)
     def command(project: Project, /, dry_run: bool, as_json: bool, **arguments: Any) -> None:
-        carry_out(project, plan(project, **arguments), dry_run, as_json)
+        planner = project.for_looking() if dry_run else project
+        carry_out(project, plan(planner, **arguments), dry_run, as_json)
 
     return dry_run_option(prints(command))
 

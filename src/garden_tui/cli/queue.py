@@ -161,7 +161,7 @@ def add(project: Project, file: Path, dry_run: bool, as_json: bool) -> None:
       "evidence": [{"commit": "5af086f", "note": "the fix"}]}' | garden-tui queue add -
     """
     if dry_run:
-        project = Project(project.places, readonly=True)
+        project = project.for_looking()
     else:
         project.ensure_writable()
     name = "standard input" if str(file) == "-" else str(file)

@@ -53,7 +53,7 @@ def reflect(
 
         if dry_run:
             request = runs.preview(project, domain, since, model, progress)
-            project, model = Project(project.places, readonly=True), runs.NO_MODEL
+            project, model = project.for_looking(), runs.NO_MODEL
         run = runs.reflect(
             project, domain, since, max_iterations, model, progress, announce=announce
         )

@@ -42,7 +42,7 @@ def suggest(project: Project, model: str | None, dry_run: bool, as_json: bool) -
     from garden_tui.library.suggestions import selection
 
     if dry_run:
-        project, model = Project(project.places, readonly=True), "none"
+        project, model = project.for_looking(), "none"
     found = selection.suggest(project, model, lambda sent: output.warn(f"sending {sent.summary}"))
     for note in found.notes:
         output.warn(note)

@@ -9,15 +9,16 @@ from garden_tui.project import Project
 
 @click.command()
 @click.argument("number", type=int, required=False)
+@click.option("--forget", is_flag=True, help="Only drop its record, and leave the files alone.")
 @dry_run_option
 @prints
-def undo(project: Project, number: int | None, dry_run: bool, as_json: bool) -> None:
+def undo(project: Project, number: int | None, forget: bool, dry_run: bool, as_json: bool) -> None:
     """Take back the last change or decision, or the one that `log` numbers.
 
     Example: garden-tui undo --dry-run
     """
-    change = project.door.plan_undo(number)
-    output.carry_out(project, change, dry_run, as_json, lambda: project.undo(number))
+    change = project.door.plan_undo(number, forget)
+    output.carry_out(project, change, dry_run, as_json, lambda: project.undo(number, forget))
 
 
 @click.command()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from garden_tui.demo import garden, story
 from garden_tui.git.process import Git
-from garden_tui.store.files import encode
+from garden_tui.text.lines import encode
 
 _GAP = 4 * 3600  # seconds between the last two commits; earlier ones lie further apart
 

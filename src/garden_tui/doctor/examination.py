@@ -34,6 +34,7 @@ def examine(project: Project) -> list[Finding]:
         *faults.findings(load_roster(project)),
         *health.check(experts, budget, _skills(project)),
         *split.several_domains(experts),
+        *interrupted_writes(project),
         *(Finding("error", "bad-config", f.path, f.line, f.cause) for f in project.config_faults()),
     ]
     try:
@@ -48,6 +49,24 @@ def examine(project: Project) -> list[Finding]:
             Finding("warning", "not-checked", file, None, f"history not checked: {refusal}")
         )
     return _one_per_line(found)
+
+
+def interrupted_writes(project: Project) -> list[Finding]:
+    records = []
+    with suppress(Refusal):  # the queue says what is wrong with the database
+        records = project.door.interrupted()
+    return [
+        Finding(
+            "error",
+            "interrupted-write",
+            next(iter(record.files), project.places.root),
+            None,
+            f"“{record.title}” was interrupted, and may be half written. `garden-tui undo "
+            f"{record.id}` takes it back; with --forget, the files stay as they are",
+            str(record.id),
+        )
+        for record in records
+    ]
 
 
 def examine_garden(project: Project) -> list[Finding]:

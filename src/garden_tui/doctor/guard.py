@@ -52,6 +52,9 @@ def check_edits(
     before = _committed(project, base)
     after = _committed(project, INDEX) if staged else _on_disk(project)
     kinds = _kinds(before, root) | _kinds(after, root)
+    if not staged:  # what a sparse checkout leaves out was not removed
+        left_out = project.door.safeguards.absentees().sparse
+        kinds = {path: kind for path, kind in kinds.items() if path not in left_out}
     findings = _check(kinds, before.read, after.read)
     excusing = [
         (_EXCUSABLE, _steps_with_a_trailer(project, base, after, message)),

@@ -13,7 +13,7 @@ from garden_tui.experts.formats import markdown_reader, yaml_reader
 from garden_tui.experts.formats.markdown_reader import expertise_heading
 from garden_tui.experts.model import Document, Expert, ExpertKind
 from garden_tui.findings import Finding
-from garden_tui.places import EXPERTISE_FILE, Places, is_instructions
+from garden_tui.places import EXPERTISE_FILE, MAX_FOLDERS, Places, is_instructions
 from garden_tui.project import Project
 from garden_tui.store import files
 from garden_tui.text.lines import BOM
@@ -92,7 +92,7 @@ def claude_files(folder: Path, places: Places) -> Iterator[Path]:
     for here, folders, names in os.walk(folder / ".claude", followlinks=True):
         real = Path(os.path.realpath(here))
         is_host_data = real.parent == places.host and real.name not in ("agents", "commands")
-        if real in seen or is_host_data or len(seen) >= files.MAX_FOLDERS:
+        if real in seen or is_host_data or len(seen) >= MAX_FOLDERS:
             folders.clear()
             continue
         seen.add(real)

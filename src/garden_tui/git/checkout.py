@@ -9,7 +9,7 @@ from pathlib import Path
 from garden_tui.errors import Refusal
 from garden_tui.git import roles
 from garden_tui.git.process import Git
-from garden_tui.store.files import MAX_FOLDERS
+from garden_tui.places import MAX_FOLDERS
 
 
 def working_files(git: Git) -> list[str]:

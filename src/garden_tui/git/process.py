@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from garden_tui.errors import Refusal
-from garden_tui.store.files import decode
+from garden_tui.text.lines import decode
 
 _SETTINGS = {
     "core.bigFileThreshold": "256k",  # no patches for files of data

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from garden_tui.host.settings import MANAGED
-from garden_tui.places import Places, Scope
-from garden_tui.store.files import MAX_FOLDERS
+from garden_tui.places import MAX_FOLDERS, Places, Scope
 
 
 def agent_folders(places: Places) -> list[tuple[Scope, Path]]:

@@ -21,6 +21,7 @@ from garden_tui.progress import Progress, silent
 from garden_tui.project import Project
 from garden_tui.queue import items
 from garden_tui.queue.delta import Delta
+from garden_tui.text.secrets import mask_all
 
 NO_MODEL = "none"
 """For a run that nobody asked for, such as after a new commit."""
@@ -50,6 +51,7 @@ def reflect(
     )
     deltas = tuple(replace(delta, head=material.history.head) for delta in run.deltas)
     run = replace(run, deltas=deltas, notes=(*run.notes, *(adviser.notes if adviser else ())))
+    run = _masked(run)
     _keep(project, run, is_full=not (domain or since))
     return run
 
@@ -123,6 +125,12 @@ def _ensure_known(domain: str, material: Material) -> None:
 def _is_among(delta: Delta, commits: frozenset[str]) -> bool:
     cited = [evidence.commit for evidence in delta.evidence if evidence.commit]
     return not cited or not commits.isdisjoint(cited)
+
+
+def _masked(run: Reflection) -> Reflection:
+    """The iterations quote commits too, and are stored and printed beside the deltas."""
+    notes = mask_all(msgspec.to_builtins(replace(run, deltas=())))
+    return replace(msgspec.convert(notes, Reflection), deltas=tuple(items.masked(run.deltas)))
 
 
 def _keep(project: Project, run: Reflection, is_full: bool) -> None:

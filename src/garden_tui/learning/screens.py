@@ -96,11 +96,11 @@ def drop_obvious(candidates: Sequence[Candidate], material: Material) -> Iterato
 
 def drop_decided(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
     """Before the cap, so that they use none of it. Regrouping a decided rule does not renew it."""
-    by_key = {verdict.delta.key: verdict for verdict in material.verdicts}
-    by_rule = {rule: key for key, verdict in by_key.items() for rule in verdict.delta.rules}
-    for candidate in (i for i in candidates if by_key and i.checked):
-        earlier = by_key.get(candidate.key)
-        is_regrouped = any(by_rule[r] != candidate.key for r in candidate.rules if r in by_rule)
+    by_id = {verdict.delta.id: verdict for verdict in material.verdicts}
+    by_rule = {rule: id for id, verdict in by_id.items() for rule in verdict.delta.rules}
+    for candidate in (i for i in candidates if by_id and i.checked):
+        earlier = by_id.get(candidate.id)
+        is_regrouped = any(by_rule[r] != candidate.id for r in candidate.rules if r in by_rule)
         needed = earlier.delta.confidence + weights.STRONGER if earlier else 0
         if (
             (is_regrouped and candidate.kind == "add")

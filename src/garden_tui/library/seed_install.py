@@ -12,6 +12,7 @@ from garden_tui.progress import Progress, silent
 from garden_tui.project import Project
 from garden_tui.store import files
 from garden_tui.store.change import Change, Draft
+from garden_tui.text import lines
 
 _TIMEOUT = 120
 
@@ -82,4 +83,4 @@ def _run(program: str, arguments: list[str], folder: Path) -> None:
     except (OSError, subprocess.TimeoutExpired) as error:
         raise Refusal(f"{what} did not finish: {error}") from error
     if done.returncode:
-        raise Refusal(f"{what} failed: {files.decode(done.stderr or done.stdout).strip()}")
+        raise Refusal(f"{what} failed: {lines.decode(done.stderr or done.stdout).strip()}")

@@ -19,7 +19,7 @@ from garden_tui.library import stack
 from garden_tui.project import Project
 from garden_tui.store import files
 from garden_tui.store.change import Change, Draft
-from garden_tui.text import frontmatter
+from garden_tui.text import frontmatter, lines
 from garden_tui.text.secrets import mask
 from garden_tui.text.wording import count, slug
 
@@ -68,7 +68,7 @@ class LibraryAgent:
     @cached_property
     def version(self) -> str:
         """Where the library gives none, every change of the text is a new version."""
-        digest = hashlib.sha256(files.encode(self.agent.text)).hexdigest()
+        digest = hashlib.sha256(lines.encode(self.agent.text)).hexdigest()
         return self.agent.version or f"text-{digest[:8]}"
 
     @cached_property
@@ -134,7 +134,7 @@ def agent_paths(folder: Path) -> list[Path]:
 
 def read_agent(library: str, path: Path) -> LibraryAgent | None:
     """None for a file that the host would not load as a user's agent."""
-    found = agents.loadable(files.read_if_possible(path, agents.MAX_BYTES), path)
+    found = agents.loadable(files.read_if_possible(path, files.MAX_AGENT_BYTES), path)
     return LibraryAgent(library, found) if found else None
 
 
@@ -155,7 +155,7 @@ def _draft_list(project: Project, added: dict[str, str]) -> Draft:
 def _folder(project: Project, source: str) -> Path:
     if not _URL.fullmatch(source):
         return Path(source)
-    digest = hashlib.sha256(files.encode(source)).hexdigest()
+    digest = hashlib.sha256(lines.encode(source)).hexdigest()
     return project.places.state / "libraries" / digest[:16]
 
 

@@ -1,6 +1,5 @@
 """What waits in the queue. These fields are stored as JSON: add with a default, never rename."""
 
-import hashlib
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -8,6 +7,7 @@ import msgspec
 
 from garden_tui.git.rules import Rule
 from garden_tui.queue.details import Details, Evidence, LinkedFiles
+from garden_tui.store.item_body import item_id, masked_item
 
 DeltaKind = Literal["add", "update", "merge", "retire", "repair", "agent"]
 # Origins that code asks about. The others, such as the miners' names, are an open set.
@@ -48,7 +48,7 @@ class Delta:
 
     @property
     def id(self) -> str:
-        return hashlib.sha256(self.key.encode(errors="replace")).hexdigest()[:8]
+        return item_id(self.key)
 
     @property
     def commits(self) -> list[str]:
@@ -64,7 +64,12 @@ class Delta:
         return self.confidence if self.rank is None else self.rank
 
     def stored(self) -> dict[str, Any]:
-        return dict(msgspec.to_builtins(self))
+        """Every delta passes here on its way into the queue, and loses its secrets."""
+        return masked_item(msgspec.to_builtins(self))
+
+    def masked(self) -> "Delta":
+        """As the queue would give it back."""
+        return Delta.from_stored(self.stored())
 
     @classmethod
     def from_stored(cls, body: dict[str, Any]) -> "Delta":

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from garden_tui.errors import Refusal
 from garden_tui.project import Project
 from garden_tui.queue.delta import Delta
+from garden_tui.queue.details import Correction
 from garden_tui.store import queue
 from garden_tui.store.queue import Status
 
@@ -73,11 +74,21 @@ def offer(
         is_back = even_if_accepted and item is not None and item.status == "accepted"
         return item is None or is_back or not item.holds_back(delta)
 
-    fresh = {delta.id: delta for delta in deltas if is_open(delta)}
+    fresh = {d.id: d for d in masked(deltas) if is_open(d)}
     if fresh or withdraw:
         bodies = {id: delta.stored() for id, delta in fresh.items()}
         queue.put(project.database, bodies, set(withdraw) - fresh.keys())
     return list(fresh.values())
+
+
+def masked(deltas: Iterable[Delta]) -> list[Delta]:
+    """A correction that has a name masked is left out, since it would write the mask."""
+    pairs = ((delta, delta.masked()) for delta in deltas)
+    return [
+        new
+        for old, new in pairs
+        if new.details == old.details or not isinstance(old.details, Correction)
+    ]
 
 
 def reopen(project: Project, delta: Delta) -> None:

@@ -1,7 +1,8 @@
 """Accepting and committing in one step, with the report as the message."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from garden_tui.errors import BadFile, Refusal
@@ -9,8 +10,7 @@ from garden_tui.project import Project
 from garden_tui.review import decisions
 from garden_tui.review.report import sections
 from garden_tui.store.change import Edit
-from garden_tui.store.files import encode
-from garden_tui.text.lines import lines_of
+from garden_tui.text.lines import encode
 from garden_tui.text.wording import one_line
 
 TRAILER = "Expertise-Reason"
@@ -18,47 +18,83 @@ TRAILER = "Expertise-Reason"
 
 def accept_and_commit(project: Project, plan: decisions.Plan, reason: str = "") -> None:
     """Commits the files that the plan edits, and leaves whatever else is staged as it is."""
-    root = project.places.root
+    git = project.git
     if project.places.git_dir is None:
-        raise Refusal(f"{root} is not in a git repository, so nothing was accepted")
-    earlier = [why for edit in plan.change.edits for why in _uncommitted_reasons(project, edit)]
+        raise Refusal(f"{git.root} is not in a git repository, so nothing was accepted")
+    edits, tracked = _committable(project, plan.change.edits)
+    earlier = [why for name, edit in edits.items() for why in _own_reasons(project, name, edit)]
     reasons = "; ".join(dict.fromkeys(filter(None, [plan.change.reason, *earlier])))
     decisions.accept(project, plan, reason)
-    paths = (Path(os.path.realpath(edit.path)) for edit in plan.change.edits)
-    names = [path.relative_to(root).as_posix() for path in paths if path.is_relative_to(root)]
-    if not names:
-        return
-    literal = [f":(literal){name}" for name in names]
+    if plan.change.edits and not edits:
+        raise Refusal("accepted, but not committed: git tracks none of its files")
+    new = sorted(edits.keys() - tracked)
     try:
-        project.git.run_as_user("add", "--intent-to-add", "--", *literal)
-        options = ("--quiet", "--only", "--cleanup=whitespace", "--file=-")
-        project.git.run_as_user(
-            "commit", *options, "--", *literal, stdin=encode(_message(project, plan, reasons))
-        )
-    except Refusal as refusal:
-        raise Refusal(f"accepted, but not committed. {refusal}") from refusal
+        if new:
+            git.run_as_user("add", "--intent-to-add", "--", *_literal(new))
+        if edits:
+            options = ("--quiet", "--only", "--cleanup=whitespace", "--file=-")
+            message = encode(_message(project, plan, reasons))
+            git.run_as_user("commit", *options, "--", *_literal(edits), stdin=message)
+    except BaseException as error:
+        with suppress(Refusal):
+            git.run("update-index", "--force-remove", "--", *new)
+        if isinstance(error, Refusal):
+            raise Refusal(f"accepted, but not committed. {error}") from error
+        raise
 
 
-def _uncommitted_reasons(project: Project, edit: Edit) -> Iterator[str]:
-    """The reasons for garden-tui's uncommitted changes to the file.
+def _committable(project: Project, edits: Iterable[Edit]) -> tuple[dict[str, Edit], set[str]]:
+    """By name, the edits that belong in a commit; and the names that the index has already."""
+    root, named = project.places.root, {}
+    for edit in edits:
+        real = Path(os.path.realpath(edit.path))
+        if real.is_relative_to(root) and ".git" not in real.relative_to(root).parts:
+            named[project.places.relative(real)] = edit
+    tracked = set(project.git.stream("ls-files", "-z", "--", *_literal(named))) & named.keys()
+    untracked = sorted(named.keys() - tracked)
+    personal = {name for name in untracked if ".local." in Path(name).name}
+    left_out = personal | project.git.ignored(untracked)
+    left_out |= {name for name in untracked if named[name].after is None}
+    return {name: edit for name, edit in named.items() if name not in left_out}, tracked
 
-    Anyone else's edits are refused, since the commit's trailer would excuse them too.
+
+def _own_reasons(project: Project, name: str, edit: Edit) -> list[str]:
+    """The reasons for garden-tui's own uncommitted changes to the file.
+
+    Any other edit is refused, whether it is staged or not: the commit would take it, or drop it.
     """
-    name = project.places.relative(Path(os.path.realpath(edit.path)))
-    committed, text = project.git.read("HEAD", name), edit.before
+    committed, texts, reasons = _versions(project, "HEAD", name), [edit.before], []
     records = (
         r for r in project.journal.records() if r.state == "applied" and edit.path in r.files
     )
-    while committed is not None and lines_of(text or "") != lines_of(committed):
-        record = next(records, None)
-        steps = project.journal.steps(record.id) if record else []
-        step = next((s for s in steps if s.path == edit.path and s.after == text), None)
-        if record is None or step is None:
-            raise BadFile(
-                edit.path, "has uncommitted edits. Commit them, or accept without a commit"
-            )
-        text = step.before
-        yield record.reason
+    while texts[-1] not in committed and (record := next(records, None)):
+        for step in project.journal.steps(record.id):
+            if step.path == edit.path and step.after == texts[-1]:
+                texts.append(step.before)
+                reasons.append(record.reason)
+    is_ours = texts[-1] in committed and not _versions(project, "", name).isdisjoint(texts)
+    if not is_ours or _has_new_mode(project, name):
+        raise BadFile(edit.path, "has uncommitted edits. Commit them, or accept without a commit")
+    return reasons
+
+
+def _versions(project: Project, commit: str, name: str) -> set[str | None]:
+    """A file as git holds it, and as git would check it out, which may change its line ends."""
+    if (text := project.git.read(commit, name)) is None:
+        return {None}
+    return {text, project.git.run_as_user("cat-file", "--filters", f"{commit}:{name}")}
+
+
+def _has_new_mode(project: Project, name: str) -> bool:
+    changes = (
+        project.git.run_as_user("diff", "--raw", *side, "--", *_literal([name])).split()
+        for side in ((), ("--cached",))
+    )
+    return any({raw[0][1:], raw[1]} == {"100644", "100755"} for raw in changes if raw)
+
+
+def _literal(names: Iterable[str]) -> list[str]:
+    return [f":(literal){name}" for name in names]
 
 
 def _message(project: Project, plan: decisions.Plan, reasons: str) -> str:

@@ -12,7 +12,6 @@ from garden_tui.project import Project
 from garden_tui.queue.delta import Delta
 from garden_tui.queue.details import AgentFix, Correction, Suggestion
 from garden_tui.store.change import Change
-from garden_tui.store.door import ensure_confined
 from garden_tui.store.queue import Decision, Status
 from garden_tui.text.wording import count, printable, shorten
 
@@ -94,4 +93,4 @@ def _plan_one(project: Project, desk: Desk, delta: Delta) -> None:
     else:
         curate(desk, delta)
     for edit in desk.draft.change("").edits:
-        ensure_confined(project.places, edit)
+        project.door.safeguards.check(edit)

@@ -12,6 +12,7 @@ from garden_tui.project import Project
 from garden_tui.queue import items
 from garden_tui.queue.delta import Delta
 from garden_tui.queue.details import Correction
+from garden_tui.text.secrets import mask
 from garden_tui.text.wording import count, one_line
 
 _VERBS = {
@@ -58,7 +59,7 @@ def _commits(project: Project, deltas: Sequence[Delta]) -> list[str]:
     cited = dict.fromkeys(sha for delta in deltas for sha in delta.commits)
     with suppress(Refusal):
         found = map(project.history().find, cited) if cited else ()
-        return [f"{commit.short} {one_line(commit.subject)}" for commit in found if commit]
+        return [f"{commit.short} {mask(one_line(commit.subject))}" for commit in found if commit]
     return list(cited)
 
 

@@ -18,7 +18,6 @@ from garden_tui.queue.delta import SUBMITTED, Delta
 from garden_tui.queue.details import Evidence
 from garden_tui.review.decisions import plan
 from garden_tui.text.meaning import semantic_hash
-from garden_tui.text.secrets import mask
 from garden_tui.text.wording import printable, shorten
 
 _MAX_TEXT = 10_000
@@ -47,7 +46,7 @@ def submit(project: Project, data: object) -> tuple[list[Delta], list[Delta]]:
         if plan(project, [delta], experts).insist().change.edits or delta.id not in accepted:
             useful.append(delta)
     queued = items.offer(project, useful, even_if_accepted=True)
-    return queued, [delta for delta in deltas if delta not in queued]
+    return queued, [delta for delta in deltas if delta.id not in {new.id for new in queued}]
 
 
 def _parse(data: object) -> list[Proposal]:
@@ -72,7 +71,7 @@ def _as_delta(project: Project, proposal: Proposal) -> Delta:
         if item.path and not _ever_had(project, item.path):
             raise Refusal(f"the evidence cites {item.path}, which this project never had")
         if commit or item.path or item.note.strip():
-            evidence.append(Evidence(mask(printable(item.note)), commit, item.path))
+            evidence.append(Evidence(printable(item.note), commit, item.path))
     entries = tuple(filter(None, (proposal.entry, *proposal.entries)))
     text = printable(proposal.text).strip()
     return Delta(

@@ -1,12 +1,15 @@
 """A change: file edits that are applied together or not at all."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from garden_tui.errors import BadFile
 from garden_tui.store import files
 from garden_tui.text import diffs
+from garden_tui.text.lines import encode
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,8 @@ class Draft:
         return self._after[path]
 
     def write(self, path: Path, text: str | None, mode: int | None = None) -> None:
+        if text is not None and text != self.read(path):
+            _ensure_faithful(path, self._before[path] or "", text)
         self.read(path)
         self._after[path], self._modes[path] = text, mode
 
@@ -68,3 +73,14 @@ class Draft:
     def change(self, title: str, reason: str = "") -> Change:
         edits = (Edit(p, self._before[p], self._after[p], self._modes[p]) for p in self.written())
         return Change(title, tuple(edits), tuple(dict.fromkeys(self.notes)), reason)
+
+
+def _ensure_faithful(path: Path, before: str, after: str) -> None:
+    if foreign := re.search("[\x00\udc80-\udcff]", before):
+        line = before.count("\n", 0, foreign.start()) + 1
+        raise BadFile(path, "not UTF-8 text, so it is left alone. Save it as UTF-8", line)
+    is_agent = path.suffix == ".md" and not {"agents", "commands"}.isdisjoint(path.parts)
+    is_loaded = is_agent and len(encode(before)) <= files.MAX_AGENT_BYTES
+    limit = files.MAX_AGENT_BYTES if is_loaded else files.MAX_BYTES
+    if (size := len(encode(after))) > limit:
+        raise BadFile(path, f"left alone: it would be {size:,} bytes, past the limit of {limit:,}")

@@ -6,10 +6,12 @@ import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from garden_tui.errors import BadFile
+from garden_tui.store.identity import Identity
 from garden_tui.store.migrations import MIGRATIONS
 
 SCHEMA_VERSION = len(MIGRATIONS)
@@ -25,12 +27,17 @@ def now() -> str:
 class Database:
     """Reading never creates the file. With `readonly`, writes go to a copy in memory."""
 
-    def __init__(self, folder: Path, project: Path, readonly: bool = False) -> None:
+    def __init__(self, folder: Path, identity: Identity, readonly: bool = False) -> None:
         self.path = folder / "state.db"
-        self.project = project.as_uri()
-        self._readonly = readonly
+        self._identity, self._readonly, self._is_registered = identity, readonly, False
         self._copy: tuple[int | None, sqlite3.Connection] | None = None
         self._copy_in_use = threading.RLock()
+
+    @cached_property
+    def project(self) -> str:
+        """The key of this project's rows."""
+        with self.reading() as db:
+            return self._identity.find(db)
 
     def reading(self) -> AbstractContextManager[sqlite3.Connection]:
         return self._connection(in_memory=self._readonly or not self.path.exists())
@@ -38,9 +45,13 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction."""
+        project = self.project
         with self._connection(in_memory=self._readonly) as connection, connection:
             connection.execute("BEGIN IMMEDIATE")
+            if not (self._is_registered or self._readonly):
+                self._identity.register(connection, project)
             yield connection
+        self._is_registered = True
 
     def fact(self, name: str, everywhere: bool = False) -> Any:
         """A small JSON value that belongs to this project, or to all of them."""

@@ -10,67 +10,73 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from garden_tui.errors import BadFile, BadText, Refusal
-from garden_tui.places import EXPERTISE_FILE, Places, is_instructions
+from garden_tui.git.index import current_branch
+from garden_tui.git.process import Git
+from garden_tui.places import Places
 from garden_tui.store import files
 from garden_tui.store.change import Change, Edit
 from garden_tui.store.journal import Journal, Record, Step
 from garden_tui.store.queue import Decision
-from garden_tui.text import diffs, frontmatter, json_edit, markdown, yaml
-from garden_tui.text.wording import one_line, printable, slug
+from garden_tui.store.safeguards import Safeguards
+from garden_tui.text import diffs, json_edit, yaml
 
 _PARSERS = {".json": json_edit.load, ".yaml": yaml.load, ".yml": yaml.load}
 
 
 class Door:
-    def __init__(self, journal: Journal, places: Places) -> None:
-        self._journal, self._places = journal, places
+    def __init__(self, journal: Journal, places: Places, git: Git) -> None:
+        self._journal, self._places, self._git = journal, places, git
+        self._lock = journal.database.path.with_name("write.lock")
+        self.safeguards = Safeguards(places, git)
 
     def apply(self, change: Change, decisions: Sequence[Decision] = ()) -> None:
         with self._locked():
             steps = [self._prepare(edit) for edit in change.edits]
-            title, reason = one_line(change.title), printable(change.reason)
-            number = self._journal.start(title, reason, steps, decisions)
+            is_here = any(step.path.is_relative_to(self._places.root) for step in steps)
+            branch = current_branch(self._git) if is_here else ""
+            number = self._journal.start(change, branch, steps, decisions)
             try:
                 self._write_all(steps)
                 self._journal.finish(number, "applied", decisions)
             except BaseException:
-                with suppress(Refusal):  # if this fails too, the next write rolls it back
-                    self._roll_back(number)
+                with suppress(Refusal):  # if this fails too, it is reported as interrupted
+                    self._take_back(self._undoable(number))
                 raise
 
-    def plan_undo(self, number: int | None = None) -> Change:
+    def plan_undo(self, number: int | None = None, forget: bool = False) -> Change:
         record = self._undoable(number)
-        return _undoing(record, self._reversed(record))
+        return _forgetting(record) if forget else _undoing(record, self._reversed(record))
 
-    def undo(self, number: int | None = None) -> Change:
+    def undo(self, number: int | None = None, forget: bool = False) -> Change:
         """Take back the last change, or the one numbered, keeping edits made since."""
-        with self._locked() as interrupted:
-            if interrupted and number in (None, interrupted[0].id):
-                return _undoing(interrupted[0], ())
+        with self._locked():
             record = self._undoable(number)
-            self._write_all(steps := self._reversed(record))
-            reopened = [Decision(item, "pending") for item in record.items]
-            self._journal.finish(record.id, "undone", reopened)
-            return _undoing(record, steps)
+            if not forget:
+                return self._take_back(record)
+            self._journal.finish(record.id, "forgotten", _reopened(record))
+            return _forgetting(record)
+
+    def interrupted(self) -> list[Record]:
+        """The changes whose process died halfway. They stay as they are until a person decides."""
+        if not any(record.state == "started" for record in self._journal.records()):
+            return []
+        with self._locked():  # a write that is still under way has ended by now
+            return [record for record in self._journal.records() if record.state == "started"]
 
     @contextmanager
-    def _locked(self) -> Iterator[list[Record]]:
-        """Takes the write lock, then rolls back and yields any change that was interrupted."""
-        lock = self._journal.database.path.with_name("write.lock")
+    def _locked(self) -> Iterator[None]:
         try:
-            lock.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            with FileLock(lock, timeout=30):
-                interrupted = [r for r in self._journal.records() if r.state == "started"]
-                for record in interrupted:
-                    self._roll_back(record.id)
-                yield interrupted
+            self._lock.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            with FileLock(self._lock, timeout=30):
+                yield
         except Timeout as error:
             raise Refusal("another garden-tui is writing; try again when it is done") from error
         except OSError as error:
-            raise BadFile(Path(error.filename or lock), error.strerror or str(error)) from error
+            path = Path(error.filename or self._lock)
+            raise BadFile(path, error.strerror or str(error)) from error
 
     def _prepare(self, edit: Edit) -> Step:
-        ensure_confined(self._places, edit)
+        self.safeguards.check(edit)
         path, mode, link = edit.path, edit.mode, None
         if edit.before is not None and os.path.exists(path):
             mode = stat.S_IMODE(path.stat().st_mode)
@@ -82,26 +88,43 @@ class Door:
         return Step(path, edit.before, edit.after, mode, link, new_folders)
 
     def _undoable(self, number: int | None) -> Record:
-        for record in self._journal.records():
-            if record.state != "undone" and number in (None, record.id):
+        for record in (r for r in self._journal.records() if r.state in ("started", "applied")):
+            if record.id == number or (number is None and not record.worktree):
                 return record
         raise Refusal("nothing to undo" if number is None else f"no change {number} to undo")
 
     def _reversed(self, record: Record) -> list[Step]:
-        steps = [_backwards(step) for step in reversed(self._journal.steps(record.id))]
+        made = self._journal.steps(record.id)[::-1]
+        if record.state == "started":  # what it never wrote, or someone has built on, stays
+            made = [step for step in made if _holds(step.path, step.after)]
+        if made:
+            self._ensure_here(record)
+        steps = [step for step in map(_backwards, made) if step.before != step.after]
+        if made and not steps:
+            raise Refusal(
+                f"“{record.title}” is not in the files now, so nothing was undone. If it is "
+                f"stashed, bring it back first; `garden-tui undo {record.id} --forget` drops it"
+            )
         for step in (step for step in steps if step.after is not None):  # deleting needs no check
-            ensure_confined(self._places, Edit(step.path, step.before, step.after))
-        return [step for step in steps if step.before != step.after]
+            self.safeguards.check(Edit(step.path, step.before, step.after))
+        return steps
 
-    def _roll_back(self, number: int) -> None:
-        """Put back what an unfinished change wrote, except in files that were edited since."""
-        for step in reversed(self._journal.steps(number)):
+    def _ensure_here(self, record: Record) -> None:
+        """A branch that is gone was merged or renamed, and its change may well be here."""
+        if record.worktree and any(f.is_relative_to(record.worktree) for f in record.files):
+            raise Refusal(f"“{record.title}” was made in {record.worktree}; undo it there")
+        is_elsewhere = record.branch and record.branch != current_branch(self._git)
+        if is_elsewhere and self._git.resolve(f"refs/heads/{record.branch}"):
+            raise Refusal(f"“{record.title}” was made on the branch {record.branch}; undo it there")
+
+    def _take_back(self, record: Record) -> Change:
+        self._write_all(steps := self._reversed(record))
+        for step in self._journal.steps(record.id)[::-1] if record.state == "started" else ():
             with suppress(OSError):
                 files.scratch_for(step.path).unlink()
-            if _holds(step.path, step.after):
-                self._write(replace(step, before=step.after, after=step.before))
             _prune(step.path, step.new_folders)
-        self._journal.finish(number, "undone")
+        self._journal.finish(record.id, "undone", _reopened(record))
+        return _undoing(record, steps)
 
     def _write_all(self, steps: Sequence[Step]) -> None:
         for step in steps:
@@ -130,30 +153,20 @@ class Door:
             raise BadFile(step.path, f"cannot write: {error.strerror}") from error
 
 
-def ensure_confined(places: Places, edit: Edit) -> None:
-    """Refuses an edit that `..` or a project's symlink would send to an unrelated file."""
-    path = edit.path
-    if ".." in path.parts or not path.is_absolute():
-        raise BadFile(path, "the path leads out of its folder")
-    is_users = path.is_relative_to(places.host) or path.is_relative_to(places.config)
-    roots = [r for r in (places.root, places.main_checkout) if path.is_relative_to(r)]
-    if is_users or not roots:  # links there are the user's own, as dotfiles often are
-        return
-    real = Path(os.path.realpath(path))
-    if edit.after is None or (edit.before is None and not path.is_symlink()):
-        real = Path(os.path.realpath(path.parent), path.name)  # deleting takes only the link
-    if real == path or _is_agent_or_expert(real):
-        return
-    if real.is_relative_to(roots[0]) and _is_same_kind(path, real.relative_to(roots[0])):
-        return
-    raise BadFile(path, f"a symlink leads to {real}, which is no agent or expert; nothing written")
-
-
 def _undoing(record: Record, steps: Sequence[Step]) -> Change:
     title = f"Undo{' (it was interrupted)' * (record.state == 'started')}: {record.title}"
     return Change(
         title, tuple(Edit(step.path, step.before, step.after) for step in steps), is_undo=True
     )
+
+
+def _forgetting(record: Record) -> Change:
+    return Change(f"Forget, and leave its files as they are: {record.title}", is_undo=True)
+
+
+def _reopened(record: Record) -> list[Decision]:
+    """An interrupted change had not yet decided its items."""
+    return [Decision(item, "pending") for item in record.items if record.state == "applied"]
 
 
 def _holds(path: Path, text: str | None) -> bool:
@@ -194,21 +207,3 @@ def _prune(path: Path, folders: int) -> None:
     with suppress(OSError):
         for folder in path.parents[:folders]:
             folder.rmdir()
-
-
-def _is_agent_or_expert(real: Path) -> bool:
-    text = files.read(real)
-    if text is None or real.suffix != ".md":
-        return text is not None and real.name == EXPERTISE_FILE
-    is_agent = {"name", "description"} <= frontmatter.parse(text).keys.keys()
-    return is_agent or any(slug(h.title) == "expertise" for h in markdown.parse(text).headings)
-
-
-def _is_same_kind(path: Path, target: Path) -> bool:
-    """Inside the project: `CLAUDE.md` to `AGENTS.md`, or a linked folder of such files."""
-    if ".git" in target.parts:
-        return False
-    if is_instructions(path) and is_instructions(target):
-        return True
-    is_new = not os.path.lexists(path)
-    return target.name == path.name and (is_new or "claude" in target.parent.as_posix().lower())

@@ -9,20 +9,12 @@ from typing import Any, TypeVar, cast
 
 from garden_tui.errors import BadFile, in_file
 from garden_tui.text import json_edit
+from garden_tui.text.lines import decode, encode
 
 MAX_BYTES = 4 * 1024 * 1024
-MAX_FOLDERS = 5000
-"""The most that one walk visits, since a symlink could lead it over the whole disk."""
+MAX_AGENT_BYTES = 1024 * 1024
+"""The host loads no larger agent or command."""
 T = TypeVar("T")
-
-
-def decode(data: bytes) -> str:
-    """Bytes that are not UTF-8 survive the round trip through `encode`."""
-    return data.decode("utf-8", "surrogateescape")
-
-
-def encode(text: str) -> bytes:
-    return text.encode("utf-8", "surrogateescape")
 
 
 def read(path: Path, limit: int = MAX_BYTES) -> str | None:
@@ -57,12 +49,15 @@ def read_json(path: Path, default: Any = None) -> Any:
 
 
 def replace(path: Path, text: str, mode: int | None, last_check: Callable[[], None]) -> None:
-    """Write atomically. An existing file keeps its mode and owner, and a symlink stays one.
+    """Write atomically. An existing file keeps its mode and owner, and its links stay links.
 
     `last_check` runs after the slow part, to catch an editor that saved in the meantime.
     """
     target = Path(os.path.realpath(path))
     target.parent.mkdir(parents=True, exist_ok=True)
+    if target.exists() and target.stat().st_nlink > 1:
+        last_check()
+        return _overwrite(target, encode(text))
     scratch = scratch_for(path)
     scratch.unlink(missing_ok=True)
     try:
@@ -78,6 +73,26 @@ def replace(path: Path, text: str, mode: int | None, last_check: Callable[[], No
         scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
+    return None
+
+
+def _overwrite(path: Path, data: bytes) -> None:
+    """In place, since a new file would part it from its other names."""
+    with path.open("r+b") as file:
+        old = file.read()
+        try:
+            _fill(file.fileno(), data)
+        except OSError:
+            _fill(file.fileno(), old)
+            raise
+
+
+def _fill(descriptor: int, data: bytes) -> None:
+    with open(descriptor, "wb", closefd=False) as file:
+        file.seek(0)
+        file.write(data)
+        file.truncate()
+    os.fsync(descriptor)
 
 
 def scratch_for(path: Path) -> Path:

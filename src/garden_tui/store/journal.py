@@ -3,17 +3,23 @@
 import json
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from garden_tui.store import queue
+from garden_tui.errors import BadFile
+from garden_tui.places import Places
+from garden_tui.store import queue, texts
+from garden_tui.store.change import Change
 from garden_tui.store.database import Database, now
-from garden_tui.store.files import decode, encode
 from garden_tui.store.queue import Decision
+from garden_tui.text.lines import decode, encode
+from garden_tui.text.wording import one_line, printable
 
-ChangeState = Literal["started", "applied", "undone"]
+ChangeState = Literal["started", "applied", "undone", "forgotten"]
 
 
 @dataclass(frozen=True)
@@ -39,52 +45,61 @@ class Record:
     items: tuple[str, ...]
     """The queue items that the change decided."""
     files: tuple[Path, ...]
+    branch: str
+    """The branch that it was made on. Empty if there was none."""
+    worktree: Path | None
+    """The worktree that it was made in, if that is another one."""
 
 
 class Journal:
-    def __init__(self, database: Database) -> None:
-        self.database = database
+    def __init__(self, database: Database, places: Places) -> None:
+        self.database, self._places = database, places
 
     def records(self) -> list[Record]:
-        """This project's changes, newest first."""
-        query = """SELECT id, title, reason, time, state, decisions FROM changes
+        """The changes in all of this project's worktrees, newest first."""
+        query = """SELECT id, title, reason, time, state, decisions, branch, checkout FROM changes
                    WHERE project = ? ORDER BY id DESC"""
         paths = "SELECT path FROM edits WHERE change = ? ORDER BY rowid"
+        project, records, today = self.database.project, [], cache(self._today)
         with self.database.reading() as db:
-            return [
-                Record(
-                    *(id, title, reason, time, state, tuple(json.loads(items))),
-                    files=tuple(Path(os.fsdecode(path)) for (path,) in db.execute(paths, (id,))),
+            for *head, items, branch, checkout in db.execute(query, (project,)).fetchall():
+                id, title, reason, time, state = head
+                old, new = _path(checkout), today(checkout)
+                files = tuple(_moved(_path(p), old, new) for (p,) in db.execute(paths, (id,)))
+                worktree = None if new == self._places.root else new
+                items = tuple(json.loads(items))
+                records.append(
+                    Record(id, title, reason, time, state, items, files, branch, worktree)
                 )
-                for id, title, reason, time, state, items in db.execute(
-                    query, (self.database.project,)
-                ).fetchall()
-            ]
+        return records
 
     def steps(self, change: int) -> list[Step]:
-        return self._steps("change = ? ORDER BY edits.rowid", change)
+        return list(self._steps("change = ? ORDER BY edits.rowid", change))
 
-    def past(self, path: Path, limit: int = 200) -> list[Step]:
+    def past(self, path: Path, limit: int = 200) -> Iterator[Step]:
         """The steps on one file that were not undone, from any project, newest first."""
         where = "path = ? AND state = 'applied' ORDER BY change DESC LIMIT ?"
         return self._steps(where, os.fsencode(path), limit)
 
     def start(
-        self, title: str, reason: str, steps: Sequence[Step], decisions: Sequence[Decision]
+        self, change: Change, branch: str, steps: Sequence[Step], decisions: Sequence[Decision]
     ) -> int:
         project, items = self.database.project, json.dumps([d.item for d in decisions])
+        title, reason = one_line(change.title), printable(change.reason)
         with self.database.writing() as db:
             for decision in decisions:
                 queue.ensure_pending(db, project, decision)
-            (change,) = db.execute(
-                "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, 'started', ?) RETURNING id",
-                (project, title, reason, now(), items),
+            (number,) = db.execute(
+                "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, 'started', ?, ?, ?) RETURNING id",
+                (project, title, reason, now(), items, branch, os.fsencode(self._places.root)),
             ).fetchone()
             for step in steps:
-                before, after, link = map(_blob, (step.before, step.after, step.link))
-                row = os.fsencode(step.path), before, after, step.mode, link, step.new_folders
-                db.execute("INSERT INTO edits VALUES (?, ?, ?, ?, ?, ?, ?)", (change, *row))
-        return int(change)
+                before, after = (texts.store(db, _blob(t)) for t in (step.before, step.after))
+                row = number, os.fsencode(step.path), before, after, step.mode, _blob(step.link)
+                db.execute(
+                    "INSERT INTO edits VALUES (?, ?, ?, ?, ?, ?, ?)", (*row, step.new_folders)
+                )
+        return int(number)
 
     def finish(self, change: int, state: ChangeState, decisions: Sequence[Decision] = ()) -> None:
         with self.database.writing() as db:
@@ -92,14 +107,26 @@ class Journal:
             for decision in decisions:
                 queue.record(db, self.database.project, decision)
 
-    def _steps(self, where: str, *values: object) -> list[Step]:
-        query = f"""SELECT path, before, after, mode, link, new_folders
+    def _steps(self, where: str, *values: object) -> Iterator[Step]:
+        query = f"""SELECT path, checkout, project, before, after, mode, link, new_folders
                     FROM edits JOIN changes ON change = id WHERE {where}"""
         with self.database.reading() as db:
-            return [
-                Step(Path(os.fsdecode(path)), _text(before), _text(after), mode, _text(link), new)
-                for path, before, after, mode, link, new in db.execute(query, values)
-            ]
+            rows = db.execute(query, values).fetchall()
+        for name, checkout, project, *versions, mode, link, new_folders in rows:
+            with self.database.reading() as db:
+                before, after = (_text(texts.load(db, version)) for version in versions)
+            path = _path(name)
+            if project == self.database.project:
+                path = _moved(path, _path(checkout), self._today(checkout))
+            yield Step(path, before, after, mode, _text(link), new_folders)
+
+    def _today(self, checkout: bytes) -> Path:
+        """Where a checkout's files are now: here, if it was moved or removed."""
+        with suppress(BadFile):
+            there = Places.find(_path(checkout))
+            if there.git_dir and there.git_common_dir == self._places.git_common_dir:
+                return there.root
+        return self._places.root
 
 
 def first_use(database: Database) -> datetime | None:
@@ -115,8 +142,16 @@ def created_files(database: Database) -> Iterator[tuple[Path, str, datetime]]:
     query = """SELECT path, after, time FROM edits JOIN changes ON change = id
                WHERE state = 'applied' AND before IS NULL AND after IS NOT NULL ORDER BY id"""
     with database.reading() as db:
-        rows = db.execute(query).fetchall()
-    return ((Path(os.fsdecode(p)), decode(text), datetime.fromisoformat(t)) for p, text, t in rows)
+        rows = [(p, texts.load(db, text), time) for p, text, time in db.execute(query).fetchall()]
+    return ((_path(p), _text(text) or "", datetime.fromisoformat(time)) for p, text, time in rows)
+
+
+def _moved(path: Path, old: Path, new: Path) -> Path:
+    return new / path.relative_to(old) if path.is_relative_to(old) else path
+
+
+def _path(blob: bytes) -> Path:
+    return Path(os.fsdecode(blob))
 
 
 def _blob(text: str | None) -> bytes | None:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from garden_tui.errors import Refusal
 from garden_tui.store.database import Database, now
+from garden_tui.text.secrets import mask
 
 Status = Literal["pending", "accepted", "declined", "never"]
 _COLUMNS = "id, status, body, queued, decided, reason"
@@ -68,5 +69,5 @@ def record(db: sqlite3.Connection, project: str, decision: Decision) -> None:
     db.execute(
         """UPDATE items SET status = ?, decided = ?, reason = ?, body = coalesce(?, body)
            WHERE project = ? AND id = ?""",
-        (decision.status, decided, decision.reason, body, project, decision.item),
+        (decision.status, decided, mask(decision.reason), body, project, decision.item),
     )

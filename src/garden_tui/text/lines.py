@@ -48,3 +48,12 @@ def splice(text: str, *splices: Splice) -> str:
         lines[change.start : change.stop] = [line + end for line in change.lines]
     result = "".join(lines)
     return text[: len(text) - len(body)] + (result.removesuffix(end) if unfinished else result)
+
+
+def decode(data: bytes) -> str:
+    """Bytes that are not UTF-8 survive the round trip through `encode`."""
+    return data.decode("utf-8", "surrogateescape")
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")

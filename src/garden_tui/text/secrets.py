@@ -1,6 +1,8 @@
 """Hides what looks like a credential, before text is queued or sent to a model."""
 
 import re
+from functools import lru_cache
+from typing import Any
 
 MASK = "[secret]"
 
@@ -62,11 +64,21 @@ def holds_secrets(path: str) -> bool:
     return bool(_SECRET_FILE.search(path))
 
 
+@lru_cache(maxsize=4096)
 def mask(text: str) -> str:
     """Mask before cutting text short: half a secret no longer looks like one."""
     for pattern in _PATTERNS:
         text = pattern.sub(rf"\1{MASK}", text)
     return _LONG_WORD.sub(lambda word: MASK if _is_random(word[0]) else word[0], text)
+
+
+def mask_all(value: Any) -> Any:
+    """Every text in a JSON value, at any depth, keys too."""
+    if isinstance(value, dict):
+        return {mask(key): mask_all(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(map(mask_all, value))
+    return mask(value) if isinstance(value, str) else value
 
 
 def _is_random(word: str) -> bool:

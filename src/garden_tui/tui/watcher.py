@@ -10,8 +10,8 @@ from types import SimpleNamespace
 from garden_tui.experts.discovery import INSTRUCTION_FILES, NOT_OURS, find_experts
 from garden_tui.host import folders, settings
 from garden_tui.host.agents.roster import load_roster
+from garden_tui.places import MAX_FOLDERS
 from garden_tui.project import Project
-from garden_tui.store.files import MAX_FOLDERS
 from garden_tui.tui.panes.pane import Topic
 
 _QUIET_MS, _LONGEST_MS = 20, 100

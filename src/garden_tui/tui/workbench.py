@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Set
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from garden_tui.tui.jobs import LONG_WORK, WRITES
+from garden_tui.tui.jobs import LONG_WORK, STUDY, WRITES
 from garden_tui.tui.keymap import PANES, Action, PaneName
 from garden_tui.tui.panes.garden.pane import GardenPane
 from garden_tui.tui.panes.pane import Topic
@@ -106,6 +106,16 @@ class Workbench:
                 lambda message: post(partial(self._do_without_watcher, message)),
             )
             self.watcher.start()
+            session.jobs.start(STUDY, interruptions, warn)
+
+        def interruptions() -> list[str]:
+            from garden_tui.doctor.examination import interrupted_writes
+
+            return [finding.message for finding in interrupted_writes(session.project)]
+
+        def warn(messages: list[str]) -> None:
+            if messages:
+                session.say("\n".join(messages), "warn")
 
         session = self.session
         session.jobs.start(WRITES, lambda: (_import_panes(), session.project.git), watch)

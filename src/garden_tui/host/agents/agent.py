@@ -17,7 +17,6 @@ State = Literal["active", "disabled", "shadowed", "broken"]
 OffCause = Literal["overridden", "duplicate", "denied", "denied-here", "flag", "plugin-off"]
 """"overridden" by a namesake in a stronger scope; a "duplicate" of one in its own scope."""
 SCOPES: tuple[Scope, ...] = ("project", "user", "plugin")
-MAX_BYTES = 1_048_576  # the host's limit
 
 _PRIORITIES = {"critical": 100, "high": 75, "medium": 50, "low": 25}
 _AGENT_KEYS = {"name", "description", "tools", "model"}

@@ -50,6 +50,7 @@ def fix(project: Project, agent: Agent) -> Delta | None:
         return None
     if found.code != "still-offered" and _mended(agent.path, agent.text) is None:
         return None
+    name = project.places.relative(agent.path)
     texts = {
         "still-offered": f"Add the deny rule that really switches {agent.name} off",
         "cut-description": f"Quote the description of {agent.name}, so that all of it is read",
@@ -58,17 +59,17 @@ def fix(project: Project, agent: Agent) -> Delta | None:
     return Delta(
         kind="repair",
         origin=FROM_DOCTOR,
-        key=f"{found.code} {agent.path}",
+        key=f"{found.code} {name}",
         text=texts[found.code],
         why=found.message,
         confidence=0.9,
-        evidence=(Evidence(found.message, path=project.places.relative(agent.path)),),
-        details=AgentFix(str(agent.path), found.code),
+        evidence=(Evidence(found.message, path=name),),
+        details=AgentFix(name, found.code),
     )
 
 
 def plan_item(project: Project, draft: Draft, fix: AgentFix) -> None:
-    path, roster = Path(fix.agent), load_roster(project)
+    path, roster = project.places.root / fix.agent, load_roster(project)
     agent = next((agent for agent in roster.agents if agent.path == path), None)
     if agent is None:
         raise Refusal(f"{path} is no longer an agent")

@@ -190,7 +190,7 @@ def _ensure_own(agent: Agent, what: str) -> None:
 
 
 def _importable(path: Path, cause: str | None, scope: Scope, alone: bool) -> Agent | None:
-    text = None if cause else files.read(path, agents.MAX_BYTES)
+    text = None if cause else files.read(path, files.MAX_AGENT_BYTES)
     if text is None:
         raise BadFile(path, cause or "no such file")
     agent = agents.read(path, text, scope)

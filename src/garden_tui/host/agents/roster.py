@@ -101,7 +101,7 @@ def _plugin_agents(project: Project, found: Iterable[Plugin]) -> Iterator[Agent]
 
 def _read(path: Path, scope: Scope, plugin: str = "", prefix: str = "") -> Agent | None:
     try:
-        text = files.read(path, agents.MAX_BYTES)
+        text = files.read(path, files.MAX_AGENT_BYTES)
         if text is None:
             raise BadFile(path, "a link that leads nowhere")
     except BadFile as error:

@@ -18,6 +18,7 @@ from garden_tui.review import commit, decisions
 from garden_tui.store import files
 from garden_tui.store.change import Change
 from garden_tui.store.queue import Status
+from garden_tui.text.lines import encode
 from garden_tui.text.wording import count
 from garden_tui.tui import paragraphs
 from garden_tui.tui.content import GAP, Page, Paragraph, Row, bullet, fact, heading, prose
@@ -158,9 +159,7 @@ class QueuePane(Pane[list[Delta], None]):
         decisions.reworded(delta, delta.text, delta.why)  # refuses now if it cannot be reworded
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "delta.md")
-            path.write_bytes(
-                files.encode(delta.text + (_WHY + delta.why if delta.why else "") + "\n")
-            )
+            path.write_bytes(encode(delta.text + (_WHY + delta.why if delta.why else "") + "\n"))
             os.utime(path, (0, 0))  # to tell whether the editor saved
             self.session.edit(path)
             if not path.exists() or not path.stat().st_mtime:
