@@ -1,6 +1,6 @@
 """Looks hard for a regular expression whose time grows faster than its text.
 
-    python benchmarks/patterns.py [ROUNDS [SEED]]
+python benchmarks/patterns.py [ROUNDS [SEED]]
 """
 
 import sys

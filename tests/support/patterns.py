@@ -103,7 +103,12 @@ def _text(node: ast.AST, function: ast.AST, scope: dict) -> str | None:
     """What the expression gives, with one word for each part that only a run would know."""
     if isinstance(node, ast.JoinedStr | ast.BinOp):
         parts = node.values if isinstance(node, ast.JoinedStr) else [node.left, node.right]
-        texts = (_text(getattr(p, "value", p) if isinstance(p, ast.FormattedValue) else p, function, scope) for p in parts)
+        texts = (
+            _text(
+                getattr(p, "value", p) if isinstance(p, ast.FormattedValue) else p, function, scope
+            )
+            for p in parts
+        )
         return "".join("word" if text is None else text for text in texts)
     if isinstance(node, ast.Name):
         for statement in ast.walk(function):

@@ -86,7 +86,11 @@ class _Drawer:
             piece, other = self.sample(body), self.chance.choice(_CHARACTERS)
             pieces = (piece, start + piece, start + other, piece + other, piece + self.sample(body))
             for repeated in filter(None, pieces):
-                yield Trial(start or self.chance.choice(("", "a")), repeated, self.chance.choice(("\0", "\0\n\0", "\n\0")))
+                yield Trial(
+                    start or self.chance.choice(("", "a")),
+                    repeated,
+                    self.chance.choice(("\0", "\0\n\0", "\n\0")),
+                )
             if piece:
                 yield Trial(start, piece, "")
 

@@ -10,39 +10,40 @@ from garden_tui.experts.model import Document
 from garden_tui.text import markdown, outline
 from garden_tui.text.lines import lines_of
 
-_URL = re.compile(r"\w+://\S+")
-_FOLDER = r"(?:[\w.][\w.@+-]*|\[[\w.]+\]|\(\w+\))/"
+_URL = re.compile(r"\b\w+://\S+")
+_FOLDER = r"(?:[\w.][\w.@+-]{0,255}+|\[[\w.]+\]|\(\w+\))/"
 _PATH = re.compile(
     r"`(?P<quoted>[A-Z][a-z]+file|(?:[\w.-]+/)+[\w-]+(?: [\w/-]+)+\.\w+)`"
     r"|(?:(?<![\w./~<>{}$*\\-])|(?<=_DIR/)|(?<=_DIR}/))(?:\./)?"
-    rf"(?P<name>(?:{_FOLDER})+(?:[\w.][\w.@+-]*\w)?|\.?\w[\w.-]*\.[A-Za-z]\w*)(?![\w<{{])"
+    rf"(?P<name>(?:{_FOLDER}){{1,40}}(?:[\w.][\w.@+-]{{0,255}}\w)?"
+    r"|\.?\w[\w.-]*\.[A-Za-z]\w*)(?![\w<{])"
 )
 _SYMBOL = re.compile(
     r"`(?:\w+\.)?(?P<name>[A-Za-z_][\w-]{4,})(?:\([^`]*\))?`"
     r"|(?<![\w.`])(?P<bare>[A-Za-z_]\w{4,}(?=\(\))|mcp__[\w-]+\w)"
 )
-_COMPOUND = re.compile(r"\w*([a-z][A-Z]|[^\W_]_[^\W_])\w*|mcp__.*")
+_COMPOUND = re.compile(r"(?>\w*?([a-z][A-Z]|[^\W_]_[^\W_]))\w*|mcp__.*")
 # `_PAST` looks at a line in which each citation is replaced by `§`.
 _ENDED = "removed|deleted|dropped|renamed|moved|replaced|migrated|retired|superseded|gone"
 _PAST = re.compile(
     r"\b(was|were|had|formerly|previously|originally|no longer|deprecated|obsolete|until)\b"
     rf"|(?<!is )(?<!are )(?<!be )\bused to\b"
     rf"|\b({_ENDED})(\W*$| (in|from|to|by|with)\b|\W+(\w+\W+)?§)"
-    rf"|§\W+((is|has been|got) )?({_ENDED})\b|\b(old|legacy|former|replaces)\W+§",
+    rf"|§[^\w§]*\W((is|has been|got) )?({_ENDED})\b|\b(old|legacy|former|replaces)\W+§",
     re.I,
 )
 # The curator's note on a removal concerns only the name just before it, not the whole line.
 _NOTED = re.compile(r" \(removed in [0-9a-f]{7}\)")
 _NOTED_NEXT = re.compile(rf"(?:[^`]*`|\S*?){_NOTED.pattern}")
 _REJECTED = re.compile(r"\b(not|instead of|rather than) [`\"']?$", re.I)
-_DENIAL = re.compile(r"(\b(not|no|never|avoid)\b|n't)(?:(?![;,:.] ).)*$", re.I)
+_DENIAL = re.compile(r"(\b(not|no|never|avoid)\b|n't)(?:(?![;,:.] ).){0,80}$", re.I)
 _EXAMPLE = re.compile(r"\be\.g\.|\b(for example|for instance|examples?:|such as|imagine)", re.I)
 _ASIDE = re.compile(
     r"(?<![a-z])(examples?|samples?|demo|evidence|changelog|recent.changes|anti.patterns?)(?![a-z])"
     r"|^\W*(before|bad|wrong|stability|((change|version).)?history)\W*$",
     re.I,
 )
-_SETTLED = re.compile(r"^\s*status: \W*(resolved|fixed|closed|done|removed)", re.I | re.M)
+_SETTLED = re.compile(r"^[^\S\n]*status: \W*(resolved|fixed|closed|done|removed)", re.I | re.M)
 
 
 @dataclass(frozen=True)

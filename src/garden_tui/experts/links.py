@@ -41,7 +41,7 @@ def links(document: Document) -> Iterator[Link]:
         for item in (node.children if node.is_list else [node]) if node.key == "see_also" else ():
             text = "\n".join([item.value, *lines[item.start + 1 : item.stop]])
             keyed = re.findall(
-                r"""domain: ["']?([\w./-]+)(?:[^}]*?topic: ["']?([^\n}"']*))?""", text
+                r"""domain: ["']?([\w./-]+)(?:[^}]{0,500}?topic: ["']?([^\n}"']*))?""", text
             )
             short = re.findall(
                 r"""(?:^\[?|, )["']?([\w-]+)(?:[/#]([\w -]+))?["']?(?=,|\]|$)""", text

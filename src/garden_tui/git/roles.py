@@ -57,7 +57,8 @@ _ROLES: dict[Role, str] = {
     "asset": r"\.(png|jpe?g|gif|svg|ico|pdf|woff2?|ttf|mp4|webp|zip|gz|map|snap)$",
     "test": rf"(^|/)({'|'.join(TESTS)})/|conftest|\.feature$"
     rf"|{_TEST_CASES}",
-    "docs": r"\.(mdx?|markdown|rst|adoc)$|(^|/)(docs?/.*\.txt|readme|license(\.txt)?|authors)$",
+    "docs": r"\.(mdx?|markdown|rst|adoc)$"
+    r"|(^|/)(docs?/.{0,300}\.txt|readme|license(\.txt)?|authors)$",
     "config": r"\.(json[c5]?|ya?ml|toml|ini|cfg|conf|xml|txt|in|mod|gemspec|properties)$"
     r"|(^|/)(\.[^/]+|[^/.]+)$",
 }

@@ -13,7 +13,7 @@ from garden_tui.store.change import Change, Draft
 _MARK = "# garden-tui: fill the queue"
 _OUR_LINE = re.compile(rf"^.* {_MARK}\n", re.M)
 _NEW_HOOK = "#!/bin/sh\n# Made by garden-tui.\n"
-_SHELL = re.compile(r"#!.*\b(ba|da|z|k|a)?sh\b.*\n")
+_SHELL = re.compile(r"#!(?=.*\n).*\b(ba|da|z|k|a)?sh\b.*\n")
 _KEPT = "post-merge.before-garden-tui"
 _CHAIN = f'{_NEW_HOOK}exec "$(dirname "$0")/{_KEPT}" "$@"\n'
 

@@ -100,9 +100,11 @@ def _gems(text: str) -> list[str]:
 
 
 def _go_modules(text: str) -> list[str]:
-    if not re.search(r"^\s*module\s", text, re.M):
+    if not re.search(r"^[^\S\n]*module\s", text, re.M):
         raise BadText("no `module` line")
-    return re.findall(r"^[ \t]*(?:require[ \t]+)?(\w\S+)[ \t]+v\S+(?![^\n]*indirect)\s", text, re.M)
+    return re.findall(
+        r"^[ \t]*(?:require[ \t]+)?(\w\S+)[ \t]+v\S++(?![^\n]*indirect)\s", text, re.M
+    )
 
 
 def _maven_groups(text: str) -> list[str]:
@@ -128,7 +130,7 @@ _KINDS = (
     ManifestKind("python", r"Pipfile", _toml("packages dev-packages")),
     ManifestKind(
         "python",
-        r"(?:requirements/[\w.-]+|[\w.-]*requirements[\w.-]*)\.(?:txt|in)",
+        r"(?:requirements/[\w.-]+|(?>[\w.-]*?requirements)[\w.-]*)\.(?:txt|in)",
         lambda text: _required(text.splitlines()),
     ),
     ManifestKind("python", r"setup\.py", _setup_py),

@@ -6,6 +6,6 @@ COMMENT = re.compile(r"\s*(//|#|/?\*|--|;|<!--)")
 IMPORT = re.compile(r"^\s*(import|from|use|require|#include)\b|\brequire\(|\buses: ")
 DEFINES = (
     r"\b(?:def|func|fn|function\*?|class|struct|enum|type|interface|trait|const|let|var)"
-    r"\s+(?:\([^)\n]*\)\s*|self\.|mut )?"
+    r"\s+(?:\([^)\n]{0,200}\)\s*|self\.|mut )?"
 )
 """What stands before a name where it is defined."""

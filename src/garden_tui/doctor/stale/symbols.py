@@ -14,7 +14,8 @@ from garden_tui.text.wording import slug
 
 _MOST_COMMITS = 2000
 _BEFORE_WRITTEN = 300
-_TOOL = re.compile(r"mcp__([\w-]+?)__(\w[\w-]*)")
+_TOOL = re.compile(r"mcp__(?>([\w-]+?)__(?=\w))([\w-]+)")
+_SERVER = re.compile(r"""(?:(?:MCP|Server)\w{0,80}\(|name\W{1,4})["']([\w-]+)["']""")
 _CALL = re.compile(r"""tools/call|["']arguments["']:""")  # a use, not a definition
 
 
@@ -108,7 +109,7 @@ def own_servers(
         name
         for path, line in uses
         if re.search("(?i)mcp|server", path + line)
-        for name in re.findall(r"""(?:(?:MCP|Server)\w*\(|name\W{1,4})["']([\w-]+)["']""", line)
+        for name in _SERVER.findall(line)
     }
     return server_names(set(names) - set(gone)) | {
         server

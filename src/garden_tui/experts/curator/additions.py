@@ -57,7 +57,7 @@ def _section_and_topic(expert: Expert, asked: str) -> tuple[str, str]:
     """`best_practices/security` names a group inside a section."""
     if any(slug(section.name) == slug(asked) for section in expert.sections if asked):
         return asked, ""
-    name, topic = [*re.split(r"\s*[/›.]\s*", asked.strip(), maxsplit=1), ""][:2]
+    name, topic = [*re.split(r"(?:(?<!\s)\s+)?[/›.]\s*", asked.strip(), maxsplit=1), ""][:2]
     if slug(name) and not sections.is_protected(asked):
         return name, topic if slug(topic) else ""
     return asked if slug(asked) else _DEFAULT_SECTION, ""

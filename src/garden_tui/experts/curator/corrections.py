@@ -85,7 +85,8 @@ def _corrected(
     if is_subject and (span := _listing(document, lines, number, spot.name)):
         return splice(document.text, Splice(*span))
     item = re.escape(spot.name)
-    if document.is_yaml and re.search(rf"[:-] \[(.*, )?{item}(, .*)?\]$", line) and ", " in line:
+    in_brackets = re.match(rf"(?=.*\]$)(?>.*?[:-] \[)(.*(, |[:-] \[))?{item}(, |\]$)", line)
+    if document.is_yaml and in_brackets and ", " in line:
         return rewritten(re.sub(rf"(?<=\[){item}, |, {item}(?=[,\]])", "", line))
     return rewritten(_annotated(document, lines, spot, f"removed in {commit}"))
 

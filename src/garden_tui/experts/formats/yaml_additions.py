@@ -50,7 +50,7 @@ def _fill(node: Node, lines: list[str], entry: list[str]) -> list[Splice]:
     addition = Splice(node.stop, node.stop, indented(entry, node.column + 2))
     if node.is_empty:
         return [addition]
-    comment = re.search(r"\s+#.*", node.value)
+    comment = re.search(r"(?<!\s)\s+#.*", node.value)
     key = lines[node.start][: node.value_column].rstrip() + (comment[0] if comment else "")
     return [Splice(node.start, node.start + 1, [key]), addition]
 
@@ -100,7 +100,7 @@ def _into_value(node: Node, lines: list[str], lesson: Lesson) -> Splice:
     if spans := node.is_block and bullets.spans(lines, node.start + 1, node.stop):
         column = indent_of(lines[spans[0][0]])
         return Splice(node.stop, node.stop, bullets.write(lesson.sentence, column=column))
-    closing = re.fullmatch(r"(.*?)(,?\s*)\](\s+#.*|\s*)", lines[node.stop - 1])
+    closing = re.fullmatch(r"(?s)(.*?)(,\s*|(?<!\s)\s*)\](\s+#.*|\s*)", lines[node.stop - 1])
     if closing and node.value.startswith("["):
         item, last = yaml.quoted(lesson.sentence), node.stop - 1
         if closing[1].strip():

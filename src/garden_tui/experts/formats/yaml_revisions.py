@@ -12,7 +12,7 @@ from garden_tui.text.lines import Splice, indent_of, indented, lines_of, splice
 from garden_tui.text.outline import Node
 
 _DATA = re.compile(r"[-+]?\d[\d.-]*|true|false")  # numbers, dates and flags are not quoted
-_COMMENT = re.compile(r"""("(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|[^"'].*?)(\s+#\s.*)""")
+_COMMENT = re.compile(r"""("(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|[^"'].*?)(?<!\s)(\s+#\s.*)""", re.S)
 
 
 def fields(text: str, entry: Entry) -> dict[str, str]:

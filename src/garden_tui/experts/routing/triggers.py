@@ -25,7 +25,7 @@ class Triggers:
 
     def agent(self, role: str) -> str:
         """The pattern leaves the role open as `{role}`, `{type}`, `<role>` or `*`."""
-        return re.sub(r"\{[^}]*\}|<[^>]*>|\*", role, self.agent_pattern)
+        return re.sub(r"\{[^}]{0,80}\}|<[^>]{0,80}>|\*", role, self.agent_pattern)
 
 
 def read(path: Path, text: str) -> dict[str, Triggers] | None:

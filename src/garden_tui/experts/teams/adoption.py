@@ -15,7 +15,7 @@ from garden_tui.text.markdown import Markdown
 _SUBMITS = "garden-tui queue add"
 # Titles that the editing step may have, the surest first.
 _TITLES = (
-    re.compile(r"(?i)\W*((step|phase) )?[\d\W]*(update|edit|write|save|rewrite)\b.{0,40}expertise"),
+    re.compile(r"(?i)(\W*(step|phase) )?[\d\W]*(update|edit|write|save|rewrite)\b.{0,40}expertise"),
     re.compile(r"(?i).*\b(update|apply|edit|record|write)\b.{0,40}(expert|learning|knowledge)"),
 )
 _ORDER_TO_EDIT = re.compile(

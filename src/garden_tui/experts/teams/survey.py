@@ -23,7 +23,7 @@ from garden_tui.text.words import terms
 _COMMITS = 1000
 _PRIMARY = 6
 _OPENING_COMMENT = re.compile(
-    r'''\A(?:#!.*\n)?\s*(?:"""|/\*+|//[/!]?|#+|--)'''
+    r'''\A(?:#!.*\n)?\s*(?:"""|/\*|//[/!]?|#+|--)'''
     r"""(?:[\s*]|@\w+)*([A-Z][^\n"]{8,})"""
 )
 # A comment is no use as a purpose if it is a licence, or cites a name that may be out of date.

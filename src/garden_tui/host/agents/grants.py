@@ -29,7 +29,7 @@ def revise(text: str, renamed: Mapping[str, str]) -> str:
         for old, new in renamed.items():
             line = re.sub(_mention(old), new, line) if new else _dropped(line, old)
         if line != lines[number]:
-            is_spent = re.fullmatch(r"\s*-?\s*(#.*)?", line)
+            is_spent = re.fullmatch(r"\s*(-\s*)?(#.*)?", line)
             splices.append(Splice(number, number + 1, [] if is_spent else [line]))
     revised = splice(text, *splices)
     after = frontmatter.parse(revised).keys
@@ -44,4 +44,4 @@ def _mention(tool: str) -> str:
 
 def _dropped(line: str, tool: str) -> str:
     item = rf"""["']?{_mention(tool)}["']?"""
-    return re.sub(rf"{item}\s*,\s*|\s*,\s*{item}(?!\s*,)|{item}", "", line)
+    return re.sub(rf"{item}\s*,\s*|(?:(?<!\s)\s+)?,\s*{item}(?!\s*,)|{item}", "", line)

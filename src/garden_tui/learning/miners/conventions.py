@@ -61,7 +61,7 @@ def _usage_updates(typed: Sequence[tuple[Commit, str]], material: Material) -> I
 
 def _stated(usage: str, types: Sequence[str]) -> dict[str, int]:
     """The shares in "feat 40%, fix 25%", in "40% feat", or in a bare "40%" about one type."""
-    shares = re.findall(r"(\d+) ?%", usage)
+    shares = re.findall(r"(?<!\d)(\d+) ?%", usage)
     named = [word for word in re.findall(r"\w+", usage) if word in types] or types
     return dict(zip(named, map(int, shares), strict=True)) if len(named) == len(shares) else {}
 

@@ -12,9 +12,10 @@ _SQUASHED = rf"^\* {PREFIX}"
 """A subject in the list that a squash merge makes."""
 _NOT_PROSE = re.compile(
     r"(?is)```.*?(```|$)|<!--.*?(-->|$)"
-    r"|(?m:^(#+ |    |\t|\$ |[\w-]+-by:|change-id:|\W*generated with|>|\||-{3}|\W*\[[ x]\])[^\n]*)"
-    r"|(?m:^\W*(fix(es)?|close[sd]?|resolves?|refs?|see|reverts):? \S*[#/]\d+\S*$)"
-    rf"|(?m:{_SQUASHED}[^\n]*|^\W*revert \"[^\n]*)"
+    r"|(?m:^(#+ |    |\t|\$ |[\w-]+-by:|change-id:|>|\||-{3}"
+    r"|\W{0,80}(generated with|\[[ x]\]))[^\n]*)"
+    r"|(?m:^\W{0,80}(fix(es)?|close[sd]?|resolves?|refs?|see|reverts):? (?=\S*[#/]\d)\S*$)"
+    rf"|(?m:{_SQUASHED}[^\n]*|^\W{{0,80}}revert \"[^\n]*)"
     r"|this reverts commit \w+\.?"
 )
 _BREAK = re.compile(r"\n\s*\n|\n\s*(?:[-*•]|\d+[.)]) |\n(?=[A-Z][\w ]{2,12}: )")

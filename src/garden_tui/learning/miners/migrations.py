@@ -37,7 +37,7 @@ _ANNOUNCEMENTS = [
         rf"\breplace (?:deprecated |uses? of )?{_OLD} (?:with|by) {_NEW}",
         rf"\b(?:switch|migrate|move) (?:\w+ )?from {_OLD} to {_NEW}",
         rf"\b(?:switch|migrate|move) (?:\w+ )?to {_NEW} from {_OLD}",
-        rf"{_OLD} in favou?r of {_NEW}",
+        rf"(?=\S{{1,200}}+ in favou?r){_OLD} in favou?r of {_NEW}",
     )
 ]
 

@@ -22,9 +22,11 @@ _LOOKING = re.compile(
     r"|wc|file|stat|cd|mkdir|touch|cp|mv|rm|chmod|git|gh|curl|wget|jq|sleep)(?: |$)"
     r"|.* (?:--version|--help|-h|-c|-e|show|list)(?: |$)"
 )
-_PLUMBING = re.compile(r"^cd \"?\./?\"? *&& *| *(?:2>&1|2>/dev/null)| *\| *(?:head|tail|grep)\b.*")
+_PLUMBING = re.compile(
+    r"^cd \"?\./?\"? *&& *|(?:(?<! ) +)?(?:2>&1|2>/dev/null|\| *(?:head|tail|grep)\b.*)"
+)
 _CHANGE_FOLDER = re.compile(r"^cd \S+ *&& *")
-_PATH_OR_FLAG = re.compile(r"-.*|.*(?:/|::).*|\S*\.\w*")
+_PATH_OR_FLAG = re.compile(r"-.*|(?>.*?(?:/|::)).*|\S*\.\w*")
 _TASKS = {
     "install dependencies": r"install|add|sync",
     "run the tests": r"\w*tests?|r?spec|jest|mocha",

@@ -22,7 +22,7 @@ _LEAD_IN = re.compile(
     r"(?=(?:always|never|use|do|don['’]?t|please)\b)|please\s+|(?:remember|note)[:,]\s*|[-*] )+"
 )
 _STANDING = re.compile(
-    r"(?i),?\s*\b(?:from now on|going forward|in (?:the )?future"
+    r"(?i)(?:,\s*|(?<!\s)\s+)?\b(?:from now on|going forward|in (?:the )?future"
     r"|in (?:this|our) (?:repo|repository|project|codebase))\b,?"
 )
 _WE = re.compile(

@@ -21,7 +21,7 @@ from garden_tui.text.wording import count, one_line, shorten
 
 ORIGIN = "transcripts"
 _QUOTES = 5
-_PATH = re.compile(r"\w[\w-]*(?:[./]\w[\w-]*)+|\w[\w-]*/")
+_PATH = re.compile(r"\b\w[\w-]{0,255}+(?:(?:[./]\w[\w-]*)+|/)")
 
 
 def deltas(project: Project, progress: Progress = silent) -> list[Delta]:
