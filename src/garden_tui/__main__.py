@@ -1,3 +1,37 @@
-from garden_tui.cli import main
+"""The program's start, and how it ends when it is interrupted or cannot print."""
 
-main()
+import os
+import sys
+
+
+def main() -> None:
+    try:
+        _run()
+    except KeyboardInterrupt:  # click says the same, but only once it is imported
+        sys.exit("\nAborted!")
+
+
+def _run() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # it was closed, as by `>&-`
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+    from garden_tui import cli
+    from garden_tui.errors import Refusal, as_refusal
+
+    try:
+        cli.main()
+    except BrokenPipeError:
+        sys.exit(1)
+    except OSError as error:  # outside a command, as in printing the help
+        if not isinstance(refusal := as_refusal(error), Refusal):
+            raise
+        sys.exit(f"Error: {refusal}")
+    finally:
+        try:
+            sys.stdout.flush()
+        except OSError:  # reported already; Python would try again as it exits
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+if __name__ == "__main__":
+    main()

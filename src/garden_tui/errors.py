@@ -1,9 +1,12 @@
 """Refusals: what cannot be done, said in words for the user. Any other exception is a bug."""
 
+import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class Refusal(Exception):
@@ -31,9 +34,11 @@ class BadFile(Refusal):
 
 
 def as_refusal(error: Exception) -> Exception:
-    """An `OSError` about a file as a `BadFile`. Any other error is returned as it is."""
+    """An `OSError` about a file or a full disk as a `Refusal`. Any other error stays as it is."""
     if isinstance(error, OSError) and error.filename:
         return BadFile(Path(os.fsdecode(error.filename)), error.strerror or str(error))
+    if isinstance(error, OSError) and error.errno in _NO_ROOM:
+        return Refusal(f"cannot write: {error.strerror}")
     return error
 
 

@@ -9,7 +9,7 @@ from typing import Literal
 
 import platformdirs
 
-from garden_tui.errors import BadFile
+from garden_tui.errors import BadFile, Refusal
 
 EXPERTISE_FILE = "expertise.yaml"
 Scope = Literal["project", "user", "plugin"]
@@ -35,7 +35,10 @@ class Places:
     @classmethod
     def find(cls, folder: Path) -> "Places":
         """Look around `folder` without running git, which listing agents must not wait for."""
-        cwd, home = folder.resolve(), Path.home().resolve()
+        try:
+            cwd, home = folder.resolve(), Path.home().resolve()
+        except FileNotFoundError as error:
+            raise Refusal("the current folder was deleted; change to another") from error
         if not cwd.is_dir():
             raise BadFile(folder, "no such folder")
         root = next((f for f in (cwd, *cwd.parents) if os.path.exists(f / ".git")), None)

@@ -1,10 +1,14 @@
 """What other programs change reaches the screen."""
 
+import os
 import shutil
+import time
 
 from support.experts import EXPERT, TEMPLATE, propose
 from support.project import agent_text, write_files
 from support.screen import opened
+
+from garden_tui.tui import watcher
 
 
 def test_changes_arrive_with_cursor_filter_and_open_nodes_kept(shop, home):
@@ -57,3 +61,27 @@ def test_a_new_commit_is_counted_and_learned_from_but_nothing_is_accepted(projec
         screen.wait_for("2 commits")
         screen.wait_for("db/pool.py is gone")
     assert project.git("status", "--short") == ""
+
+
+def test_polling_sees_saves_within_one_second(project, monkeypatch):
+    def save(description, fraction):
+        project.write({"../draft": agent_text("a", description)})
+        os.utime(project.root / "../draft", (second + fraction, second + fraction))
+        os.replace(project.root / "../draft", project.root / ".claude/agents/a.md")
+
+    second = int(time.time())
+    monkeypatch.setenv("WATCHFILES_FORCE_POLLING", "1")
+    monkeypatch.setattr(watcher, "_FRESH_SECONDS", 600)  # however slow the machine is
+    (project.root / ".claude/agents").mkdir(parents=True)
+    save("Save 0", 0)
+    with opened(project.open()) as screen:
+        for number in (1, 2):
+            save(f"Save {number}", number / 10)
+            screen.wait_for(f"Save {number}")
+
+
+def test_the_project_may_be_deleted_while_it_is_open(shop):
+    with opened(shop.open()) as screen:
+        shutil.rmtree(shop.root)
+        screen.press("space", "2", "enter", "3", "enter", "r", "4", "y", "z", "1")
+        assert screen.app.is_running

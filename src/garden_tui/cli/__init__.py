@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import click
 
 from garden_tui.errors import Refusal, as_refusal
-from garden_tui.text.wording import printable
+from garden_tui.text.wording import is_unicode, printable
 
 __all__ = ["main"]
 
@@ -40,6 +41,14 @@ class _Commands(click.Group):
         module = importlib.import_module(f"{__name__}.{_COMMANDS[cmd_name]}")
         command: click.Command = getattr(module, cmd_name)
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        for word in args:
+            if not is_unicode(word) and not os.path.exists(word):  # a file's name is any bytes
+                ctx.fail(f"“{printable(word)}” is not UTF-8 text")
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -47,20 +47,35 @@ def doctor(project: Project, fix: bool, dry_run: bool, as_json: bool) -> None:
 @click.option("--staged", is_flag=True, help="Check the index, not the working tree.")
 @click.option(
     "--message",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="The file with the coming commit's message, as git gives it to a commit-msg hook.",
+    type=click.Path(dir_okay=False),
+    is_flag=False,
+    flag_value="",
+    help="In a commit-msg hook: the file with the commit's message; with no name, git's own.",
 )
 @prints
-def guard(project: Project, rev: str, staged: bool, message: Path | None, as_json: bool) -> None:
+def guard(project: Project, rev: str, staged: bool, message: str | None, as_json: bool) -> None:
     """Check what was done to the expertise since REV. Exits with 1 on a broken rule.
 
     Example: garden-tui guard origin/main
     """
-    findings = check_edits(project, rev, staged, (message and files.read(message)) or "")
+    findings = check_edits(project, rev, staged, _read_message(project, message))
     if any(f.severity == "error" and f.code != "invalid-yaml" for f in findings):
         trailer = f"{commit.TRAILER}: <why>"
         output.warn(f"If this is deliberate, end the commit message with `{trailer}`.")
     _conclude(project, findings, as_json, "The expertise is intact.")
+
+
+def _read_message(project: Project, name: str | None) -> str:
+    """pre-commit passes no name if the project's `files` or `exclude` filters it out."""
+    if name and not Path(name).exists():
+        raise click.BadParameter(f"{name}: no such file", param_hint="--message")
+    if name:
+        return files.read(Path(name)) or ""
+    if name is None or not (folder := project.places.git_dir):
+        return ""
+    written = filter(Path.exists, (folder / "COMMIT_EDITMSG", folder / "MERGE_MSG"))
+    newest = max(written, key=lambda path: path.stat().st_mtime_ns, default=None)
+    return (newest and files.read(newest)) or ""
 
 
 def _conclude(project: Project, findings: Sequence[Finding], as_json: bool, all_well: str) -> None:

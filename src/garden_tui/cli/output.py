@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from garden_tui import signals
 from garden_tui.text.wording import one_line, printable
 
 if TYPE_CHECKING:
@@ -85,7 +86,8 @@ def carry_out(
 ) -> None:
     """The end of every command that writes: apply the change, or show it, and say so."""
     if not dry_run:
-        apply() if apply else project.apply(change)
+        with signals.postponed():
+            apply() if apply else project.apply(change)
     files = [project.places.relative(edit.path) for edit in change.edits]
     if as_json:
         summary = {"title": change.title, "applied": not dry_run, "files": files}

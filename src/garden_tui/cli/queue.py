@@ -166,11 +166,14 @@ def add(project: Project, file: Path, dry_run: bool, as_json: bool) -> None:
         project.ensure_writable()
     name = "standard input" if str(file) == "-" else str(file)
     try:
-        queued, held_back = submissions.submit(project, json_edit.load(_read(file)))
+        data = json_edit.load(_read(file))
+        queued, held_back = submissions.submit(project, data)
     except BadText as error:
         raise Refusal(f"{name}:{error.line}: {error.cause}") from error
     except Refusal as error:
         raise Refusal(f"{name}: {error}") from error
+    for field in submissions.reserved_fields(data):
+        output.warn(f"“{field}” has no effect in this version")
     for delta in held_back:
         output.warn(f"{delta.id} is not queued: it was decided before, and has no new evidence")
     if dry_run and not as_json:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from functools import cached_property
@@ -15,7 +16,8 @@ from garden_tui.progress import Progress, silent
 _Rank = tuple[int, int, str]
 _Status = Literal["A", "M", "D", "R"]
 _STATUSES: dict[str, _Status] = {"A": "A", "D": "D"}
-_FORMAT = "--format=%x01%H %ct %P%x00%an%x00%s%x00%b"
+_FORMAT = "--format=%x01%H %P%x00%ct%x00%an%x00%s%x00%b"
+_LAST_TIME = 2**34  # in the year 2514, which every system can still convert
 
 
 class FileChange(NamedTuple):
@@ -41,7 +43,7 @@ class Commit:
 
     @property
     def day(self) -> date:
-        return datetime.fromtimestamp(min(max(self.time, 0), 2**35), UTC).date()
+        return day_of(self.time)
 
     @property
     def is_merge(self) -> bool:
@@ -85,6 +87,18 @@ class History:
     @cached_property
     def _by_short(self) -> dict[str, Commit]:
         return {commit.short: commit for commit in self.commits}
+
+
+def read_time(seconds: str) -> int:
+    """A time as git prints it. One that is missing or absurd counts as the start of 1970."""
+    with suppress(ValueError):
+        if 0 <= (time := int(seconds)) <= _LAST_TIME:
+            return time
+    return 0
+
+
+def day_of(time: int) -> date:
+    return datetime.fromtimestamp(time, UTC).date()
 
 
 def read_history(git: Git, known: History | None = None, progress: Progress = silent) -> History:
@@ -142,10 +156,11 @@ def _log(git: Git, *selection: str) -> Iterator[Commit]:
     fields = git.stream("log", *options, *selection, "--")
     header = next(fields, None)
     while header is not None:
-        sha, time, *parents = header[1:].split()
+        sha, *parents = header[1:].split()
+        time = read_time(next(fields))
         author, subject, body = sys.intern(next(fields)), next(fields), next(fields).strip()
         changes, header = _changes(fields)
-        yield Commit(sha, int(time), tuple(parents), author, subject, body, changes)
+        yield Commit(sha, time, tuple(parents), author, subject, body, changes)
 
 
 def _changes(fields: Iterator[str]) -> tuple[tuple[FileChange, ...], str | None]:

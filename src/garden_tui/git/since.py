@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from garden_tui.errors import Refusal
-from garden_tui.git.commits import History
+from garden_tui.git.commits import History, read_time
 from garden_tui.git.process import Git
 
 # Git takes any word for a date, so a mistyped branch would pass for one.
@@ -16,7 +16,7 @@ _RELATIVE_DATE = re.compile(r"yesterday|(last|\d+)[ .](hour|day|week|month|year)
 def time_of(git: Git, start: str) -> float:
     """When a revision was committed, or a date such as `2026-03-01` or `2 weeks ago` began."""
     if os.path.exists(git.root / ".git") and (commit := git.resolve(start)):
-        return int(git.run("log", "-1", "--format=%ct", commit, "--"))
+        return read_time(git.run("log", "-1", "--format=%ct", commit, "--"))
     if _RELATIVE_DATE.fullmatch(start):
         return int(git.run("rev-parse", f"--since={start}").removeprefix("--max-age="))
     with suppress(ValueError, OverflowError, OSError):

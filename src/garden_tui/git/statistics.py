@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import date
 from typing import Literal
 
 from garden_tui.git.cochange import Traces, in_last_names
-from garden_tui.git.commits import Commit, History
+from garden_tui.git.commits import Commit, History, day_of, read_time
 from garden_tui.git.kinds import conventional_type, is_fix, parse_subject
 from garden_tui.git.process import Git
 from garden_tui.groups import grouped
@@ -107,7 +107,7 @@ def rewrites(git: Git) -> list[Rewrite]:
     for row in filter(None, output.split("\n")):
         sha, selector, message = row.split("\0", 2)
         ref, _, time = selector.rstrip("}").rpartition("@{")
-        day, name = datetime.fromtimestamp(int(time), UTC).date(), ref.removeprefix("refs/remotes/")
+        day, name = day_of(read_time(time)), ref.removeprefix("refs/remotes/")
         if ref == "HEAD" and re.match(r"reset: moving to (?!HEAD$)", message):  # not by `stash`
             found.append(Rewrite("reset", sha, day, message))
         elif message.endswith("forced-update"):

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Literal
 
 import msgspec
@@ -18,10 +18,13 @@ from garden_tui.queue.delta import SUBMITTED, Delta
 from garden_tui.queue.details import Evidence
 from garden_tui.review.decisions import plan
 from garden_tui.text.meaning import semantic_hash
-from garden_tui.text.wording import printable, shorten
+from garden_tui.text.wording import did_you_mean, is_unicode, printable, shorten
 
 _MAX_TEXT = 10_000
 _MAX_PROPOSALS = 200
+_RESERVED = ("paths", "check")
+_OF_AN_ITEM = "id origin files support counter_evidence more notes diff status record".split()  # noqa: SIM905
+"""What a script may pass back from an item's JSON. The queue works these out itself."""
 
 
 class Proposal(msgspec.Struct, frozen=True):
@@ -49,7 +52,32 @@ def submit(project: Project, data: object) -> tuple[list[Delta], list[Delta]]:
     return queued, [delta for delta in deltas if delta.id not in {new.id for new in queued}]
 
 
+def reserved_fields(data: object) -> list[str]:
+    """The fields in `data` that are accepted, but have no effect."""
+    return [name for name in _RESERVED if any(given.get(name) for given in _objects(data))]
+
+
+def _objects(data: object) -> list[dict[str, object]]:
+    return [item for item in (data if isinstance(data, list) else [data]) if isinstance(item, dict)]
+
+
+def _check_fields(
+    given: dict[str, object], known: Sequence[str], what: str, tolerated: Sequence[str] = ()
+) -> None:
+    for name, value in given.items():
+        if name not in (*known, *tolerated):
+            hint = did_you_mean(name.lower(), known) or f"; its fields are {', '.join(known)}"
+            raise Refusal(f"{what} has no field “{shorten(name, 40)}”{hint}")
+        texts = value if isinstance(value, list) else [value]
+        if not all(is_unicode(text) for text in texts if isinstance(text, str)):
+            raise Refusal(f"“{name}” holds half a character: a lone surrogate")
+
+
 def _parse(data: object) -> list[Proposal]:
+    for given in _objects(data):
+        _check_fields(given, Proposal.__struct_fields__, "a proposal", [*_RESERVED, *_OF_AN_ITEM])
+        for cited in _objects(given.get("evidence")):
+            _check_fields(cited, [field.name for field in fields(Evidence)], "evidence")
     try:
         proposals = msgspec.convert(data if isinstance(data, list) else [data], list[Proposal])
     except msgspec.ValidationError as error:

@@ -16,6 +16,11 @@ def printable(text: str) -> str:
     return _UNSAFE.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
+def is_unicode(text: str) -> bool:
+    """False with a lone surrogate, which a stray byte or half a JSON escape becomes."""
+    return not re.search("[\ud800-\udfff]", text)
+
+
 def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 

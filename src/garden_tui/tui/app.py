@@ -33,6 +33,8 @@ class GardenApp(ThemedApp, inherit_bindings=False):
         super().__init__(ansi_color=bool(os.environ.get("NO_COLOR")))
         self.session = Session(project, self, self._post, ACTIONS)
         self.workbench = Workbench(self.session, BINDINGS)
+        self._ui_loop: asyncio.AbstractEventLoop | None = None
+        self.ending_signal = 0
 
     def compose(self) -> ComposeResult:
         panes = Widget(*self.session.lists.values(), id="panes")
@@ -43,6 +45,13 @@ class GardenApp(ThemedApp, inherit_bindings=False):
         self._ui_loop = asyncio.get_running_loop()
         self.workbench.open()
         self.call_after_refresh(self.workbench.open_the_rest)
+        if self.ending_signal:
+            self.workbench.quit()
+
+    def end(self, signal: int) -> None:
+        """From a signal handler: quit, once the write under way is done."""
+        self.ending_signal = signal
+        self._post(self.workbench.quit)
 
     def on_unmount(self) -> None:
         self.workbench.close()
@@ -75,7 +84,8 @@ class GardenApp(ThemedApp, inherit_bindings=False):
 
     def _post(self, function: Callable[[], object]) -> None:
         with suppress(RuntimeError):  # the screen has closed
-            self._ui_loop.call_soon_threadsafe(self.call_next, self._run_posted, function)
+            if self._ui_loop:
+                self._ui_loop.call_soon_threadsafe(self.call_next, self._run_posted, function)
 
     async def _run_posted(self, function: Callable[[], object]) -> None:
         self.session.guarded(function)

@@ -20,7 +20,7 @@ _Job = Callable[[], Callable[[], object]]
 
 
 class Jobs:
-    """Each lane does one job at a time, in order. All methods are for the screen's thread.
+    """Each lane does one job at a time, in order. Methods are for the screen's thread.
 
     The threads are daemons, unlike Textual's workers, so that quitting never waits for git.
     """
@@ -28,6 +28,7 @@ class Jobs:
     def __init__(self, post: Post, failed: Callable[[Exception], object]) -> None:
         self._post, self._failed = post, failed
         self._lanes: dict[str, dict[Hashable, _Job]] = {}
+        self._threads: dict[str, threading.Thread] = {}
 
     def start(
         self,
@@ -57,15 +58,21 @@ class Jobs:
     def is_busy(self, lane: str | None = None) -> bool:
         return lane in self._lanes if lane else bool(self._lanes)
 
+    def join(self, lane: str) -> None:
+        """From any thread: wait for the job that is running."""
+        if (thread := self._threads.get(lane)) and thread.is_alive():
+            thread.join()
+
     def _next(self, lane: str) -> None:
         waiting = self._lanes[lane]
         if not waiting:
             del self._lanes[lane]
             return
         job = waiting.pop(next(iter(waiting)))
-        threading.Thread(
+        self._threads[lane] = thread = threading.Thread(
             target=lambda: self._post(partial(self._finish, lane, job())), name=lane, daemon=True
-        ).start()
+        )
+        thread.start()
 
     def _finish(self, lane: str, report: Callable[[], object]) -> None:
         self._next(lane)

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from textual.events import Key
 
-from garden_tui.errors import Refusal
+from garden_tui.errors import Refusal, as_refusal
 from garden_tui.progress import Cancelled
 from garden_tui.project import Project
 from garden_tui.store.change import Change
@@ -87,8 +87,8 @@ class Session:
     def guarded(self, function: Callable[[], object]) -> None:
         try:
             function()
-        except Refusal as refusal:
-            self.complain(refusal)
+        except (Refusal, OSError) as error:
+            self.complain(as_refusal(error))
 
     def say(self, text: str, style: str = "") -> None:
         self.footer.say(text, style)

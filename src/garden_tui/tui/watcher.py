@@ -1,8 +1,11 @@
 """Notices what other programs change, and says which topics that concerns."""
 
 import os
+import stat
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from types import SimpleNamespace
@@ -15,6 +18,9 @@ from garden_tui.project import Project
 from garden_tui.tui.panes.pane import Topic
 
 _QUIET_MS, _LONGEST_MS = 20, 100
+_RECHECK_MS, _FRESH_SECONDS = 250, 2
+_Stamp = tuple[float, int]
+"""When a file was saved, and its size."""
 
 
 class Watcher(threading.Thread):
@@ -50,11 +56,12 @@ class Watcher(threading.Thread):
         import watchfiles
 
         self.is_armed, watched = False, WatchList(self._project)
-        folders = watched.folders()
+        folders, fresh = watched.folders(), FreshFiles()
 
         def must_stop() -> bool:
             """The first call means that watching has begun. Earlier changes gave no event."""
             if not self.is_armed:
+                fresh.note(path for folder in folders for path in folder.iterdir())
                 self._changed(set(Topic))
                 self.is_armed = watched.folders() == folders
             return self._ended.is_set() or not self.is_armed
@@ -65,10 +72,15 @@ class Watcher(threading.Thread):
             debounce=_LONGEST_MS,
             step=_QUIET_MS,
             stop_event=SimpleNamespace(is_set=must_stop),
+            rust_timeout=_RECHECK_MS,
+            yield_on_timeout=True,
             recursive=False,
             ignore_permission_denied=True,
         ):
-            paths = {Path(name) for _, name in changes}
+            paths = {Path(name) for _, name in changes} | fresh.saved_again()
+            fresh.note(paths)
+            if not paths:
+                continue
             if topics := watched.topics(paths):
                 self._changed(topics)
             if topics and not all(map(_is_plain_file, paths)):
@@ -76,6 +88,37 @@ class Watcher(threading.Thread):
                 deleted = {Path(name) for kind, name in changes if kind.name == "deleted"}
                 if deleted & folders or watched.folders() != folders:
                     return
+
+
+class FreshFiles:
+    """Polling, as on WSL2, compares whole seconds, and so misses a second save within one."""
+
+    def __init__(self) -> None:
+        self._stamps: dict[Path, _Stamp] = {}
+
+    def note(self, paths: Iterable[Path]) -> None:
+        for path in paths:
+            if (stamp := _stamp(path)) and _is_fresh(stamp):
+                self._stamps[path] = stamp
+
+    def saved_again(self) -> set[Path]:
+        before = self._stamps
+        self._stamps = {path: stamp for path, stamp in before.items() if _is_fresh(stamp)}
+        saved = {path for path, stamp in before.items() if _stamp(path) != stamp}
+        for path in saved:
+            self._stamps.pop(path, None)
+        return saved
+
+
+def _stamp(path: Path) -> _Stamp | None:
+    with suppress(OSError):
+        if stat.S_ISREG((status := path.stat()).st_mode):
+            return status.st_mtime, status.st_size
+    return None
+
+
+def _is_fresh(stamp: _Stamp) -> bool:
+    return abs(time.time() - stamp[0]) < _FRESH_SECONDS
 
 
 class WatchList:
