@@ -54,7 +54,9 @@ def test_an_answer_comes_in_its_schema_and_its_tokens_are_counted(kind, served):
     assert [model.ask(QUESTION), model.ask(QUESTION)] == [Fruit("pear", 4)] * 2
     assert model.used == f"{kind}:small:7b: 20 tokens in and 10 out, in 2 requests"
     assert server.requests[0]["model"] == "small:7b"
-    assert {"Be brief.", "Name a fruit.", "seeds"} <= set(texts_in(server.requests[0]))
+    assert {"Be brief.", "seeds"} <= set(texts_in(server.requests[0]))
+    assert server.requests[0]["messages"][-1]["content"].startswith("Name a fruit.")
+    assert server.requests[0]["max_tokens"] == 16_000
     assert KEY in json.dumps(server.headers[0])
 
 
@@ -70,7 +72,7 @@ def test_the_first_request_is_announced_before_it_is_sent_and_secrets_are_masked
     assert preview.summary.startswith("one line (about ")
     assert preview.summary.endswith(server.url)
     assert "DB_PASSWORD=[secret] \ufffd" in preview.text
-    assert "DB_PASSWORD=[secret] \ufffd" in texts_in(server.requests[0])
+    assert "DB_PASSWORD=[secret] \ufffd" in server.requests[0]["messages"][-1]["content"]
 
 
 @pytest.mark.parametrize(
@@ -80,6 +82,8 @@ def test_the_first_request_is_announced_before_it_is_sent_and_secrets_are_masked
         (Raw(429, {"error": {"message": "slow down"}}), "rate limit.*slow down"),
         (Raw(404, {"error": "no small:7b"}), "no such model.*no small:7b"),
         (Raw(500, "\x1b[2Joops"), "request failed.*HTTP 500: \ufffd"),
+        (Raw(400, {"error": {"message": "prompt is too long: 9 > 8"}}), "context is full.*9 > 8"),
+        (Raw(400, {"error": "This model's maximum context length is 8"}), "context is full"),
         (Raw(200, "<html>"), "malformed reply"),
         (Raw(200, {"choices": []}), "malformed reply"),
         ("A pear!", "malformed reply"),
@@ -97,13 +101,63 @@ def test_json_in_a_code_fence_is_read(served):
     assert served(f"```json\n{PEAR}\n```")[0].ask(QUESTION) == Fruit("pear", 4)
 
 
-def test_an_answer_that_was_cut_off_is_still_counted(kind, served):
+def stopped(reason):
+    blocks = [{"type": "thinking", "thinking": "Hm."}, {"type": "text", "text": "{"}]
     usage = {"input_tokens": 10, "output_tokens": 5}
-    cut = Raw(200, {"content": [{"text": "{"}], "stop_reason": "max_tokens", "usage": usage})
-    model, _ = served(completion("{", "length") if kind == "openai" else cut)
-    with pytest.raises(ModelFailure, match="cut off"):
+    return Raw(200, {"content": blocks, "stop_reason": reason, "usage": usage})
+
+
+only_openai = pytest.mark.parametrize("kind", ["openai"], indirect=True)
+
+
+@pytest.mark.parametrize(
+    ("kind", "reply", "cap", "message"),
+    [
+        ("anthropic", stopped("max_tokens"), 5, "cut off at 5 tokens, thinking included"),
+        ("anthropic", stopped("model_context_window_exceeded"), 9, "context is full"),
+        ("anthropic", stopped("refusal"), 9, "declined to answer$"),
+        ("openai", completion("{", "length"), 5, "cut off at 5 tokens, thinking included"),
+        ("openai", completion("{", "length"), 9, "context is full"),
+        ("openai", completion("", "content_filter"), 9, "declined to answer$"),
+        ("openai", completion("", refusal="I cannot"), 9, "declined to answer: I cannot"),
+    ],
+    indirect=["kind"],
+)
+def test_an_unfinished_answer_says_why_and_is_still_counted(served, reply, cap, message):
+    model, server = served(reply, model_answer_tokens=cap)
+    with pytest.raises(ModelFailure, match=message):
         model.ask(QUESTION)
-    assert model.tokens_out == 5
+    assert (model.tokens_out, server.requests[0]["max_tokens"]) == (5, cap)
+
+
+@only_openai
+def test_a_local_model_is_shown_the_schema_and_may_think_aloud(served):
+    model, server = served(f"<think>A {{pear}}?</think>\n{PEAR}")
+    assert model.ask(QUESTION) == Fruit("pear", 4)
+    sent = "\n\n".join(message["content"] for message in server.requests[0]["messages"])
+    assert '"seeds"' in sent
+    assert sent == model.preview(QUESTION).text
+
+
+@only_openai
+def test_a_server_that_wants_the_caps_new_name_gets_it(served):
+    words = "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."
+    refusal = Raw(400, {"error": {"message": words}})
+    model, server = served(lambda sent: refusal if "max_tokens" in sent else completion(PEAR))
+    assert model.ask(QUESTION) == Fruit("pear", 4)
+    assert server.requests[1]["max_completion_tokens"] == 16_000
+
+
+@only_openai
+@pytest.mark.parametrize("word", ["pear ", "                pear\n", "достопримечательность "])
+def test_a_request_that_the_server_cut_is_told_from_one_that_was_cheap(served, word):
+    question = Question("", word * 3000, Fruit)
+    for counted in (3100, 0):
+        model, _ = served(completion(PEAR, tokens_in=counted), model_tokens=50_000)
+        assert model.ask(question).name == "pear"
+    model, _ = served(completion(PEAR, tokens_in=2050), model_tokens=50_000)
+    with pytest.raises(ModelFailure, match=r"read only 2,050 .*OLLAMA_CONTEXT_LENGTH"):
+        model.ask(question)
 
 
 def test_a_silent_server_times_out(served):

@@ -4,10 +4,10 @@ import json
 import threading
 
 import pytest
-from support.endpoint import Raw, ToolCall
+from support.endpoint import Raw, ToolCall, stopping
 from support.host import Host
 from support.models import configure
-from support.project import snapshot
+from support.project import snapshot, write_files
 
 from garden_tui.learning.model.answers import ModelAnswer
 from garden_tui.llm.model import Question, choose
@@ -69,6 +69,12 @@ def test_nothing_else_of_the_project_is_sent_obeyed_or_recorded(ask, project, ho
     assert not list(home.rglob("*.jsonl"))
 
 
+def test_verbose_output_is_read(ask, home):
+    verbose = '{"verbose": true}'
+    write_files(home, {".claude/settings.json": verbose, ".claude.json": verbose})
+    assert ask([PEAR]).stdout.startswith("Fruit(name='pear') claude: 10 tokens in")
+
+
 def error(status, kind):
     body = {"type": "error", "error": {"type": kind, "message": kind}}
     return Raw(status, body, {"retry-after": "0"})
@@ -80,7 +86,10 @@ def error(status, kind):
         (error(401, "authentication_error"), "the key was refused; check Claude Code's sign-in"),
         (error(429, "rate_limit_error"), "the rate limit or quota was reached"),
         ("A pear!", "malformed reply"),
-        (ToolCall("StructuredOutput", {"name": 1}), "malformed reply"),
+        (ToolCall("StructuredOutput", {"name": 1}), "Failed to provide valid structured output"),
+        (stopping("refusal"), "the model declined to answer"),
+        (stopping("model_context_window_exceeded"), "the model's context is full"),
+        (error(400, "prompt is too long: 9 tokens > 8 maximum"), "the model's context is full"),
     ],
 )
 def test_a_failure_names_its_cause(ask, reply, message):

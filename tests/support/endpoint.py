@@ -25,6 +25,11 @@ class Raw:
     headers: dict = field(default_factory=dict)
 
 
+def stopping(reason):
+    """A streamed answer that ends early."""
+    return _streamed(_message("{", "any") | {"stop_reason": reason})
+
+
 def texts_in(value):
     """Every string in a request, or in a part of one."""
     if isinstance(value, str):

@@ -10,9 +10,10 @@ def configure(home, **settings):
     write_files(home, {".config/garden-tui/config.yaml": json.dumps(settings)})
 
 
-def completion(answer, finish_reason="stop"):
+def completion(answer, finish_reason="stop", refusal=None, tokens_in=INPUT_TOKENS):
     """A reply in OpenAI's protocol. The answer is text, or a value to send as JSON."""
     text = answer if isinstance(answer, str) else json.dumps(answer)
-    choice = {"message": {"role": "assistant", "content": text}, "finish_reason": finish_reason}
-    usage = {"prompt_tokens": INPUT_TOKENS, "completion_tokens": OUTPUT_TOKENS}
+    message = {"role": "assistant", "content": text, "refusal": refusal}
+    choice = {"message": message, "finish_reason": finish_reason}
+    usage = {"prompt_tokens": tokens_in, "completion_tokens": OUTPUT_TOKENS}
     return Raw(200, {"choices": [choice], "usage": usage})

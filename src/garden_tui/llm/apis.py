@@ -3,19 +3,23 @@
 import importlib
 import os
 import re
-from collections.abc import Iterator
+import string
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any
 
 import msgspec
 
 from garden_tui.llm.protocol import (
-    MAX_ANSWER_TOKENS,
     Connection,
     ModelFailure,
     Reply,
     Request,
+    cut_off,
+    declined,
+    full_context,
     refused,
     timed_out,
 )
@@ -26,6 +30,10 @@ _ANTHROPIC_KEY = "ANTHROPIC_API_KEY"
 
 _OPENAI_KEY = "OPENAI_API_KEY"
 _OPENAI = "https://api.openai.com/v1"
+
+_WORD = re.compile(rf"[^\s{re.escape(string.punctuation)}]+")
+_LEAST_KEPT = 1024
+"""Half of Ollama's smallest default context. A lower count is not taken as a sign of cutting."""
 
 
 def _load_sdk(package: str) -> Any:
@@ -101,17 +109,22 @@ class AnthropicApi:
                 model=self.connection.name,
                 system=request.instructions,
                 messages=[{"role": "user", "content": request.prompt}],
-                max_tokens=MAX_ANSWER_TOKENS,
+                max_tokens=self.connection.answer_tokens,
                 output_config={"format": shape},
             )
         message = msgspec.json.decode(response.http_response.content, type=_AnthropicMessage)
         text, usage = "".join(block.text for block in message.content), message.usage
-        is_cut_off = message.stop_reason == "max_tokens"
-        return Reply(text, usage.input_tokens, usage.output_tokens, is_cut_off)
+        failure = {
+            "refusal": declined(),
+            "max_tokens": cut_off(self.connection),
+            "model_context_window_exceeded": full_context(),
+        }.get(message.stop_reason or "")
+        return Reply(text, usage.input_tokens, usage.output_tokens, failure)
 
 
 class _ChatMessage(msgspec.Struct):
     content: str | None = None
+    refusal: str | None = None
 
 
 class _Choice(msgspec.Struct):
@@ -146,16 +159,52 @@ class OpenAiApi:
         options = _client_options(self.destination, key or "none", self.connection)
         shape = {"name": "answer", "schema": request.schema}
         with _explained(openai, self.connection, _OPENAI_KEY), openai.OpenAI(**options) as client:
-            response = client.chat.completions.with_raw_response.create(
+            create = partial(
+                client.chat.completions.with_raw_response.create,
                 model=self.connection.name,
                 messages=[
                     {"role": "system", "content": request.instructions},
-                    {"role": "user", "content": request.prompt},
+                    # A local server holds the model to `response_format`, but does not show it.
+                    {"role": "user", "content": request.prompt_with_schema},
                 ],
-                max_completion_tokens=MAX_ANSWER_TOKENS,
                 response_format={"type": "json_schema", "json_schema": shape},
             )
+            response = self._capped(create, openai)
         completion = msgspec.json.decode(response.http_response.content, type=_Completion)
         choice, usage = completion.choices[0], completion.usage or _ChatUsage()
-        text, is_cut_off = choice.message.content or "", choice.finish_reason == "length"
-        return Reply(text, usage.prompt_tokens, usage.completion_tokens, is_cut_off)
+        failure = _cut_request(request, usage) or self._unfinished(choice, usage)
+        text = _after_thinking(choice.message.content or "")
+        return Reply(text, usage.prompt_tokens, usage.completion_tokens, failure)
+
+    def _capped(self, create: Callable[..., Any], openai: Any) -> Any:
+        """Ollama knows only the cap's old name. OpenAI's models, at any address, want the new."""
+        if self.destination != _OPENAI:
+            try:
+                return create(max_tokens=self.connection.answer_tokens)
+            except openai.BadRequestError as error:
+                if "max_completion_tokens" not in _server_words(error.body):
+                    raise
+        return create(max_completion_tokens=self.connection.answer_tokens)
+
+    def _unfinished(self, choice: _Choice, usage: _ChatUsage) -> ModelFailure | None:
+        if choice.message.refusal or choice.finish_reason == "content_filter":
+            return declined(choice.message.refusal or "")
+        if choice.finish_reason != "length":
+            return None
+        is_under_cap = 0 < usage.completion_tokens < self.connection.answer_tokens
+        return full_context() if is_under_cap else cut_off(self.connection)
+
+
+def _cut_request(request: Request, usage: _ChatUsage) -> ModelFailure | None:
+    """Ollama drops what does not fit, and only its count shows it: fewer tokens than words."""
+    if not _LEAST_KEPT <= usage.prompt_tokens < len(_WORD.findall(request.text)):
+        return None
+    return ModelFailure(
+        f"the server read only {usage.prompt_tokens:,} of about {request.tokens:,} tokens; give "
+        "the model a larger context (in Ollama, OLLAMA_CONTEXT_LENGTH), or lower `model_tokens`"
+    )
+
+
+def _after_thinking(text: str) -> str:
+    """Some servers leave the model's thinking in front of its answer."""
+    return text.partition("</think>")[2] if text.lstrip().startswith("<think>") else text

@@ -12,7 +12,15 @@ import msgspec
 
 from garden_tui.errors import Refusal
 from garden_tui.host.program import find_claude
-from garden_tui.llm.protocol import Connection, ModelFailure, Reply, Request, refused, timed_out
+from garden_tui.llm.protocol import (
+    Connection,
+    ModelFailure,
+    Reply,
+    Request,
+    declined,
+    refused,
+    timed_out,
+)
 
 _OPTIONS = (
     "--print",
@@ -37,8 +45,14 @@ class _ProgramUsage(msgspec.Struct, frozen=True):
     output_tokens: int = 0
 
 
+class _ProgramEvent(msgspec.Struct):
+    type: str = ""
+
+
 class _Result(msgspec.Struct):
     is_error: bool
+    stop_reason: str | None = None
+    errors: list[str] = []
     result: str = ""
     api_error_status: int | None = None
     structured_output: Any = None
@@ -55,16 +69,14 @@ class ClaudeProgram:
 
     def send(self, request: Request) -> Reply:
         done = self._run(request)
-        if not done.stdout.startswith(b"{"):
+        if not done.stdout.startswith((b"{", b"[")):
             words = (done.stderr or done.stdout).decode(errors="replace")
             raise ModelFailure(f"Claude Code ended with status {done.returncode}: {words}")
-        result = msgspec.json.decode(done.stdout, type=_Result)
-        if result.is_error and result.result:
-            raise refused(result.api_error_status, result.result, "Claude Code's sign-in")
+        result = _result_in(done.stdout)
         usage = result.usage
         cached = usage.cache_creation_input_tokens + usage.cache_read_input_tokens
         answer = json.dumps(result.structured_output)
-        return Reply(answer, usage.input_tokens + cached, usage.output_tokens)
+        return Reply(answer, usage.input_tokens + cached, usage.output_tokens, _failure(result))
 
     def _run(self, request: Request) -> subprocess.CompletedProcess[bytes]:
         try:
@@ -93,3 +105,22 @@ class ClaudeProgram:
                 raise timed_out(self.connection) from error
             except OSError as error:
                 raise ModelFailure(f"{program} does not start: {error.strerror}") from error
+
+
+def _result_in(output: bytes) -> _Result:
+    """With `verbose` in the user's settings, it is one in a list of all the session's events."""
+    if output.startswith(b"{"):
+        return msgspec.json.decode(output, type=_Result)
+    for event in reversed(msgspec.json.decode(output, type=list[msgspec.Raw])):
+        if msgspec.json.decode(event, type=_ProgramEvent).type == "result":
+            return msgspec.json.decode(event, type=_Result)
+    raise ModelFailure("Claude Code ended without a result")
+
+
+def _failure(result: _Result) -> ModelFailure | None:
+    if result.stop_reason == "refusal":
+        return declined()
+    if not result.is_error:
+        return None
+    words = result.result or "; ".join(result.errors) or "Claude Code gave no cause"
+    return refused(result.api_error_status, words, "Claude Code's sign-in")

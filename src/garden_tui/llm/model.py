@@ -11,7 +11,7 @@ import msgspec
 from garden_tui.errors import Refusal
 from garden_tui.llm.apis import AnthropicApi, OpenAiApi
 from garden_tui.llm.claude_program import ClaudeProgram
-from garden_tui.llm.protocol import MAX_ANSWER_TOKENS, Backend, Connection, ModelFailure, Request
+from garden_tui.llm.protocol import Backend, Connection, ModelFailure, Request
 from garden_tui.project import Project
 from garden_tui.text.secrets import mask
 from garden_tui.text.wording import count, printable, shorten
@@ -103,9 +103,8 @@ class Model:
         reply = self.backend.send(request)
         self.tokens_in += reply.tokens_in
         self.tokens_out += reply.tokens_out
-        if reply.is_cut_off:
-            limit = f"{MAX_ANSWER_TOKENS:,} tokens, or where the model's context ends"
-            raise ModelFailure(f"the answer was cut off at {limit}")
+        if reply.failure:
+            raise reply.failure
         fenced = _FENCED.fullmatch(reply.text)  # from a server that does not enforce the schema
         return fenced[1] if fenced else reply.text
 
@@ -131,9 +130,12 @@ def choose(
         raise Refusal(f"`{shorten(label, 60)}` names no model; choose {_CHOICES}")
     if config.model_timeout <= 0:
         raise Refusal("`model_timeout` must be a number of seconds above 0")
+    if config.model_answer_tokens <= 0:
+        raise Refusal("`model_answer_tokens` must be a number above 0")
     # `model_url` is for the configured back end only: another's key must not be sent there.
     url = config.model_url if config.model.partition(":")[0] in (kind, "", "none") else ""
-    backend = _BACKENDS[kind](Connection(name, url, config.model_timeout))
+    connection = Connection(name, url, config.model_timeout, config.model_answer_tokens)
+    backend = _BACKENDS[kind](connection)
     return Model(label, backend, config.model_tokens, announce)
 
 

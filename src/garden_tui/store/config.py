@@ -32,6 +32,8 @@ class Config:
     model_url: str = ""
     model_tokens: int = 12_000
     """The most that one request may carry."""
+    model_answer_tokens: int = 16_000
+    """The most tokens in one answer, the model's thinking included."""
     model_timeout: int = 120
 
 

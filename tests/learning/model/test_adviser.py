@@ -1,6 +1,5 @@
 """A scripted model in the real reflector, over a real history."""
 
-import json
 from dataclasses import replace
 
 import pytest
@@ -146,7 +145,6 @@ def test_every_request_keeps_to_the_budget(project, home, fix, budget):
     assert run.reflection.notes == ()
     sizes = [
         estimate_tokens("".join(m["content"] for m in request["messages"]))
-        + estimate_tokens(json.dumps(request["response_format"]["json_schema"]["schema"]))
         for request in run.requests
     ]
     assert budget * 0.8 < max(sizes) <= budget
@@ -175,7 +173,7 @@ def test_the_preview_is_what_is_then_sent_and_sends_nothing(project, home, fix):
     assert server.requests == []
     assert preview.contents.startswith("2 commits with messages and diffs, 1 entry")
     instructions, prompt = Run(project, home, lesson(fix)).requests[0]["messages"]
-    assert preview.text.startswith(f"{instructions['content']}\n\n{prompt['content']}\n\n")
+    assert preview.text == f"{instructions['content']}\n\n{prompt['content']}"
 
 
 def test_a_lesson_ranks_higher_with_more_quoted_commits_up_to_a_limit(project, home, fix):
