@@ -241,3 +241,21 @@ commands = st.lists(st.sampled_from(PIECES), max_size=5).map(" ".join)
 def test_a_cure_always_names_two_different_commands(failed, worked):
     cure = cure_in(Retry(Moment("", "", ""), failed, NOT_FOUND, True, worked, ""))
     assert cure is None or "" != cure.wrong != cure.right != ""
+
+
+@pytest.mark.parametrize(
+    ("prompt", "kind", "expected"),
+    [
+        ("no, use uv, not pip", "human", ["Use uv, not pip"]),
+        (
+            [{"type": "image"}, {"type": "text", "text": "use uv, not pip"}],
+            "human",
+            ["Use uv, not pip"],
+        ),
+        ("no, use uv, not pip", "task-notification", []),
+    ],
+)
+def test_what_a_person_types_in_mid_turn_counts(session, rules, prompt, kind, expected):
+    typed = {"type": "queued_command", "prompt": prompt, "origin": {"kind": kind}}
+    session().runs("pip install requests").row("attachment", "", attachment=typed)
+    assert rules() == expected

@@ -41,6 +41,12 @@ class _Origin(msgspec.Struct, frozen=True):
     kind: str = ""
 
 
+class _Attachment(msgspec.Struct, frozen=True):
+    type: str = ""
+    prompt: str | list[Block] = ""
+    origin: _Origin | None = None
+
+
 class TranscriptRow(msgspec.Struct, frozen=True, rename="camel"):
     type: str
     uuid: str = ""
@@ -48,6 +54,7 @@ class TranscriptRow(msgspec.Struct, frozen=True, rename="camel"):
     cwd: str = ""
     message: _Turn = _Turn()
     origin: _Origin | None = None
+    attachment: _Attachment = _Attachment()
     user_feedback: str | None = None
     tool_denial_by_person: bool = False
 
@@ -83,6 +90,9 @@ def read_rows(path: Path, holding: bytes = b"") -> Iterator[TranscriptRow]:
             continue
         if row.type in ("user", "assistant"):  # the other types repeat the same words
             yield row
+        elif (typed := row.attachment).type == "queued_command":  # typed while the model worked
+            turn = _Turn(typed.prompt)
+            yield msgspec.structs.replace(row, type="user", message=turn, origin=typed.origin)
 
 
 def _lines(path: Path) -> Iterator[bytes]:
