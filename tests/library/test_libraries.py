@@ -100,3 +100,16 @@ def test_a_real_marketplace_is_a_library(project, tmp_path):
     assert len(project.json("library", "list", "market")) > 150
     project.write({"Cargo.toml": "[package]\n"})
     assert any("rust" in item["text"] for item in project.json("suggest"))
+
+
+def test_a_librarys_fixtures_are_not_its_agents_but_its_testers_are(project, team):
+    offered = ["agents/tests", "categories/testing", "plugins/testing/agents"]
+    others = ["tests/agents", "agents/fixtures", "tools/testdata/agents", "node_modules/x/agents"]
+    folders = enumerate(offered + others)
+    team.write({f"{folder}/a.md": agent_text(f"a{number}") for number, folder in folders})
+    project.run("library", "add", team.root)
+    assert [agent["name"] for agent in project.json("library", "list", "team")] == [
+        "a0",
+        "a1",
+        "a2",
+    ]

@@ -28,13 +28,30 @@ MANIFESTS = [
     ("pom.xml", POM.format(SPRING), "java spring"),
     ("pom.xml", POM.format(f"<!-- {SPRING} -->"), "java"),
     ("build.gradle.kts", '// id("org.springframework.boot")\n', "java"),
+    ("build.gradle", "api 'org.springframework.data:spring-data-jpa'", "java spring"),
+    ("gradle/libs.versions.toml", '[plugins]\nb.id = "org.springframework.boot"', "java spring"),
+    ("gradle/libs.versions.toml", '[libraries]\nweb = "org.springframework:web:6"', "java spring"),
+    ("gradle/libs.versions.toml", '[versions]\nspring = "6"', "java"),
+    ("pom.xml", POM.format(f"<name>S&oslash;ren</name>{SPRING}"), "java spring"),
+    ("pom.xml", POM.format(SPRING.replace("dependency", "exclusion")), "java"),
+    ("Cargo.toml", "[target.'cfg(unix)'.dependencies.tokio]\nversion = '1'", "rust tokio"),
+    ("Cargo.toml", '[dependencies]\nrt = {\n  package = "tokio",\n}\n', "rust tokio"),
+    ("go.mod", 'module "x"\nrequire(\n\t"github.com/gin-gonic/gin" v1.9.0\n)', "go gin"),
+    ("go.mod", "module x\nexclude (\n\tgithub.com/gin-gonic/gin v1.9.0\n)\n", "go"),
+    ("shop.gemspec", "s.add_dependency(%q<rails>.freeze, ['>= 7'])\n", "ruby rails"),
+    ("package.json", '{"optionalDependencies": {"express": "5"}}', "node express"),
+    ("pyproject.toml", '[tool.hatch.envs.web]\ndependencies = ["flask"]', "python flask"),
+    ("requirements.txt", "django --hash=sha256:00\n", "python django"),
+    ("setup.py", "a: list = ['flask']\nsetup(install_requires=a + b, x='\\d')", "python flask"),
+    ("setup.cfg", "[options]\ninstall_requires = six; django", "python django"),
+    ("setup.cfg", "[options.extras_require]\nweb =\n  flask", "python flask"),
 ]
 
 
 @pytest.mark.parametrize(("name", "text", "techs"), MANIFESTS)
 def test_a_manifest_shows_its_technologies(project, name, text, techs):
     expected = [{"tech": tech, "file": name} for tech in techs.split()]
-    for saved in (text, "\ufeff" + text.replace("\n", "\r\n")):
+    for saved in (text, "\ufeff" + text.replace("\n", "\r\n"), text.encode("utf-16")):
         project.write({name: saved})
         assert project.json("stack") == expected
 
@@ -62,3 +79,11 @@ def test_a_broken_manifest_is_a_warning_with_its_line(project, name, text):
     result = project.run("stack", "--json")
     assert json.loads(result.stdout) == [{"tech": "go", "file": "go.mod"}]
     assert f"warning: {name}:2: " in result.stderr
+
+
+@pytest.mark.parametrize("encoding", ["ISO-8859-1", "GBK", "UTF-16"])
+def test_a_manifest_may_declare_its_encoding(project, encoding):
+    pom = f'<?xml version="1.0" encoding="{encoding}"?>' + POM.format(f"<a>café</a>{SPRING}")
+    setup = f"# coding: {encoding}\nsetup(author='José M', install_requires=['flask'])"
+    project.write({"pom.xml": pom.encode(encoding), "setup.py": setup.encode(encoding)})
+    assert [row["tech"] for row in project.json("stack")] == ["java", "spring", "python", "flask"]

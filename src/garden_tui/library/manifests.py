@@ -2,20 +2,26 @@
 
 import ast
 import configparser
+import json
 import re
-import tomllib
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 from xml.etree import ElementTree
 
+import tomli  # reads TOML 1.1, as Cargo and uv do
+
 from garden_tui.errors import BadText
 from garden_tui.text import json_edit
+from garden_tui.text.lines import lines_of
 
-_REQUIREMENT = re.compile(r"\s*([A-Za-z0-9][\w.-]*)\s*($|[\[(<>=!~;@#\\])")
+_REQUIREMENT = re.compile(r"\s*([A-Za-z0-9][\w.-]*)\s*($|[\[(<>=!~;@#\\]|--)")
 _RUBY_BLOCK_COMMENT = re.compile(r"^=begin\b.*?(^=end\b|\Z)|^__END__$.*", re.M | re.S)
 _GEM = re.compile(
-    r"""^[ \t]*(?:gem|\w+\.add_\w*dependency|\w+\.name[ \t]*=)[ \t]*(?:\(\s*)?["']([\w.-]+)""", re.M
+    r"""^[ \t]*(?:gem|\w+\.add_\w*dependency|\w+\.name[ \t]*=)[ \t]*(?:\(\s*)?"""
+    r"""(?:["']|%[qQ]\W)([\w.-]+)""",
+    re.M,
 )
 _STRING_OR_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|//[^\n]*|/\*.*?(?:\*/|\Z)""", re.S)
 
@@ -27,8 +33,10 @@ class ManifestKind:
     """Matches the end of the file's path."""
     read: Callable[[str], Iterable[str]]
 
-    def packages(self, text: str) -> set[str]:
+    def packages(self, data: bytes) -> set[str]:
         """Lower-case. Raises `BadText` for a manifest that its own tools would refuse."""
+        # Packages have ASCII names, so nothing is lost with a letter of an older encoding.
+        text = "\n".join([*lines_of(data.decode(json.detect_encoding(data), "replace")), ""])
         try:
             return {name.lower().replace("_", "-") for name in self.read(text)}
         except (ValueError, SyntaxError, RecursionError, configparser.Error) as error:
@@ -69,7 +77,7 @@ def _json(paths: str) -> Callable[[str], Iterable[str]]:
 
 
 def _toml(paths: str) -> Callable[[str], Iterable[str]]:
-    return lambda text: _required(_names(tomllib.loads(text), paths))
+    return lambda text: _required(_names(tomli.loads(text), paths))
 
 
 def _required(lines: Iterable[str]) -> Iterator[str]:
@@ -78,12 +86,22 @@ def _required(lines: Iterable[str]) -> Iterator[str]:
 
 def _setup_py(text: str) -> Iterator[str]:
     """Parsed, never run. A list that is first given a name is followed to it."""
-    nodes = list(ast.walk(ast.parse(text)))
-    named = {ast.unparse(n.targets[0]): n.value for n in nodes if isinstance(n, ast.Assign)}
+    with warnings.catch_warnings(action="ignore"):  # such as for a stray backslash
+        nodes = list(ast.walk(ast.parse(text)))
+    named: dict[str, ast.AST] = {
+        ast.unparse(n.targets[0]): n.value for n in nodes if isinstance(n, ast.Assign)
+    }
+    named |= {ast.unparse(n.target): n for n in nodes if isinstance(n, ast.AnnAssign)}
     for node in nodes:
         if isinstance(node, ast.keyword) and node.arg in ("install_requires", "extras_require"):
-            value = named.get(ast.unparse(node.value), node.value)
-            lists = (n for n in ast.walk(value) if isinstance(n, ast.List | ast.Tuple))
+            names = {n.id for n in ast.walk(node.value) if isinstance(n, ast.Name)}
+            values = [node.value, *(named[name] for name in names & named.keys())]
+            lists = (
+                n
+                for value in values
+                for n in ast.walk(value)
+                if isinstance(n, ast.List | ast.Tuple)
+            )
             items = (item for found in lists for item in found.elts)
             yield from _required(str(i.value) for i in items if isinstance(i, ast.Constant))
 
@@ -91,7 +109,10 @@ def _setup_py(text: str) -> Iterator[str]:
 def _setup_cfg(text: str) -> Iterator[str]:
     parser = configparser.ConfigParser(interpolation=None, strict=False)
     parser.read_string(text)
-    return _required(parser.get("options", "install_requires", fallback="").splitlines())
+    sections = {name: dict(section) for name, section in parser.items()}
+    lists = [*_names(sections, "options.install_requires options.install-requires")]
+    lists += sections.get("options.extras_require", {}).values()
+    return _required(re.split(r"[\n;]", "\n".join(lists)))
 
 
 def _gems(text: str) -> list[str]:
@@ -99,33 +120,59 @@ def _gems(text: str) -> list[str]:
     return _GEM.findall(_RUBY_BLOCK_COMMENT.sub("", text))
 
 
-def _go_modules(text: str) -> list[str]:
-    if not re.search(r"^[^\S\n]*module\s", text, re.M):
+def _go_modules(text: str) -> Iterator[str]:
+    if not re.search(r"^[ \t]*module\b", text, re.M):
         raise BadText("no `module` line")
-    return re.findall(
-        r"^[ \t]*(?:require[ \t]+)?(\w\S+)[ \t]+v\S++(?![^\n]*indirect)\s", text, re.M
-    )
+    block: list[str] = []
+    for line in text.splitlines():
+        code, _, comment = line.partition("//")
+        match [*block, *re.findall(r'[()]|[^\s()"]+', code)]:
+            case [verb, "("]:
+                block = [verb]
+            case [_, ")"]:
+                block = []
+            case ["require", module, _] if not comment.strip().startswith("indirect"):
+                yield module
 
 
-def _maven_groups(text: str) -> list[str]:
-    root = ElementTree.fromstring(text)
-    return [(element.text or "").strip() for element in root.iterfind(".//{*}groupId")]
+def _maven_groups(text: str) -> Iterator[str]:
+    root = ElementTree.fromstring(re.sub(r"&\w+;", "", text))  # Maven knows HTML's entities
+    excluded = set(root.iterfind(".//{*}exclusion/{*}groupId"))
+    groups = (group for group in root.iterfind(".//{*}groupId") if group not in excluded)
+    return _organisations((group.text or "").strip() for group in groups)
 
 
-def _gradle_groups(text: str) -> list[str]:
+def _gradle_groups(text: str) -> Iterator[str]:
     code = _STRING_OR_COMMENT.sub(lambda found: found[1] or "", text)
-    return re.findall(r"""["']([\w-]+(?:\.[\w-]+)+)["':]""", code)
+    return _organisations(re.findall(r"""["']([\w-]+(?:\.[\w-]+)+)["':]""", code))
+
+
+def _gradle_catalogue(text: str) -> Iterator[str]:
+    names = _names(tomli.loads(text), _CATALOGUE)
+    return _organisations(name.partition(":")[0] for name in names)
+
+
+def _organisations(groups: Iterable[str]) -> Iterator[str]:
+    """`org.springframework.cloud` is from `org.springframework`."""
+    return (".".join(group.split(".")[:2]) for group in groups)
 
 
 _PYPROJECT = """project.name project.dependencies project.optional-dependencies.*
     dependency-groups.* tool.uv.dev-dependencies tool.pdm.dev-dependencies.*
-    tool.poetry.dependencies tool.poetry.dev-dependencies tool.poetry.group.*.dependencies"""
+    tool.poetry.dependencies tool.poetry.dev-dependencies tool.poetry.group.*.dependencies
+    tool.hatch.envs.*.dependencies tool.flit.metadata.requires tool.pixi.dependencies
+    tool.pixi.pypi-dependencies"""
+_CARGO = """dependencies workspace.dependencies target.*.dependencies dependencies.*.package
+    workspace.dependencies.*.package target.*.dependencies.*.package"""
+_CATALOGUE = "libraries.*.module libraries.*.group libraries.* plugins.*.id plugins.*"
 _KINDS = (
     ManifestKind("ruby", r"Gemfile|gems\.rb|[^/]+\.gemspec", _gems),
     ManifestKind(
-        "node", r"package\.json", _json("name dependencies devDependencies peerDependencies")
+        "node",
+        r"package\.json",
+        _json("name dependencies devDependencies peerDependencies optionalDependencies"),
     ),
-    ManifestKind("typescript", r"tsconfig(?:\.\w+)?\.json", lambda text: ()),
+    ManifestKind("typescript", r"tsconfig(?:\.[\w.-]+)?\.json", lambda text: ()),
     ManifestKind("python", r"pyproject\.toml", _toml(_PYPROJECT)),
     ManifestKind("python", r"Pipfile", _toml("packages dev-packages")),
     ManifestKind(
@@ -136,9 +183,10 @@ _KINDS = (
     ManifestKind("python", r"setup\.py", _setup_py),
     ManifestKind("python", r"setup\.cfg", _setup_cfg),
     ManifestKind("go", r"go\.mod", _go_modules),
-    ManifestKind("rust", r"Cargo\.toml", _toml("dependencies workspace.dependencies")),
+    ManifestKind("rust", r"Cargo\.toml", _toml(_CARGO)),
     ManifestKind("java", r"pom\.xml", _maven_groups),
     ManifestKind("java", r"build\.gradle(?:\.kts)?", _gradle_groups),
+    ManifestKind("java", r"gradle/[\w-]+\.versions\.toml", _gradle_catalogue),
     ManifestKind("php", r"composer\.json", _json("require require-dev")),
 )
 _ANY_KIND = re.compile(rf"(?:^|/)(?:{'|'.join(f'({kind.pattern})' for kind in _KINDS)})$")

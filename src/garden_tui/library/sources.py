@@ -7,10 +7,12 @@ import shutil
 import tempfile
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 
 from garden_tui import seed
 from garden_tui.errors import BadFile, BadText, Refusal
+from garden_tui.git import roles
 from garden_tui.git.process import Git
 from garden_tui.host import folders
 from garden_tui.host.agents import agent as agents
@@ -23,7 +25,8 @@ from garden_tui.text import frontmatter, lines
 from garden_tui.text.secrets import mask
 from garden_tui.text.wording import count, slug
 
-_NOT_AGENTS = {"commands", "skills", "output-styles", ".git"}
+_NOT_AGENTS = {"commands", "skills", "output-styles", ".git", "node_modules", *roles.FIXTURES}
+_TEST_FOLDERS = {"test", "tests", "__tests__"}  # not `testing`, which is a topic for agents
 
 _FILE_NAME = "libraries.json"
 _BUILT_IN = (seed.LIBRARY, seed.CORE)
@@ -129,13 +132,19 @@ def refresh(project: Project, fetch: bool = True) -> list[str]:
 def agent_paths(folder: Path) -> list[Path]:
     """Links are not followed, so a clone cannot offer a file from elsewhere."""
     found = (path for path, cause in folders.scan(folder, is_plugin=True) if not cause)
-    return [path for path in found if _NOT_AGENTS.isdisjoint(path.relative_to(folder).parts)]
+    return [path for path in found if _is_offered(path.relative_to(folder).parts)]
 
 
 def read_agent(library: str, path: Path) -> LibraryAgent | None:
     """None for a file that the host would not load as a user's agent."""
     found = agents.loadable(files.read_if_possible(path, files.MAX_AGENT_BYTES), path)
     return LibraryAgent(library, found) if found else None
+
+
+def _is_offered(parts: tuple[str, ...]) -> bool:
+    """Inside `agents/`, a folder named `tests` is a topic too."""
+    above = takewhile(lambda part: part != "agents", parts)
+    return _NOT_AGENTS.isdisjoint(parts) and _TEST_FOLDERS.isdisjoint(above)
 
 
 def _added(project: Project) -> dict[str, str]:

@@ -11,7 +11,7 @@ from garden_tui.git.checkout import working_files
 from garden_tui.library import manifests
 from garden_tui.project import Project
 from garden_tui.store import files
-from garden_tui.text.lines import lines_of
+from garden_tui.text.lines import encode
 
 _MAX_MANIFESTS = 400
 
@@ -31,7 +31,7 @@ _MARKERS: dict[str, dict[str, str]] = {
     "python": {"django": "django", "fastapi": "fastapi", "flask": "flask"},
     "go": {"gin": "github.com/gin-gonic/gin"},
     "rust": {"tokio": "tokio"},
-    "java": {"spring": "org.springframework org.springframework.boot"},
+    "java": {"spring": "org.springframework"},
     "php": {"laravel": "laravel/framework"},
 }
 _KNOWN = {*_MARKERS, *(tech for markers in _MARKERS.values() for tech in markers)}
@@ -101,6 +101,6 @@ def _is_own(path: str) -> bool:
 def _techs(path: Path, kind: manifests.ManifestKind) -> list[str]:
     if (text := files.read(path)) is None:
         return []
-    packages = kind.packages("\n".join([*lines_of(text), ""]))
+    packages = kind.packages(encode(text))
     markers = _MARKERS.get(kind.language, {})
     return [kind.language, *(t for t, names in markers.items() if packages & set(names.split()))]
