@@ -37,10 +37,10 @@ def offered(project, folder="."):
     ("words", "files"),
     [
         (["a"], {AGENT, SHARED}),
-        (["a", "--local"], {LOCAL}),
+        (["a", "--local"], {LOCAL, ".git/info/exclude"}),
         (["u"], {"~/.claude/agents/u.md", "~/.claude/settings.json"}),
-        (["u", "--local"], {LOCAL}),
-        (["kit:p"], {LOCAL}),
+        (["u", "--local"], {LOCAL, ".git/info/exclude"}),
+        (["kit:p"], {LOCAL, ".git/info/exclude"}),
     ],
 )
 def test_each_switch_reaches_as_far_as_its_agent(garden, home, words, files):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from garden_tui.doctor import guard, health
+from garden_tui.doctor import guard, health, instructions
 from garden_tui.doctor.stale import references
 from garden_tui.errors import BadFile, Refusal
 from garden_tui.experts.discovery import find_experts
@@ -33,6 +33,7 @@ def examine(project: Project) -> list[Finding]:
     found = [
         *faults.findings(load_roster(project)),
         *health.check(experts, budget, _skills(project)),
+        *instructions.misplaced_imports(project),
         *split.several_domains(experts),
         *interrupted_writes(project),
         *(Finding("error", "bad-config", f.path, f.line, f.cause) for f in project.config_faults()),

@@ -13,12 +13,14 @@ from garden_tui.experts.formats import markdown_reader, yaml_reader
 from garden_tui.experts.formats.markdown_reader import expertise_heading
 from garden_tui.experts.model import Document, Expert, ExpertKind
 from garden_tui.findings import Finding
+from garden_tui.host.instructions import placement
 from garden_tui.places import EXPERTISE_FILE, MAX_FOLDERS, Places, is_instructions
 from garden_tui.project import Project
 from garden_tui.store import files
 from garden_tui.text.lines import BOM
 
 INSTRUCTION_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md")
+_LINKED = ("CLAUDE.md", "AGENTS.md")
 NOT_OURS = {"node_modules", "worktrees", ".git", ".cache"}
 
 READERS: dict[ExpertKind, Callable[[Path, str], Document]] = {
@@ -42,6 +44,7 @@ def find_experts(project: Project) -> list[Expert]:
 
     folders = [f for f in places.project_folders if f.is_relative_to(places.root)] or [places.root]
     paths = [path for folder in reversed(folders) for path in _candidates(folder, places)]
+    paths = [placement.past_stub(project, p) if p.name in _LINKED else p for p in paths]
     return [loaded(expert) for expert in assemble(_once_each(paths), places.root, read)]
 
 
@@ -104,7 +107,7 @@ def _once_each(paths: Iterable[Path]) -> list[Path]:
     """`CLAUDE.md` is often a link to `AGENTS.md`; that is one file, under its first name."""
     first_names: dict[str, Path] = {}
     for path in paths:
-        is_linkable = path.name in ("CLAUDE.md", "AGENTS.md", EXPERTISE_FILE)
+        is_linkable = path.name in (*_LINKED, EXPERTISE_FILE)
         first_names.setdefault(os.path.realpath(path) if is_linkable else str(path), path)
     return list(first_names.values())
 

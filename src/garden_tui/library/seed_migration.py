@@ -60,7 +60,7 @@ def _is_old(plugin: Plugin) -> bool:
 def _carry_over(project: Project, draft: Draft, agent: Agent, successor: str) -> None:
     """Its deny rules, and the priority and commands that the user gave it."""
     for path in (path for path in agent.denied_in if not path.is_relative_to(settings.MANAGED)):
-        add_rule(draft, path, successor)
+        add_rule(draft, project.places, path, successor)
     if override := project.config().agents.get(agent.name):
         for key, value in vars(override).items():
             if value is not None:
@@ -85,7 +85,15 @@ def _swap_plugins(project: Project, draft: Draft, old: Plugin) -> None:
     known = {plugin.id for plugin in load_roster(project).plugins if plugin.folder}
     if not any(id.endswith(f"@{seed.MARKETPLACE_NAME}") for id in known):
         source = {"source": {"source": "directory", "path": str(seed_install.marketplace(project))}}
-        put_setting(draft, users, ("extraKnownMarketplaces", seed.MARKETPLACE_NAME), source)
+        put_setting(
+            draft, project.places, users, ("extraKnownMarketplaces", seed.MARKETPLACE_NAME), source
+        )
     for name in _NEW_PLUGINS:
-        put_setting(draft, where, ("enabledPlugins", f"{name}@{seed.MARKETPLACE_NAME}"), True)
-    put_setting(draft, where, ("enabledPlugins", old.id), False)
+        put_setting(
+            draft,
+            project.places,
+            where,
+            ("enabledPlugins", f"{name}@{seed.MARKETPLACE_NAME}"),
+            True,
+        )
+    put_setting(draft, project.places, where, ("enabledPlugins", old.id), False)

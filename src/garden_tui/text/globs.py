@@ -15,3 +15,21 @@ def matching(globs: Iterable[str], paths: Iterable[str]) -> list[str]:
     except ValueError as error:
         raise Refusal(f"not a glob: {', '.join(patterns)}") from error
     return [path for path in paths if spec.match_file(path)]
+
+
+def expand(glob: str) -> list[str]:
+    """`a.{b,c}` is `a.b` and `a.c`. One that stands for over a thousand is left as it is."""
+    import bracex
+
+    try:
+        return bracex.expand(glob, keep_escapes=True, limit=1000)
+    except bracex.ExpansionLimitException:
+        return [glob]
+
+
+def matches_whole(globs: Iterable[str], path: str) -> bool:
+    """Unlike `matching`, as a shell does: from end to end, with `**` and braces."""
+    from wcmatch import glob as shell
+
+    flags = shell.GLOBSTAR | shell.DOTGLOB | shell.CASE | shell.FORCEUNIX
+    return any(shell.globmatch(path, one, flags=flags) for glob in globs for one in expand(glob))

@@ -20,6 +20,7 @@ class Fate:
     """What to cite now. Empty if it is gone."""
 
     def describe(self, name: str) -> str:
+        name = name.lstrip("/")
         if self.new_name:
-            return f"{name} became {self.new_name} in {self.commit.short}"
+            return f"{name} became {self.new_name.lstrip('/')} in {self.commit.short}"
         return f"{name} was removed in {self.commit.short}"

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 from garden_tui.doctor.stale.fate import Fate
 from garden_tui.git import roles
@@ -32,7 +33,9 @@ class PathIndex:
         self._gone = grouped([*self._ends, *_folders(self._ends)], roles.name)
 
     def fate(self, cited: str) -> Fate | None:
-        """None for what exists, and for what never did."""
+        """None for what exists, and for what never did. With a leading `/`, a path is exact."""
+        if cited.startswith("/"):
+            return self._exact_fate(cited)
         name = cited.rstrip("/")
         compiled_from = re.sub(r"\.js(x?)$", r".ts\1", name)
         live = [*_matches(self._live, name), *_matches(self._live, compiled_from)]
@@ -53,6 +56,16 @@ class PathIndex:
         folders = [path for path in found if path not in self._ends and is_clear]
         shortest = min(folders, key=lambda path: (len(path), path), default=None)
         return self._folder_fate(cited, shortest) if shortest else None
+
+    def _exact_fate(self, cited: str) -> Fate | None:
+        name = cited.strip("/")
+        if name in self._files or name in self._folders or name not in _matches(self._gone, name):
+            return None
+        is_file = name in self._ends and not cited.endswith("/")
+        if not is_file and not any(path.startswith(f"{name}/") for path in self._ends):
+            return None
+        fate = (self._file_fate if is_file else self._folder_fate)(cited[1:], name)
+        return replace(fate, new_name=f"/{fate.new_name}") if fate.new_name else fate
 
     def _file_fate(self, cited: str, path: str) -> Fate:
         commit, new = self._followed(path)

@@ -11,9 +11,9 @@ from garden_tui.doctor.stale import symbols
 from garden_tui.doctor.stale.fate import Fate
 from garden_tui.doctor.stale.paths import PathIndex
 from garden_tui.errors import BadFile
-from garden_tui.experts.citations import citations
 from garden_tui.experts.discovery import find_experts
 from garden_tui.experts.model import Expert
+from garden_tui.experts.pointers import all_citations
 from garden_tui.findings import Finding
 from garden_tui.git import search
 from garden_tui.git.commits import History
@@ -22,6 +22,7 @@ from garden_tui.groups import grouped
 from garden_tui.host.agents import grants
 from garden_tui.host.agents.agent import Agent
 from garden_tui.host.agents.roster import load_roster
+from garden_tui.places import Places
 from garden_tui.project import Project
 from garden_tui.queue.delta import Delta
 from garden_tui.queue.details import Correction, Evidence
@@ -62,21 +63,25 @@ def stale_places(project: Project) -> list[Stale]:
         known.head, known.paths, known.uses = history.head, None, {}
     agents = [agent for agent in load_roster(project).agents if agent.scope == "project"]
     cited = [
-        (c, d.path) for e in experts for d in e.documents for c in citations(d) if c.is_current
+        (c, d.path)
+        for e in experts
+        for d in e.documents
+        for c in all_citations(d, project.places)
+        if c.is_current
     ]
     named = [(c.name, file) for c, file in cited if c.kind == "symbol"]
     named += [(tool, a.path) for a in agents for tool in a.tools if symbols.is_tool(tool)]
     paths = {c.name for c, _ in cited if c.kind == "path"}
     fates = _symbol_fates(project, history, known, named) if named else {}
     fates |= _path_fates(project, history, known, paths) if paths else {}
-    return list(_places(experts, agents, fates))
+    return list(_places(project.places, experts, agents, fates))
 
 
 def findings(stale: Iterable[Stale]) -> Iterator[Finding]:
     for (file, line), same_line in groupby(stale, lambda s: (s.file, s.line)):
         spots = list({spot.name: spot for spot in same_line}.values())
         message = "; ".join(spot.fate.describe(spot.name) for spot in spots)
-        subject = ", ".join(spot.name for spot in spots)
+        subject = ", ".join(spot.name.lstrip("/") for spot in spots)
         yield Finding("warning", spots[0].fate.code, file, line, message, subject)
 
 
@@ -87,17 +92,24 @@ def deltas(project: Project) -> list[Delta]:
 
 
 def _places(
-    experts: Iterable[Expert], agents: Iterable[Agent], fates: Mapping[str, Fate]
+    places: Places, experts: Iterable[Expert], agents: Iterable[Agent], fates: Mapping[str, Fate]
 ) -> Iterator[Stale]:
     for expert in experts:
         for document in expert.documents:
-            for cited in citations(document):
+            for cited in all_citations(document, places):
                 fate = fates.get(cited.name)
                 if fate and cited.is_current and (fate.new_name or not cited.is_denied):
                     section = document.section_at(cited.line)
-                    assert section is not None
-                    where = document.path, cited.line, expert.domain, section.name
-                    yield Stale(cited.name, fate, *where, section.protected)
+                    where = (
+                        document.path,
+                        cited.line,
+                        expert.domain,
+                        section.name if section else "",
+                    )
+                    # Without its last glob, a rule would load in every session.
+                    stays = cited.use == "glob" and not fate.new_name
+                    stays = stays or bool(section and section.protected)
+                    yield Stale(cited.name, fate, *where, stays)
     for agent in agents:
         for tool in agent.tools:
             if tool in fates:
@@ -140,7 +152,7 @@ def _wording(spots: Sequence[Stale]) -> str:
     if len(subjects) > 1:
         return f"{fate.cause} {'moved: follow it' if fate.new_name else 'is gone: stop citing it'}"
     if fate.new_name:
-        return f"{spots[0].name} is now {fate.new_name}"
+        return f"{spots[0].name.lstrip('/')} is now {fate.new_name.lstrip('/')}"
     return f"{fate.subject} is gone: stop citing it"
 
 
@@ -149,11 +161,12 @@ def _path_fates(
 ) -> dict[str, Fate]:
     known.paths = index = known.paths or PathIndex(history)
     fates = {name: fate for name in cited if (fate := index.fate(name))}
-    ignored = project.git.ignored(sorted({*fates, *(fate.subject for fate in fates.values())}))
+    names = {path for name, fate in fates.items() for path in (name.lstrip("/"), fate.subject)}
+    ignored = project.git.ignored(sorted(names))
     return {
         name: fate
         for name, fate in fates.items()
-        if not {name, fate.subject} & ignored
+        if not {name.lstrip("/"), fate.subject} & ignored
         and not os.path.isfile(project.places.root / fate.subject)  # back, but not yet committed
     }
 

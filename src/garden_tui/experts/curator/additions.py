@@ -10,6 +10,7 @@ from garden_tui.experts.curator.desk import Desk
 from garden_tui.experts.formats import markdown_writer, yaml_additions
 from garden_tui.experts.formats.lesson import WHY, Lesson
 from garden_tui.experts.model import Entry, Expert, Section
+from garden_tui.host.instructions import placement
 from garden_tui.queue.delta import Delta
 from garden_tui.text import meaning
 from garden_tui.text.wording import shorten, slug
@@ -19,7 +20,7 @@ _NEAR = 0.6
 
 
 def add(desk: Desk, delta: Delta) -> None:
-    expert, lesson = desk.find(delta.domain) or new_expert.plant(desk, delta), desk.lesson(delta)
+    expert, lesson = new_expert.receiver(desk, delta), desk.lesson(delta)
     name, topic = _section_and_topic(expert, delta.section)
     section = _open_section(expert, name)
     if twin := next((entry for entry in expert.entries if says(entry, lesson.text)), None):
@@ -40,6 +41,9 @@ def add(desk: Desk, delta: Delta) -> None:
     (written,) = desk.write(expert, document, text, added=1)
     if lesson.text not in written.text:
         raise BadFile(document.path, "left unchanged: the entry would not read back as written")
+    if expert.kind == "instructions":
+        placement.note_if_unread(desk.project, desk.draft, document.path)
+    placement.note_if_ignored(desk.project, desk.draft, document.path)
 
 
 def says(entry: Entry, text: str) -> bool:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Mapping
 
 from garden_tui.errors import BadFile, Refusal, in_file
-from garden_tui.experts.citations import Citation, citations
+from garden_tui.experts import pointers
+from garden_tui.experts.citations import Citation
 from garden_tui.experts.curator import revisions
 from garden_tui.experts.curator.desk import Desk
-from garden_tui.experts.model import Document, Entry, Expert
+from garden_tui.experts.model import Document, Expert
 from garden_tui.host.agents import grants
 from garden_tui.queue.details import Correction
 from garden_tui.text import bullets, markdown, outline
@@ -23,7 +24,7 @@ def correct(desk: Desk, correction: Correction, commit: str) -> None:
         raise Refusal("the new name holds characters that could be read as structure")
     for expert in desk.experts:
         for document in expert.documents:
-            if any(name in document.text for name in cited):
+            if expert.kind == "instructions" or any(name in document.text for name in cited):
                 _correct_document(desk, expert, document, cited, commit)
     for name in correction.grants:
         path = desk.root / name
@@ -42,37 +43,48 @@ def _correct_document(
     done_from = (len(document.text) + 1, 0)
     while True:
         document = desk.current(expert).document(document.path)
-        spots = [c for c in citations(document) if c.name in cited and c.is_current]
-        spots = [c for c in spots if cited[c.name] or not c.is_denied]
+        found = pointers.all_citations(document, desk.project.places)
+        spots = [c for c in found if c.name in cited and c.is_current]
+        spots = [c for c in spots if cited[c.name] or not (c.is_denied or c.use == "glob")]
         spots = [c for c in spots if (c.line, c.start) < done_from]
         if not spots:
             return
         spot = max(spots, key=lambda c: (c.line, c.start))
         done_from = spot.line, spot.start
-        entry, section = document.entry_at(spot.line), document.section_at(spot.line)
-        assert entry and section
-        if section.protected:
+        if (section := document.section_at(spot.line)) and section.protected:
             desk.draft.notes.append(f"{expert.domain}, line {spot.line}, is protected and stays")
             continue
         try:
+            if cited[spot.name]:
+                text = _renamed(desk, document, spot, cited[spot.name])
+            else:
+                text = _retired(document, found, spot, cited, commit)
             sharing = [e for e in document.entries if e.line <= spot.line <= e.end_line]
-            desk.write(expert, document, _corrected(document, entry, spot, cited, commit), sharing)
+            desk.write(expert, document, text, sharing)
         except BadFile as error:
             desk.draft.notes.append(f"{expert.domain}, line {spot.line}, is {error.cause}")
 
 
-def _corrected(
-    document: Document, entry: Entry, spot: Citation, cited: Mapping[str, str], commit: str
+def _renamed(desk: Desk, document: Document, spot: Citation, name: str) -> str:
+    if (new := pointers.spelling(spot, name, document.path, desk.project.places)) is None:
+        raise BadFile(document.path, f"left as it is: `paths` cannot name {name.lstrip('/')}")
+    line = lines_of(document.text)[spot.line - 1]
+    changed = line[: spot.start] + new + line[spot.stop :]
+    return splice(document.text, Splice(spot.line - 1, spot.line, [changed]))
+
+
+def _retired(
+    document: Document, found: list[Citation], spot: Citation, cited: Mapping[str, str], commit: str
 ) -> str:
+    if (entry := document.entry_at(spot.line)) is None:
+        raise BadFile(document.path, "left as it is: it belongs to no entry")
     lines, number = lines_of(document.text), spot.line - 1
     line = lines[number]
 
     def rewritten(new: str) -> str:
         return splice(document.text, Splice(number, number + 1, [new]))
 
-    if new := cited[spot.name]:
-        return rewritten(line[: spot.start] + new + line[spot.stop :])
-    here = [c for c in citations(document) if entry.line <= c.line <= entry.end_line]
+    here = [c for c in found if entry.line <= c.line <= entry.end_line]
     is_alone = not any(
         c.line == spot.line and c.name not in cited and c.kind == spot.kind for c in here
     )

@@ -20,9 +20,13 @@ _MOST_COMMITS = 5
 @dataclass(frozen=True)
 class Desk:
     draft: Draft
-    root: Path
+    project: Project
     experts: Sequence[Expert]
     day: str
+
+    @property
+    def root(self) -> Path:
+        return self.project.places.root
 
     def current(self, expert: Expert) -> Expert:
         """The expert with whatever the draft has done to it so far."""
@@ -80,4 +84,4 @@ def _source(delta: Delta) -> str:
 
 def new_desk(project: Project, experts: Sequence[Expert] | None = None) -> Desk:
     experts = find_experts(project) if experts is None else experts
-    return Desk(Draft(), project.places.root, experts, project.today().isoformat())
+    return Desk(Draft(), project, experts, project.today().isoformat())

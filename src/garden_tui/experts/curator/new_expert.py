@@ -10,21 +10,38 @@ from garden_tui.experts.curator.desk import Desk
 from garden_tui.experts.discovery import INSTRUCTION_FILES, READERS
 from garden_tui.experts.formats import verbatim
 from garden_tui.experts.model import Document, Expert
+from garden_tui.host.instructions import content, imports, placement
 from garden_tui.places import EXPERTISE_FILE
 from garden_tui.queue.delta import Delta
 from garden_tui.text import markdown, yaml
 from garden_tui.text.lines import Splice, lines_of, splice
 
 
-def plant(desk: Desk, delta: Delta) -> Expert:
-    if delta.domain in INSTRUCTION_FILES:
-        empty = Document(desk.root / delta.domain)
-        return desk.current(Expert(delta.domain, "instructions", (empty,)))
+def receiver(desk: Desk, delta: Delta) -> Expert:
+    """The expert or instruction file that takes a lesson. One that does not exist is started."""
+    expert = desk.find(delta.domain)
+    if expert is None and delta.domain not in INSTRUCTION_FILES:
+        return _plant(desk, delta)
+    if expert and expert.kind != "instructions":
+        return expert
+    project, draft = desk.project, desk.draft
+    path = placement.past_stub(project, expert.path if expert else desk.root / delta.domain)
+    if placement.would_hide_agents_md(project, draft, path):
+        path = placement.root_file(project, draft, desk.root / ".claude/rules/learnings.md")
+        name = project.places.short(path)
+        draft.notes.append(f"Goes to {name}, since {delta.domain} would switch AGENTS.md off")
+    known = (e for e in desk.experts if imports.real(e.path) == imports.real(path))
+    new = Expert(project.places.relative(path), "instructions", (Document(path),))
+    return desk.current(next(known, new))
+
+
+def _plant(desk: Desk, delta: Delta) -> Expert:
     path = expertise_path(desk.root, delta.domain)
     if desk.draft.read(path) is None:
         head = overview(f"What this project has learned about {delta.domain}", delta.paths)
         desk.draft.write(path, verbatim.joined(head))
         _point_to(desk, delta.domain)
+        placement.note_if_unread(desk.project, desk.draft, path)
         desk.draft.notes.append(f"Plants a new expert, {delta.domain}")
     return desk.current(Expert(delta.domain, "yaml", (Document(path),)))
 
@@ -43,17 +60,20 @@ def overview(description: str, paths: Sequence[str] = ()) -> list[str]:
 
 
 def _point_to(desk: Desk, domain: str) -> None:
-    """An `@` import, in the project's `CLAUDE.md` if it has one and else in a rule file."""
-    target = expertise_path(desk.root, domain).relative_to(desk.root).as_posix()
-    path, lead = desk.root / "CLAUDE.md", f"Before you work on {domain}, follow @"
-    text = desk.draft.read(path)
-    if text is None or markdown.ends_in_code(text) or "\0" in text:
-        path, target = desk.root / ".claude/rules/expertise.md", f"../../{target}"
+    """An `@` import, in the project's `CLAUDE.md` if that loads, and else in a rule file."""
+    project, target = desk.project, expertise_path(desk.root, domain)
+    path = placement.past_stub(project, desk.root / "CLAUDE.md")
+    is_loaded = path in placement.loaded_root_files(project, desk.draft)
+    text = (desk.draft.read(path) or "") if is_loaded else ""
+    if not is_loaded or "\0" in text or not _can_import_at_end(text):
+        path = desk.root / ".claude/rules/expertise.md"
         text = desk.draft.read(path) or ""
-    if f"@{target}" in text:
+    written = (source.written for source in content.parse(text).imports)
+    targets = (imports.target(name, path, project.places.home) for name in written)
+    if imports.real(target) in map(imports.real, targets):
         return
     ours = [n for n, line in enumerate(lines_of(text)) if line.startswith("- Before you work on ")]
-    pointer = [f"- {lead}{target}"]
+    pointer = [f"- Before you work on {domain}, follow @{imports.spelling(target, path)}"]
     last_section = READERS["instructions"](path, text).sections[-1:]
     if ours:
         text = splice(text, Splice(ours[-1] + 1, ours[-1] + 1, pointer))
@@ -62,3 +82,9 @@ def _point_to(desk: Desk, domain: str) -> None:
     else:
         text = markdown.append(text, pointer)
     desk.draft.write(path, text)
+
+
+def _can_import_at_end(text: str) -> bool:
+    """Not in a code block or a comment that is never closed."""
+    longer = markdown.append(text, ["- @probe"])
+    return len(content.parse(longer).imports) > len(content.parse(text).imports)

@@ -12,6 +12,7 @@ from garden_tui.experts.routing import triggers
 from garden_tui.experts.teams import first_knowledge, survey, table
 from garden_tui.experts.teams.members import ROLES, agent_name, agent_text, member
 from garden_tui.host.agents.roster import load_roster
+from garden_tui.host.instructions import placement
 from garden_tui.project import Project
 from garden_tui.store.change import Change, Draft
 from garden_tui.text.wording import shorten, slug
@@ -88,15 +89,17 @@ def add_team(
 
 
 def register(project: Project, draft: Draft, row: table.ExpertRow, agent_pattern: str) -> None:
-    """Put the expert into the table in `CLAUDE.md`, and into the routing."""
+    """Put the expert into the table in the project's instructions, and into the routing."""
     root = project.places.root
-    texts = {root / name: draft.read(root / name) for name in ("CLAUDE.md", ".claude/CLAUDE.md")}
-    holders = [path for path, text in texts.items() if text and table.has_table(text)]
-    path = next(iter([*holders, *(p for p in texts if texts[p] is not None), *texts]))
+    rule_file = root / ".claude/rules/experts.md"
+    places = [*placement.loaded_root_files(project, draft), rule_file]
+    holders = [path for path in places if table.has_table(draft.read(path) or "")]
+    path = holders[0] if holders else placement.root_file(project, draft, rule_file)
     others = [] if holders else [e for e in find_experts(project) if e.kind != "instructions"]
     rows = [*(row_of(project, e) for e in others if e.domain != row.domain), row]
-    if "\0" not in (text := texts[path] or "") and (changed := table.with_rows(text, rows)):
+    if "\0" not in (text := draft.read(path) or "") and (changed := table.with_rows(text, rows)):
         draft.write(path, changed)
+        placement.note_if_unread(project, draft, path)
     else:
         draft.notes.append(f"{path.name} cannot take the table of experts, and is left as it is")
     path, _ = triggers.table(project)

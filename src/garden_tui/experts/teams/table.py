@@ -1,4 +1,4 @@
-"""The table of experts in `CLAUDE.md`."""
+"""The table of experts in the project's instructions."""
 
 import re
 from collections.abc import Sequence

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from garden_tui.errors import BadFile, Refusal
-from garden_tui.host import settings
+from garden_tui.host import personal, settings
 from garden_tui.host.agents import agent as agents
 from garden_tui.host.agents import writer
 from garden_tui.host.agents.agent import Agent
@@ -45,7 +45,8 @@ def plan_on(project: Project, agents: Sequence[Agent], with_plugin: bool = False
     ]
     _restore_spelling(project, draft)
     for plugin in plugins if with_plugin else ():
-        put_setting(draft, settings.local_path(project.places), ("enabledPlugins", plugin.id), True)
+        path = settings.local_path(project.places)
+        put_setting(draft, project.places, path, ("enabledPlugins", plugin.id), True)
     what = name_or_count([agent.name for agent in agents], "agent")
     return Switch(draft.change(f"Switch on {what}"), tuple(still_off))
 
@@ -76,7 +77,7 @@ def switch_off(draft: Draft, places: Places, roster: Roster, agent: Agent, local
     local = local or not is_editable(agent)
     for path in [settings.local_path(places)] if local else _rule_files(places, agent):
         if agent.name not in _denied(draft, path):
-            add_rule(draft, path, agent.name)
+            add_rule(draft, places, path, agent.name)
     if not local and agent.enabled:
         try:
             writer.set_key(draft, agent.path, "enabled", False)
@@ -98,13 +99,15 @@ def delete(draft: Draft, places: Places, roster: Roster, agent: Agent) -> None:
             _remove_rule(draft, path, agent.name)
 
 
-def add_rule(draft: Draft, path: Path, name: str) -> None:
+def add_rule(draft: Draft, places: Places, path: Path, name: str) -> None:
     text = _settings_text(draft, path)
-    draft.write(path, json_edit.append(text, _DENY, settings.deny_rule(name)))
+    _write_settings(draft, places, path, json_edit.append(text, _DENY, settings.deny_rule(name)))
 
 
-def put_setting(draft: Draft, path: Path, keys: Sequence[str], value: object) -> None:
-    draft.write(path, json_edit.put(_settings_text(draft, path), keys, value))
+def put_setting(
+    draft: Draft, places: Places, path: Path, keys: Sequence[str], value: object
+) -> None:
+    _write_settings(draft, places, path, json_edit.put(_settings_text(draft, path), keys, value))
 
 
 def is_editable(agent: Agent) -> bool:
@@ -157,6 +160,12 @@ def _restore_spelling(project: Project, draft: Draft) -> None:
             if _after_off_and_on(path, step.before) == draft.read(path):
                 draft.write(path, step.before)
                 break
+
+
+def _write_settings(draft: Draft, places: Places, path: Path, text: str) -> None:
+    if path == settings.local_path(places) and draft.read(path) is None:
+        personal.keep_out_of_git(draft, places, path)
+    draft.write(path, text)
 
 
 def _settings_text(draft: Draft, path: Path) -> str:
