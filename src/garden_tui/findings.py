@@ -21,6 +21,7 @@ Code = Literal[
     "ignored-settings",
     "interrupted-write",
     "invalid-yaml",
+    "limit-reached",
     "not-checked",
     "not-loaded",
     "over-budget",

@@ -8,13 +8,15 @@ from pathlib import Path
 from garden_tui.doctor import guard, health, instructions
 from garden_tui.doctor.stale import references
 from garden_tui.errors import BadFile, Refusal
-from garden_tui.experts.discovery import find_experts
+from garden_tui.experts.discovery import find_experts, unread_folders
 from garden_tui.experts.teams import split
 from garden_tui.findings import Finding
+from garden_tui.git import checkout
 from garden_tui.git.process import NoHistory
 from garden_tui.host.agents import faults
 from garden_tui.host.agents.agent import Agent
 from garden_tui.host.agents.roster import load_roster
+from garden_tui.places import MAX_FOLDERS, Places
 from garden_tui.project import Project
 from garden_tui.queue import items
 from garden_tui.queue.delta import FROM_DOCTOR, Delta
@@ -35,6 +37,7 @@ def examine(project: Project) -> list[Finding]:
         *health.check(experts, budget, _skills(project)),
         *instructions.misplaced_imports(project),
         *split.several_domains(experts),
+        *_limits_reached(project.places),
         *interrupted_writes(project),
         *(Finding("error", "bad-config", f.path, f.line, f.cause) for f in project.config_faults()),
     ]
@@ -107,6 +110,12 @@ def queue_repairs(project: Project) -> list[Delta]:
     workable = [delta for delta in deltas if decisions.plan(project, [delta], experts).change.edits]
     outdated = [delta.id for delta in items.pending(project) if delta.origin == FROM_DOCTOR]
     return items.offer(project, workable, withdraw=outdated, even_if_accepted=True)
+
+
+def _limits_reached(places: Places) -> list[Finding]:
+    cause = f"not read, nor are the folders after it: past the limit of {MAX_FOLDERS:,} folders"
+    unread = (*unread_folders(places), checkout.unread_folder(places.root))
+    return [Finding("warning", "limit-reached", path, None, cause) for path in unread if path]
 
 
 def _skills(project: Project) -> dict[Path, str]:

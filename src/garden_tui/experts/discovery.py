@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from garden_tui.errors import BadFile, Refusal
@@ -21,6 +22,7 @@ from garden_tui.text.lines import BOM
 
 INSTRUCTION_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md")
 _LINKED = ("CLAUDE.md", "AGENTS.md")
+_READ_FIRST = ("agents", "commands", "rules")  # so that a huge folder beside them hides nothing
 NOT_OURS = {"node_modules", "worktrees", ".git", ".cache"}
 
 READERS: dict[ExpertKind, Callable[[Path, str], Document]] = {
@@ -42,7 +44,7 @@ def find_experts(project: Project) -> list[Expert]:
         documents = (project.cached(path, partial(_load, path, kind), kind) for path in paths)
         return replace(expert, documents=tuple(documents))
 
-    folders = [f for f in places.project_folders if f.is_relative_to(places.root)] or [places.root]
+    folders = _own_folders(places)
     paths = [path for folder in reversed(folders) for path in _candidates(folder, places)]
     paths = [placement.past_stub(project, p) if p.name in _LINKED else p for p in paths]
     return [loaded(expert) for expert in assemble(_once_each(paths), places.root, read)]
@@ -91,16 +93,33 @@ def _candidates(folder: Path, places: Places) -> Iterator[Path]:
 
 def claude_files(folder: Path, places: Places) -> Iterator[Path]:
     """The files under a folder's `.claude`, without caches, worktrees and the host's own data."""
+    for here, names in islice(_walk(folder, places), MAX_FOLDERS):
+        yield from (Path(here, name) for name in sorted(names))
+
+
+def unread_folders(places: Places) -> Iterator[Path]:
+    """Under each `.claude` that is past the limit, the first folder that is left out."""
+    for folder in _own_folders(places):
+        past = islice(_walk(folder, places), MAX_FOLDERS, MAX_FOLDERS + 1)
+        yield from (Path(here) for here, _ in past)
+
+
+def _own_folders(places: Places) -> list[Path]:
+    return [f for f in places.project_folders if f.is_relative_to(places.root)] or [places.root]
+
+
+def _walk(folder: Path, places: Places) -> Iterator[tuple[str, list[str]]]:
     seen: set[Path] = set()
     for here, folders, names in os.walk(folder / ".claude", followlinks=True):
         real = Path(os.path.realpath(here))
         is_host_data = real.parent == places.host and real.name not in ("agents", "commands")
-        if real in seen or is_host_data or len(seen) >= MAX_FOLDERS:
+        if real in seen or is_host_data:
             folders.clear()
             continue
+        first = () if seen else _READ_FIRST
         seen.add(real)
-        folders[:] = sorted(set(folders) - NOT_OURS)
-        yield from (Path(here, name) for name in sorted(names))
+        folders[:] = sorted(set(folders) - NOT_OURS, key=lambda name: (name not in first, name))
+        yield here, names
 
 
 def _once_each(paths: Iterable[Path]) -> list[Path]:

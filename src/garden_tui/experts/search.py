@@ -14,8 +14,6 @@ from garden_tui.project import Project
 from garden_tui.text.lines import lines_of
 from garden_tui.text.words import terms
 
-_MOST_WORDS = 64
-
 
 @dataclass(frozen=True)
 class Answer:
@@ -39,7 +37,7 @@ def search(experts: Sequence[Expert], question: str, limit: int) -> list[Answer]
         found = db.execute(
             """SELECT rowid, -bm25(entries, 0.5, 1.5, 1.0) AS score FROM entries
                WHERE entries MATCH ? ORDER BY score DESC, rowid LIMIT ?""",
-            (" OR ".join(f'"{word}"' for word in words[:_MOST_WORDS]), limit),
+            (" OR ".join(f'"{word}"' for word in words), limit),
         ).fetchall()
     return [Answer(entries[row - 1][0], entries[row - 1][1], score) for row, score in found]
 

@@ -17,10 +17,18 @@ def working_files(git: Git) -> list[str]:
     if os.path.exists(git.root / ".git"):
         with suppress(Refusal):
             return sorted(set(git.stream("ls-files", "-z", "-co", "--exclude-standard")))
-    return sorted(_walk(git.root))
+    found = islice(_walk(git.root), MAX_FOLDERS)
+    paths = (here / name for here, names in found for name in names)
+    return sorted(path.relative_to(git.root).as_posix() for path in paths)
 
 
-def _walk(root: Path) -> Iterator[str]:
-    for here, folders, names in islice(os.walk(root), MAX_FOLDERS):
+def unread_folder(root: Path) -> Path | None:
+    """The first folder that `working_files` leaves out, if it reaches its limit."""
+    past = () if os.path.exists(root / ".git") else islice(_walk(root), MAX_FOLDERS, None)
+    return next((here for here, _ in past), None)
+
+
+def _walk(root: Path) -> Iterator[tuple[Path, list[str]]]:
+    for here, folders, names in os.walk(root):
         folders[:] = sorted(name for name in folders if not roles.is_foreign(name))
-        yield from (Path(here, name).relative_to(root).as_posix() for name in names)
+        yield Path(here), names

@@ -72,8 +72,11 @@ def of_project(project: Project) -> Stack:
 def detect(root: Path, paths: Iterable[str]) -> Stack:
     kinds = {path: kind for path in paths if (kind := manifests.kind_of(path)) and _is_own(path)}
     found: dict[str, str] = {}
-    warnings = []
-    for path in sorted(kinds, key=lambda path: (path.count("/"), path))[:_MAX_MANIFESTS]:
+    nearest, warnings = sorted(kinds, key=lambda path: (path.count("/"), path)), []
+    if unread := nearest[_MAX_MANIFESTS:]:
+        cause = f"not read, nor are those after it: past the limit of {_MAX_MANIFESTS} manifests"
+        warnings.append(Finding("warning", "limit-reached", root / unread[0], None, cause))
+    for path in nearest[:_MAX_MANIFESTS]:
         try:
             for tech in _techs(root / path, kinds[path]):
                 found.setdefault(tech, path)

@@ -18,7 +18,7 @@ from garden_tui.queue.delta import SUBMITTED, Delta
 from garden_tui.queue.details import Evidence
 from garden_tui.review.decisions import plan
 from garden_tui.text.meaning import semantic_hash
-from garden_tui.text.wording import did_you_mean, is_unicode, printable, shorten
+from garden_tui.text.wording import did_you_mean, is_unicode, one_line, printable, shorten
 
 _MAX_TEXT = 10_000
 _MAX_PROPOSALS = 200
@@ -45,8 +45,16 @@ def submit(project: Project, data: object) -> tuple[list[Delta], list[Delta]]:
     experts, useful = find_experts(project), []
     deltas = [_titled(delta, new_desk(project, experts)) for delta in deltas]
     accepted = {item.delta.id for item in items.decided(project) if item.status == "accepted"}
+    writable = set()
     for delta in deltas:
-        if plan(project, [delta], experts).insist().change.edits or delta.id not in accepted:
+        target, is_new = (delta.domain, delta.section), delta.id not in accepted
+        if is_new and _is_plain_addition(delta) and target in writable:
+            useful.append(delta)
+            continue
+        change = plan(project, [delta], experts).insist().change
+        if change.edits and delta.kind == "add":
+            writable.add(target)
+        if change.edits or is_new:
             useful.append(delta)
     queued = items.offer(project, useful, even_if_accepted=True)
     return queued, [delta for delta in deltas if delta.id not in {new.id for new in queued}]
@@ -71,6 +79,13 @@ def _check_fields(
         texts = value if isinstance(value, list) else [value]
         if not all(is_unicode(text) for text in texts if isinstance(text, str)):
             raise Refusal(f"“{name}” holds half a character: a lone surrogate")
+
+
+def _is_plain_addition(delta: Delta) -> bool:
+    """A line of prose fits wherever another did, so its trial, which reads the file, is spared."""
+    words = f"{delta.text} {delta.why}".strip()
+    is_prose = delta.text[:1].isalpha() and words == one_line(words) and "<" not in words
+    return delta.kind == "add" and is_prose
 
 
 def _parse(data: object) -> list[Proposal]:

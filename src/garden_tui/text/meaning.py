@@ -1,10 +1,12 @@
 """When two sentences say the same, nearly the same, or the opposite."""
 
 import re
+from functools import lru_cache
 
 from garden_tui.text.words import keywords, tokens
 
 
+@lru_cache(maxsize=50_000)
 def semantic_hash(text: str) -> str:
     return " ".join(tokens(text)) or text.strip()
 
@@ -25,6 +27,7 @@ def contradicts(one: str, other: str) -> bool:
     return _rejected(ours) is not None and _rejected(theirs) not in (None, _rejected(ours))
 
 
+@lru_cache(maxsize=50_000)
 def _advice(text: str) -> str:
     """Without the reason, which opposite advice would not share."""
     return re.split(r"(?i)\b(?:because|why:)", text)[0]

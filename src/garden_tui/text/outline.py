@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from garden_tui.errors import BadText
 from garden_tui.text import yaml
@@ -72,7 +73,13 @@ class Node:
 
 
 def parse(lines: list[str]) -> Node:
-    """The root, whose children are the top-level keys."""
+    """The root, whose children are the top-level keys. Callers share it, so leave it unchanged."""
+    return _parsed(tuple(lines))
+
+
+@lru_cache(maxsize=4)  # one edit looks at the same text several times
+def _parsed(kept: tuple[str, ...]) -> Node:
+    lines = list(kept)
     root = Node("", -1, 0, len(lines))
     stack, number = [root], 0
     while number < len(lines):
@@ -140,7 +147,7 @@ def _holds_flush_list(parent: Node, node: Node) -> bool:
     """YAML lets list items stand in the same column as their key."""
     if parent.column != node.column or parent.is_item or not node.is_item:
         return False
-    return _is_nothing(parent.value) and all(c.column == node.column for c in parent.children)
+    return _is_nothing(parent.value) and all(c.column == node.column for c in parent.children[:1])
 
 
 def _end_of_value(node: Node, lines: list[str]) -> int:

@@ -17,6 +17,8 @@ from garden_tui.text.wording import shorten, slug
 
 _DEFAULT_SECTION = "best_practices"
 _NEAR = 0.6
+_WHY = re.compile(WHY)
+_FIRST_FIELD = re.compile(r":\n  \w+: ")  # of a named entry
 
 
 def add(desk: Desk, delta: Delta) -> None:
@@ -49,12 +51,13 @@ def add(desk: Desk, delta: Delta) -> None:
 def says(entry: Entry, text: str) -> bool:
     """Whether the entry's claim, with or without its reason, has the same semantic hash."""
     statement = entry.statement
-    claims = [statement, *(statement[: why.start()] for why in re.finditer(WHY, statement))]
+    claims = [statement, *(statement[: why.start()] for why in _WHY.finditer(statement))]
     if meaning.semantic_hash(text) in map(meaning.semantic_hash, claims):
         return True
-    exactly = (f"{text}{WHY}", f"{text}.{WHY}")
-    first_field = rf"{re.escape(statement)}:\n  \w+: {re.escape(text)}\n"  # of a named entry
-    return statement.startswith(exactly) or bool(re.match(first_field, entry.text))
+    field = entry.text.startswith(statement) and _FIRST_FIELD.match(entry.text, len(statement))
+    if field and entry.text.startswith(f"{text}\n", field.end()):
+        return True
+    return statement.startswith((f"{text}{WHY}", f"{text}.{WHY}"))
 
 
 def _section_and_topic(expert: Expert, asked: str) -> tuple[str, str]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from garden_tui.errors import BadFile, Refusal
 from garden_tui.experts.discovery import READERS, find_experts
 from garden_tui.experts.formats.lesson import Lesson
 from garden_tui.experts.formats.verification import verify
-from garden_tui.experts.model import Document, Entry, Expert
+from garden_tui.experts.model import Document, Entry, Expert, ExpertKind
 from garden_tui.project import Project
 from garden_tui.queue.delta import Delta
 from garden_tui.store.change import Draft
@@ -34,7 +35,7 @@ class Desk:
         for known in expert.documents:
             text = self.draft.read(known.path) or ""
             is_same = text == known.text
-            documents.append(known if is_same else READERS[expert.kind](known.path, text))
+            documents.append(known if is_same else _read(expert.kind, known.path, text))
         return replace(expert, documents=tuple(documents))
 
     def find(self, domain: str) -> Expert | None:
@@ -63,7 +64,7 @@ class Desk:
         for problem in before.problems:
             if problem.blocks_writing:
                 raise BadFile(before.path, problem.message, problem.line)
-        fresh = verify(before, READERS[expert.kind](before.path, text), changed, added)
+        fresh = verify(before, _read(expert.kind, before.path, text), changed, added)
         self.draft.write(before.path, text)
         return fresh
 
@@ -72,6 +73,11 @@ class Desk:
         if not text:
             raise Refusal("the delta has no text")
         return Lesson(text, self.day, _source(delta), why)
+
+
+@lru_cache(maxsize=16)  # what one edit wrote and checked, the next one reads
+def _read(kind: ExpertKind, path: Path, text: str) -> Document:
+    return READERS[kind](path, text)
 
 
 def _source(delta: Delta) -> str:

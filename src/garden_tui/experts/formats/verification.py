@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
+from functools import lru_cache
 from typing import Any
 
 from garden_tui.errors import BadFile
@@ -27,7 +28,7 @@ def verify(
     if _protected_lines(before) != _protected_lines(after):
         raise _refusal(before, "it would change a workflow or a safety protocol")
     if before.is_yaml:
-        _verify_yaml(before, after, {entry.section for entry in (*changed, *fresh)})
+        _verify_yaml(before, after, frozenset(entry.section for entry in (*changed, *fresh)))
     return fresh
 
 
@@ -41,16 +42,17 @@ def broken_sections(document: Document) -> set[str]:
     }
 
 
-def _verify_yaml(before: Document, after: Document, touched: set[str]) -> None:
+def _verify_yaml(before: Document, after: Document, touched: frozenset[str]) -> None:
     if (before.valid and not after.valid) or broken_sections(after) - broken_sections(before):
         raise _refusal(before, "the result would be invalid YAML")
-    if before.valid and _other_values(before, touched) != _other_values(after, touched):
+    if before.valid and _other_values(before.text, touched) != _other_values(after.text, touched):
         raise _refusal(before, "YAML would read other sections differently")
 
 
-def _other_values(document: Document, touched: set[str]) -> str:
-    data: Any = yaml.load(document.text.rstrip() + "\n")
-    root = outline.parse(lines_of(document.text))
+@lru_cache(maxsize=4)
+def _other_values(text: str, touched: frozenset[str]) -> str:
+    data: Any = yaml.load(text.rstrip() + "\n")
+    root = outline.parse(lines_of(text))
     if (holder := body(root)) is not root:
         data = data.get(holder.key)
     others = {k: v for k, v in data.items() if k not in touched} if isinstance(data, dict) else {}

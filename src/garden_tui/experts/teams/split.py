@@ -65,6 +65,11 @@ def _leaving(draft: Draft, expert: Expert, ids: Sequence[str]) -> Sequence[Entry
         raise Refusal(f"{expert.domain} has no entry {unknown[0]} that can move")
     if ids:
         return [movable[id] for id in dict.fromkeys(ids)]
+    if len(movable) > subjects.MOST_ENTRIES:
+        raise Refusal(
+            f"{expert.domain} is past the limit of {subjects.MOST_ENTRIES:,} entries for finding"
+            " a second subject; name some by --entry"
+        )
     if (division := subjects.divide(expert)) is None:
         raise Refusal(
             f"the entries of {expert.domain} show no second subject; name some by --entry"

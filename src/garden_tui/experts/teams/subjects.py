@@ -14,7 +14,7 @@ from garden_tui.text import words
 T = TypeVar("T")
 Vector = dict[str, float]
 
-_MOST_ENTRIES = 1500
+MOST_ENTRIES = 1500
 _TRIES = 8
 _LEAST_ENTRIES = 4
 _LEAST_SHARE = 0.25
@@ -46,7 +46,7 @@ def movable(expert: Expert) -> list[Entry]:
 def divide(expert: Expert) -> Division | None:
     """The best two groups, even if they overlap. The one that fits the expert's name stays."""
     entries = movable(expert)
-    if not 2 <= len(entries) <= _MOST_ENTRIES:
+    if not 2 <= len(entries) <= MOST_ENTRIES:
         return None
     vectors = _tf_idf(_words_of(entry) for entry in entries)
     seeds = sorted(vectors, key=len, reverse=True)[:_TRIES]

@@ -76,7 +76,7 @@ def agent(
         *warnings,
         *(prose(f"  {fix} queues a fix, if there is one.", "dim") if findings else ()),
         GAP,
-        *prose(agent.description[:_MOST_CHARACTERS] or "No description."),
+        *prose(_within_limit(agent.description) or "No description."),
         GAP,
         *fact("file", project.places.short(agent.path)),
         *fact("cost", (agent.tokens and f"about {count(agent.tokens, 'token')} a request") or ""),
@@ -91,7 +91,7 @@ def agent(
     title = f"Agent · {agent.name}"
     if agent.winner:
         return Page(title, body, lambda: _comparison(project, roster, agent))
-    return Page(title, [*body, *heading("Prompt"), *prose(agent.body[:_MOST_CHARACTERS], "dim")])
+    return Page(title, [*body, *heading("Prompt"), *prose(_within_limit(agent.body), "dim")])
 
 
 def group(group: Group, toggle: str) -> Page:
@@ -128,3 +128,9 @@ def _comparison(project: Project, roster: Roster, agent: Agent) -> list[Paragrap
         *heading("How the agent that shadows it differs"),
         *(changes or prose("They are the same.")),
     ]
+
+
+def _within_limit(text: str) -> str:
+    if len(text) <= _MOST_CHARACTERS:
+        return text
+    return f"{text[:_MOST_CHARACTERS]}\n\n… cut at the limit of {_MOST_CHARACTERS:,} characters"
