@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from garden_tui.host.settings import MANAGED
+from garden_tui.host.settings import managed_folder
 from garden_tui.places import MAX_FOLDERS, Places, Scope
 
 
@@ -15,7 +15,7 @@ def agent_folders(places: Places) -> list[tuple[Scope, Path]]:
         project.append(places.main_checkout / ".claude/agents")
     user = places.host / "agents"
     own: list[tuple[Scope, Path]] = [("project", folder) for folder in project if folder != user]
-    return [("user", MANAGED / ".claude/agents"), *own, ("user", user)]
+    return [("user", managed_folder() / ".claude/agents"), *own, ("user", user)]
 
 
 def scan(folder: Path, is_plugin: bool = False) -> list[tuple[Path, str | None]]:

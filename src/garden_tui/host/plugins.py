@@ -1,20 +1,23 @@
 """The plugins that reach a project, whether each one loads, and where its agents are."""
 
 import os
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from garden_tui.errors import BadFile
-from garden_tui.host import folders
-from garden_tui.host.settings import Settings, enabled_plugins
+from garden_tui.host import folders, marketplaces, plugin_schema
+from garden_tui.host.marketplaces import Marketplace
+from garden_tui.host.settings import Settings
+from garden_tui.host.shapes import as_list, part
 from garden_tui.places import Places
 from garden_tui.store import files
 
 _MANIFEST = ".claude-plugin/plugin.json"
-_CATALOGUE = ".claude-plugin/marketplace.json"
 _NO_MARKETPLACE = ("@skills-dir", "@builtin")
+_CLASHING = ("agents", "commands", "skills", "hooks", "outputStyles", "themes")
 
 
 @dataclass(frozen=True)
@@ -22,10 +25,10 @@ class Plugin:
     id: str
     prefix: str
     folder: Path | None = None
-    version: str = ""
-    listed_agents: tuple[str, ...] = ()
-    reads_agents_folder: bool = True
-    dependencies: tuple[Any, ...] = ()
+    manifest: dict[str, Any] = field(default_factory=dict, hash=False)
+    """The whole of its `plugin.json`. Empty if there is none, or the host refuses it."""
+    entry: dict[str, Any] = field(default_factory=dict, hash=False)
+    """The whole of its entry in the marketplace. Empty if the host refuses that."""
     switched_in: Path | None = None
     """The settings file that decides whether it is on."""
     off: str = ""
@@ -33,18 +36,30 @@ class Plugin:
     fault: str = ""
     """Why it would not load, even if switched on."""
 
+    @property
+    def version(self) -> str:
+        return str(self.manifest.get("version", ""))
+
+    @property
+    def dependencies(self) -> list[Any]:
+        return as_list((self.manifest or self.entry).get("dependencies"))
+
+    def listed(self, key: str) -> list[Any]:
+        """What the manifest and then the entry give under a key such as `agents` or `skills`."""
+        return [*as_list(self.manifest.get(key)), *as_list(self.entry.get(key))]
+
     def agent_files(self) -> Iterator[tuple[Path, str]]:
         """Each file, with the prefix of its agent's name."""
         if self.folder is None:
             return
         base = self.folder / "agents"
-        scanned = folders.scan(base, is_plugin=True) if self.reads_agents_folder else []
+        scanned = folders.scan(base, is_plugin=True) if "agents" not in self.manifest else []
         found = {
             path: ":".join((self.prefix, *path.parts[len(base.parts) : -1]))
             for path, cause in scanned
             if not cause
         }
-        for name in self.listed_agents:
+        for name in self.listed("agents"):
             path = Path(os.path.normpath(self.folder / name))
             if path.is_relative_to(self.folder) and os.path.isfile(path):
                 found.setdefault(path, self.prefix)
@@ -63,13 +78,14 @@ def find(places: Places, all_settings: list[Settings]) -> tuple[list[Plugin], li
 
 class _Registry:
     def __init__(self, places: Places, all_settings: list[Settings]) -> None:
-        self.places, self.enabled = places, enabled_plugins(all_settings)
+        self.places = places
         self.faults: list[BadFile] = []
         self._loaded: dict[Path, Any] = {}
         self._known = self._json(places.host / "plugins/known_marketplaces.json")
         self._extra = all_settings[0].values.get("extraKnownMarketplaces")
-        records = _part(self._json(places.host / "plugins/installed_plugins.json"), "plugins")
+        records = part(self._json(places.host / "plugins/installed_plugins.json"), "plugins")
         self._records = records if isinstance(records, dict) else {}
+        self.enabled = self._switches(all_settings)
 
     def installed_here(self) -> set[str]:
         return {id for id in self._records if self._installed_folder(id)}
@@ -81,19 +97,26 @@ class _Registry:
         plugin = Plugin(
             id, name, self._installed_folder(id), switched_in=file, off="" if value is True else off
         )
-        location, is_local = self._marketplace(market)
-        if location is None:
+        marketplace = self._marketplace(market)
+        if marketplace is None:
             return replace(plugin, fault=f"marketplace {market} is unknown")
-        entries = _as_list(_part(self._json(location / _CATALOGUE), "plugins"))
-        entry = next((entry for entry in entries if _part(entry, "name") == name), None)
+        if misfit := plugin_schema.CATALOGUE.misfit(marketplace.catalogue):
+            cause = misfit if marketplace.catalogue else "its catalogue cannot be read"
+            return replace(plugin, fault=f"marketplace {market} does not load: {cause}")
+        entry = marketplace.entry(name)
         if entry is None:
             return replace(plugin, fault=f"marketplace {market} does not list {name}")
-        if is_local and isinstance(entry.get("source"), str):
-            folder = Path(os.path.normpath(location / entry["source"]))
-            plugin = replace(plugin, folder=folder if os.path.isdir(folder) else None)
-        if plugin.folder is None:
-            return replace(plugin, fault="plugin is not installed for this project")
-        return _described(plugin, plugin.folder, entry)
+        if misfit := plugin_schema.ENTRY.misfit(entry):
+            if plugin.folder:  # the host drops a bad entry, but still loads an installed copy
+                return _with_manifest(plugin, plugin.folder)
+            fault = f"its entry in marketplace {market} is refused: {misfit}"
+            return replace(plugin, folder=marketplace.folder_of(entry), fault=fault)
+        folder = (
+            marketplace.folder_of(entry) if marketplace.reads_in_place(entry) else plugin.folder
+        )
+        if folder is None:
+            return replace(plugin, folder=None, fault="plugin is not installed for this project")
+        return _with_manifest(replace(plugin, folder=folder, entry=entry), folder)
 
     def skills_plugins(self) -> Iterator[Plugin]:
         """A folder with a manifest among the skills is a plugin with no marketplace."""
@@ -102,18 +125,17 @@ class _Registry:
             bases.append(self.places.cwd / ".claude/skills")
         for file in (file for base in bases for file in sorted(base.glob(f"[!.]*/{_MANIFEST}"))):
             manifest, folder = self._json(file), file.parents[1]
-            if isinstance(name := _part(manifest, "name"), str):
+            if isinstance(name := part(manifest, "name"), str):
                 id = f"{name}@skills-dir"
                 on = self.enabled.get(id, (manifest.get("defaultEnabled"),))[0] is not False
-                yield _described(
-                    Plugin(id, name, folder, off="" if on else "plugin is off"), folder, {}
-                )
+                plugin = Plugin(id, name, folder, off="" if on else "plugin is off")
+                yield _with_manifest(plugin, folder)
 
     def _is_trusted(self) -> bool:
         default = self.places.host == self.places.home / ".claude"
         state = self._json((self.places.home if default else self.places.host) / ".claude.json")
         asked = (self.places.cwd, *self.places.cwd.parents)
-        return any(_part(state, "projects", f.as_posix(), "hasTrustDialogAccepted") for f in asked)
+        return any(part(state, "projects", f.as_posix(), "hasTrustDialogAccepted") for f in asked)
 
     def _json(self, path: Path) -> Any:
         if path not in self._loaded:
@@ -124,19 +146,35 @@ class _Registry:
                 self.faults.append(error)
         return self._loaded[path]
 
-    def _marketplace(self, name: str) -> tuple[Path | None, bool]:
-        """Its folder, and whether its plugins are read there in place."""
-        if isinstance(location := _part(self._known, name, "installLocation"), str):
-            return Path(location), _part(self._known, name, "source", "source") == "directory"
-        extra = _part(self._extra, name, "source")
-        if _part(extra, "source") == "directory" and isinstance(extra.get("path"), str):
-            return Path(extra["path"]), True
-        return None, False
+    def _marketplace(self, name: str) -> Marketplace | None:
+        found = marketplaces.locate(part(self._known, name), part(self._extra, name))
+        return found and Marketplace(self._json(found[0]), found[1])
+
+    def _switches(self, all_settings: list[Settings]) -> dict[str, tuple[Any, Path]]:
+        """For each plugin id, its value and the file that decides it."""
+        found = {
+            id: (value, settings.path)
+            for settings in all_settings
+            for id, value in settings.values.get("enabledPlugins", {}).items()
+        }
+        # On under an old name means on, unless as strong a file has the new name.
+        order = [settings.path for settings in all_settings]
+        for id, (value, file) in list(found.items()):
+            if value is True and (new_id := self._current_id(id)) != id:
+                del found[id]
+                if new_id not in found or order.index(found[new_id][1]) < order.index(file):
+                    found[new_id] = (value, file)
+        return found
+
+    def _current_id(self, id: str) -> str:
+        name, _, market = id.partition("@")
+        marketplace = self._marketplace(market)
+        return f"{marketplace.current_name(name)}@{market}" if marketplace else id
 
     def _installed_folder(self, id: str) -> Path | None:
-        for record in _as_list(self._records.get(id)):
-            folder, project = _part(record, "installPath"), _part(record, "projectPath")
-            for_all = _part(record, "scope") in ("user", "managed", None)
+        for record in as_list(self._records.get(id)):
+            folder, project = part(record, "installPath"), part(record, "projectPath")
+            for_all = part(record, "scope") in ("user", "managed", None)
             is_here = isinstance(project, str) and any(
                 Path(project).is_relative_to(root)
                 for root in (self.places.root, self.places.main_checkout)
@@ -146,30 +184,22 @@ class _Registry:
         return None
 
 
-def _described(plugin: Plugin, folder: Path, entry: dict[str, Any]) -> Plugin:
-    """The plugin as its manifest and its marketplace entry describe it."""
+def _with_manifest(plugin: Plugin, folder: Path) -> Plugin:
     try:
         manifest = files.read_json(folder / _MANIFEST)
     except BadFile as error:
         return replace(plugin, fault=f"{_MANIFEST}:{error.line or 1}: {error.cause}")
-    name, own = _part(manifest, "name"), _as_list(_part(manifest, "agents"))
-    fault = ""
-    if manifest is not None and not (isinstance(name, str) and name):
-        fault = f"{_MANIFEST} has no `name`"
-    elif not all(isinstance(p, str) and p.startswith("./") and p.endswith(".md") for p in own):
-        fault = f"`agents` in {_MANIFEST} must list files, as in ./agents/name.md"
-    elif manifest is not None and "agents" in entry and entry.get("strict") is False:
-        fault = "both its marketplace entry and its manifest describe the plugin"
-    listed = () if fault else (*own, *_as_list(entry.get("agents")))
-    return replace(
-        plugin,
-        prefix=name if isinstance(name, str) and name else plugin.prefix,
-        version=str(_part(manifest, "version") or entry.get("version") or ""),
-        listed_agents=tuple(path for path in listed if isinstance(path, str)),
-        reads_agents_folder=bool(fault) or _part(manifest, "agents") is None,
-        dependencies=tuple(_as_list(_part(manifest, "dependencies"))),
-        fault=fault,
-    )
+    if manifest is None and not os.path.isfile(folder / _MANIFEST):
+        return plugin
+    if misfit := plugin_schema.manifest_misfit(manifest):
+        return replace(plugin, fault=f"{_MANIFEST}: {misfit}")
+    plugin = replace(plugin, prefix=manifest["name"], manifest=manifest)
+    entry = plugin.entry
+    if entry.get("strict") is False and (
+        any(key in entry for key in _CLASHING) or part(entry, "experimental", "themes") is not None
+    ):
+        return replace(plugin, fault="both its marketplace entry and its manifest list its parts")
+    return plugin
 
 
 def _with_dependencies_checked(plugins: list[Plugin]) -> list[Plugin]:
@@ -182,26 +212,17 @@ def _with_dependencies_checked(plugins: list[Plugin]) -> list[Plugin]:
 
 
 def _unmet(plugin: Plugin, dependency: Any, loading: dict[str, Plugin]) -> str:
-    name = str(_part(dependency, "name") or dependency)
-    market = _part(dependency, "marketplace") or plugin.id.partition("@")[2]
+    name = str(part(dependency, "name") or dependency).partition("@^")[0]
+    market = part(dependency, "marketplace") or plugin.id.partition("@")[2]
     found = loading.get(name if "@" in name else f"{name}@{market}")
-    if not (wanted := _part(dependency, "version")):
+    wanted = part(dependency, "version")
+    if not (wanted and isinstance(wanted, str) and plugin.manifest) or found is plugin:
         return "" if found else name
     from semantic_version import NpmSpec, Version  # few plugins ask for a version
 
     try:
-        fits = found and Version.coerce(found.version) in NpmSpec(str(wanted))
+        allowed = NpmSpec(re.sub(r"([<>=~^]) +", r"\1", wanted))
+        fits = found and Version.coerce(found.version.removeprefix("v")) in allowed
     except ValueError:
         fits = False
     return "" if fits else f"{name} {wanted}"
-
-
-def _part(value: Any, *keys: str) -> Any:
-    """`value[key][key]…`, or None where the JSON has another shape."""
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
-def _as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]

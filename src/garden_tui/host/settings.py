@@ -1,41 +1,24 @@
 """The host's settings files: which it reads, which it ignores, and the rules they hold."""
 
 import re
-from collections.abc import Callable, Iterable
+import sys
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
 from garden_tui.errors import BadFile, in_file
+from garden_tui.host import settings_schema
+from garden_tui.host.shapes import Keys
 from garden_tui.places import Places
 from garden_tui.store import files
 from garden_tui.text import json_edit
 
-MANAGED = Path("/etc/claude-code")
+_MANAGED_ON = {
+    "darwin": "/Library/Application Support/ClaudeCode",
+    "win32": "C:/Program Files/ClaudeCode",
+}
 _TOOL_NAMES = ("Agent", "Task")
-_MODES = ("default", "manual", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions")
-
-
-def _is(kind: type) -> Callable[[Any], bool]:
-    return lambda value: isinstance(value, kind)
-
-
-_FLAGS = "includeCoAuthoredBy alwaysThinkingEnabled enableAllProjectMcpServers disableAllHooks"
-_CHECKS: dict[str, tuple[str, Callable[[Any], bool]]] = {
-    **dict.fromkeys(("model", "outputStyle", "apiKeyHelper"), ("text", _is(str))),
-    **dict.fromkeys(("env", "statusLine", "permissions"), ("an object", _is(dict))),
-    **dict.fromkeys(_FLAGS.split(), ("true or false", _is(bool))),
-    "cleanupPeriodDays": ("a number above 0", lambda v: type(v) in (int, float) and v > 0),
-    "enabledPlugins": (
-        "an object of true and false",
-        lambda v: isinstance(v, dict) and all(isinstance(x, bool | list) for x in v.values()),
-    ),
-}
-_PERMISSION_CHECKS: dict[str, tuple[str, Callable[[Any], bool]]] = {
-    **dict.fromkeys(("allow", "ask", "deny", "additionalDirectories"), ("a list", _is(list))),
-    "defaultMode": ("a known mode", lambda value: value in _MODES),
-}
 
 
 @dataclass(frozen=True)
@@ -56,7 +39,19 @@ def paths(places: Places) -> list[Path]:
     """The files that the host reads, in rising priority."""
     here = places.cwd / ".claude"
     found = [places.host / "settings.json", here / "settings.json", here / "settings.local.json"]
-    return list(dict.fromkeys([*found, local_path(places), MANAGED / "managed-settings.json"]))
+    managed = managed_folder()
+    drop_ins = sorted(managed.glob("managed-settings.d/[!.]*.json"))
+    found += [local_path(places), managed / "managed-settings.json", *drop_ins]
+    return list(dict.fromkeys(found))
+
+
+def managed_folder() -> Path:
+    """Where an administrator keeps settings and agents for everyone on the machine."""
+    return Path(_MANAGED_ON.get(sys.platform, "/etc/claude-code"))
+
+
+def is_managed(path: Path) -> bool:
+    return path.is_relative_to(managed_folder())
 
 
 def local_path(places: Places) -> Path:
@@ -79,13 +74,10 @@ def parse(path: Path, text: str | None) -> dict[str, Any]:
         values = json_edit.load(text)
     if not isinstance(values, dict):
         raise BadFile(path, "not a JSON object", 1)
-    for scope, checks in ((values, _CHECKS), (values.get("permissions", {}), _PERMISSION_CHECKS)):
-        for key, (expected, passes) in checks.items():
-            if key in scope and not passes(scope[key]):
-                raise BadFile(path, f"`{key}` must be {expected}", _line_of(text, key))
-    hooks = values.get("hooks")
-    if isinstance(hooks, dict) and (cause := hooks_fault(hooks, ("PreToolUse",))):
-        raise BadFile(path, cause, _line_of(text, "PreToolUse"))
+    if is_managed(path):
+        return _sound_part(values)
+    if misfit := settings_schema.misfit(values):
+        raise BadFile(path, str(misfit), _line_of(text, misfit.keys))
     return values
 
 
@@ -108,36 +100,18 @@ def deny_rule(name: str) -> str:
     return f"Agent({escaped})"
 
 
-def enabled_plugins(all_settings: Iterable[Settings]) -> dict[str, tuple[Any, Path]]:
-    """For each plugin id, its value and the file that decides it."""
-    return {
-        plugin: (value, settings.path)
-        for settings in all_settings
-        for plugin, value in settings.values.get("enabledPlugins", {}).items()
-    }
+def _sound_part(values: dict[str, Any]) -> dict[str, Any]:
+    """An administrator's file loses only its bad entries."""
+    while misfit := settings_schema.SETTINGS.misfit(values):
+        holder: Any = values
+        for key in misfit.keys[:-1]:
+            holder = holder[key]
+        del holder[misfit.keys[-1]]
+    return values
 
 
-def hooks_fault(hooks: Any, events: tuple[str, ...]) -> str | None:
-    """Hooks that guard tools must be well formed, or the host drops the file that holds them."""
-    if not isinstance(hooks, dict):
-        return "`hooks` is not a mapping"
-    for event in events:
-        groups = hooks.get(event) or []
-        if not isinstance(groups, list) or not all(map(_is_hook_group, groups)):
-            return f"`hooks.{event}` is malformed"
-    return None
-
-
-def _is_hook_group(group: Any) -> bool:
-    if not isinstance(group, dict) or not isinstance(group.get("hooks"), list):
-        return False
-    needs = {"command": "command", "prompt": "prompt", "agent": "prompt", "http": "url"}
-    return isinstance(group.get("matcher", ""), str) and all(
-        isinstance(hook, dict)
-        and isinstance(hook.get(needs.get(str(hook.get("type")), "type")), str)
-        for hook in group["hooks"]
-    )
-
-
-def _line_of(text: str, key: str) -> int:
-    return text.count("\n", 0, max(text.find(f'"{key}"'), 0)) + 1
+def _line_of(text: str, keys: Keys) -> int:
+    offset = 0
+    for key in (key for key in keys if isinstance(key, str)):
+        offset = max(text.find(f'"{key}"', offset), offset)
+    return text.count("\n", 0, offset) + 1

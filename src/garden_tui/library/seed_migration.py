@@ -59,7 +59,7 @@ def _is_old(plugin: Plugin) -> bool:
 
 def _carry_over(project: Project, draft: Draft, agent: Agent, successor: str) -> None:
     """Its deny rules, and the priority and commands that the user gave it."""
-    for path in (path for path in agent.denied_in if not path.is_relative_to(settings.MANAGED)):
+    for path in (path for path in agent.denied_in if not settings.is_managed(path)):
         add_rule(draft, project.places, path, successor)
     if override := project.config().agents.get(agent.name):
         for key, value in vars(override).items():

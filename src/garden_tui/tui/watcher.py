@@ -163,7 +163,7 @@ def _paths(project: Project) -> Iterator[tuple[Topic, Path]]:
         garden += [folder / "agents", folder / ".claude-plugin"]
     garden += [agent.path for agent in roster.agents if agent.path.is_symlink()]
     garden += {agent.path.parent for agent in roster.agents}
-    yield from ((Topic.GARDEN, p) for p in garden if not p.is_relative_to(settings.MANAGED))
+    yield from ((Topic.GARDEN, p) for p in garden if not settings.is_managed(p))
     for folder in {*places.project_folders, places.root}:
         parts = ["agents", "commands", "rules"] if folder / ".claude" == places.host else [""]
         yield from ((Topic.EXPERTS, folder / ".claude" / part) for part in parts)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from garden_tui.errors import BadText
-from garden_tui.host.settings import hooks_fault
+from garden_tui.host import hooks
 from garden_tui.places import Scope
 from garden_tui.text import frontmatter
 from garden_tui.text.wording import estimate_tokens
@@ -18,6 +18,8 @@ OffCause = Literal["overridden", "duplicate", "denied", "denied-here", "flag", "
 """"overridden" by a namesake in a stronger scope; a "duplicate" of one in its own scope."""
 SCOPES: tuple[Scope, ...] = ("project", "user", "plugin")
 
+_MAX_NAME = 256
+_TOO_LONG = f"the name is longer than {_MAX_NAME} characters"
 _PRIORITIES = {"critical": 100, "high": 75, "medium": 50, "low": 25}
 _AGENT_KEYS = {"name", "description", "tools", "model"}
 _MEANT_AS_AGENT = re.compile(r"\A[\s\ufeff]*(\Z|You are )|^(name|description):", re.M)
@@ -96,11 +98,14 @@ def loadable(text: str, path: Path = Path("agent.md")) -> Agent | None:
 def read_from_plugin(path: Path, text: str, plugin: str, prefix: str) -> Agent:
     """The host requires nothing of a plugin's files, so every one of them is an agent."""
     matter = frontmatter.parse(text)
-    name = f"{prefix}:{_text(matter.keys.get('name')) or path.name.removesuffix('.md')}"
+    own = _text(matter.keys.get("name"))
+    name = f"{prefix}:{own if 0 < len(own) <= _MAX_NAME else path.name.removesuffix('.md')}"
     described = (_text(matter.keys.get(key)).strip() for key in ("description", "when_to_use"))
     description = next(filter(None, described), f"Agent from {prefix.partition(':')[0]} plugin")
     fields = _common(path, text, matter, name, description)
     fields["enabled"] = True  # a plugin's file is never edited, so its flag is ignored
+    if len(name) > _MAX_NAME:
+        fields |= {"state": "broken", "reason": _TOO_LONG, "offered": False}
     return Agent(name, "plugin", plugin=plugin, **fields)
 
 
@@ -111,7 +116,7 @@ def name_fault(name: Any) -> str | None:
         return "a name cannot hold `:`"
     if name.startswith("-"):
         return "a name cannot start with `-`"
-    return "the name is longer than 256 characters" if len(name) > 256 else None
+    return _TOO_LONG if len(name) > _MAX_NAME else None
 
 
 def words(value: Any) -> tuple[str, ...]:
@@ -156,15 +161,17 @@ def _priority(value: Any) -> int:
 
 
 def _key_fault(text: str, keys: dict[str, Any]) -> BadText | None:
-    description = keys.get("description")
+    description, declared = keys.get("description"), keys.get("hooks")
+    is_mapping_or_empty = isinstance(declared, dict) or declared in (None, False, "")
     causes = {
         "name": name_fault(keys.get("name")),
         "description": "it has no `description`"
         if description in (None, "")
         else not isinstance(description, str) and "`description` is not text; put it in quotes",
-        "hooks": hooks_fault(keys.get("hooks") or {}, ("PreToolUse", "PermissionRequest")),
-        "PreToolUse": "PreToolUse" in keys and "`PreToolUse` belongs under `hooks`",
+        "hooks": not is_mapping_or_empty and "`hooks` is not a mapping",
     }
+    if misfit := hooks.malformed(declared) or hooks.misplaced(keys):
+        causes[str(misfit.keys[0])] = str(misfit)
     for key, cause in causes.items():
         if cause:
             places = frontmatter.key_lines(text, key)

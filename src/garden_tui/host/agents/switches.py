@@ -95,7 +95,7 @@ def delete(draft: Draft, places: Places, roster: Roster, agent: Agent) -> None:
     draft.write(agent.path, None)
     for path in () if _namesakes(roster, agent) else agent.denied_in:
         is_users_file = path.is_relative_to(places.host) and agent.scope != "user"
-        if not is_users_file and not path.is_relative_to(settings.MANAGED):
+        if not is_users_file and not settings.is_managed(path):
             _remove_rule(draft, path, agent.name)
 
 
@@ -111,7 +111,7 @@ def put_setting(
 
 
 def is_editable(agent: Agent) -> bool:
-    return agent.scope != "plugin" and not agent.path.is_relative_to(settings.MANAGED)
+    return agent.scope != "plugin" and not settings.is_managed(agent.path)
 
 
 def _without_broken(agents: Sequence[Agent]) -> Sequence[Agent]:
@@ -128,7 +128,7 @@ def _switch_on(
     if not agent.enabled and is_editable(agent):
         writer.set_key(draft, agent.path, "enabled", None)
     # Keep the administrator's rules, and the rule that switches off a user's agent of this name.
-    kept = [settings.MANAGED / "managed-settings.json"]
+    kept = list(filter(settings.is_managed, settings.paths(places)))
     if any(other.scope == "user" and not other.enabled for other in _namesakes(roster, agent)):
         kept += [places.host / "settings.json"] if agent.scope != "user" else []
     obstacles = [
