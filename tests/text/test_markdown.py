@@ -17,12 +17,50 @@ def passages(text):
         ["1. One\n  - barely indented", "2. Two"],
         ["Run:\n\n```\n# no heading\n\n- no item\n```\n", "Then stop."],
         ["| a | b |\n| - | - |", "| 1 | 2 |", "| 3 | 4 |"],
-        ["<rules>", "- One\n", "</rules>"],
-        ["[name]: https://example.com\n", "Old\rline ends", "- One"],
     ],
 )
 def test_a_passage_is_an_item_row_or_paragraph_with_what_continues_it(expected):
     assert passages("\n".join(expected)) == [text.rstrip("\n") for text in expected]
+
+
+@pytest.mark.parametrize(
+    "around",
+    [
+        "<rules>\n{}\n</rules>",
+        "[name]: https://example.com\n{}\n[//]: # (a comment)",
+        "<!--\n## Old\n\n- Out\n-->\n{}\n<!-- a comment -->",
+        "<!-- start with the tests -->\n{}\n<!-- end to end tests come later -->",
+        "<!-- MANUAL ADDITIONS START -->\n{}\n<!-- MANUAL ADDITIONS END -->",
+        "<!-- prettier-ignore-start -->\n{}\n<!-- prettier-ignore-end -->",
+        "<!-- BEGIN a -->\n{}\n<!-- END b -->",
+    ],
+)
+def test_markup_and_comments_are_no_passages_and_hide_none(around):
+    assert passages(around.format("- One")) == ["- One"]
+
+
+@pytest.mark.parametrize(
+    ("begin", "end"),
+    [
+        ("<!-- BEGIN:agent-rules -->", "<!-- END:agent-rules -->"),
+        ("<!-- BEGIN TRACKER v:1 hash:d4f9 -->", "<!-- END TRACKER -->"),
+        ("<!-- BEGIN_TF_DOCS -->", "<!-- END_TF_DOCS -->"),
+        ("<!-- PEOPLE:START - Do not remove this section -->", "<!-- PEOPLE:END -->"),
+        ("<!-- build configuration start-->", "<!-- build configuration end-->"),
+        ("<!-- toc -->", "<!-- tocstop -->"),
+        ("<!-- usage -->", "<!-- /usage -->"),
+        ("<!-- [[[cog\nprint(1)\n]]] -->", "<!-- [[[end]]] -->"),
+        ("[//]: # (BEGIN list)", "[//]: # (END list)"),
+    ],
+)
+def test_a_generated_block_holds_no_passages(begin, end):
+    text = f"- One\n{begin}\n<!-- a note -->\n## Theirs\n- Generated\n{end}\n- Two"
+    assert passages(text) == ["- One", "- Two"]
+
+
+def test_a_marker_in_code_is_only_text():
+    text = "- `<!-- BEGIN a -->`\n- One\n- `<!-- END a -->`\n```\n<!-- b -->\n```"
+    assert markdown.parse(text).sealed == set()
 
 
 def test_headings_of_each_form_span_their_sections():

@@ -29,6 +29,7 @@ _Read = Callable[[Path], str | None]
 _EXCUSABLE = ("protected-edit", "removed-entry")
 _EDITED = 0.5  # an entry this similar, in the same section, is the old one edited
 _MOVED = 0.8  # an entry with this share of the old one's keywords has taken it in
+_LONG = 50  # an entry of this many words may not lose most of them
 
 _Versions = tuple[Document, Document]
 """A file before and after. A missing file is an empty document."""
@@ -144,11 +145,11 @@ def _compare(changed: Sequence[_Versions]) -> list[Finding]:
     findings = []
     for old, new in changed:
         findings += [*_invalid(old, new), *_protected(old, new, changed)]
-        findings += [
-            _removed(entry, new)
-            for entry in _missing_from(new, old)
-            if not _is_kept(entry, new, fresh) and not _is_protected(old, entry)
-        ]
+        for entry in (e for e in _missing_from(new, old) if not _is_protected(old, e)):
+            if not _is_kept(entry, new, fresh):
+                findings.append(_removed(entry, new))
+            elif (left := _words_left(entry, fresh)) is not None:
+                findings.append(_gutted(entry, left))
         findings += [
             _undated(entry)
             for entry in _missing_from(old, new)
@@ -177,6 +178,22 @@ def _is_kept(entry: Entry, document: Document, candidates: Sequence[Entry]) -> b
         if len(words & keywords(other.text)) >= _MOVED * len(words):
             return True
     return False
+
+
+def _words_left(entry: Entry, fresh: Sequence[Entry]) -> int | None:
+    """How many words a long entry is down to, if under half. Moved and split parts count."""
+    size, own = len(entry.text.split()), keywords(entry.text)
+    if size < _LONG:
+        return None
+
+    def is_heir(other: Entry) -> bool:
+        theirs = keywords(other.text)
+        if other.id == entry.id or len(own & theirs) >= _MOVED * min(len(own), len(theirs)):
+            return True
+        return meaning.similarity(entry.statement, other.statement) >= _EDITED
+
+    left = sum(len(other.text.split()) for other in fresh if is_heir(other))
+    return left if 0 < left * 2 < size else None
 
 
 def _is_protected(document: Document, entry: Entry) -> bool:
@@ -223,6 +240,12 @@ def _removed(entry: Entry, new: Document) -> Finding:
     claim = shorten(entry.statement, 70)
     message = f"removed from {entry.section} with no reason given: “{claim}” ({size})"
     return Finding("error", "removed-entry", new.path, entry.line, message, entry.id)
+
+
+def _gutted(entry: Entry, left: int) -> Finding:
+    size, claim = len(entry.text.split()), shorten(entry.statement, 70)
+    message = f"cut from {size} words to {left} with no reason given: “{claim}”"
+    return Finding("error", "removed-entry", entry.file, entry.line, message, entry.id)
 
 
 def _undated(entry: Entry) -> Finding:

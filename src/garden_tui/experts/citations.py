@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal
 
 from garden_tui.experts.model import Document
-from garden_tui.text import markdown, outline
+from garden_tui.text import comments, markdown, outline
 from garden_tui.text.lines import lines_of
 
 _URL = re.compile(r"\b\w+://\S+")
@@ -65,6 +65,8 @@ class Citation:
 @lru_cache(maxsize=256)
 def citations(document: Document) -> tuple[Citation, ...]:
     lines = lines_of(document.text)
+    if not document.is_yaml:
+        lines = comments.blanked(lines, markdown.parse(document.text).comments, " ")
     asides = _yaml_asides(lines) if document.is_yaml else _markdown_asides(document.text)
     found: list[Citation] = []
     for entry in document.entries:

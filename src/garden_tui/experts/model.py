@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from garden_tui.findings import Finding
+from garden_tui.text.lines import lines_of
 
 ExpertKind = Literal["yaml", "embedded", "instructions"]
 Mutability = Literal["mutable", "stable", "immutable"]
@@ -121,8 +122,7 @@ class Expert:
         """Its size: whole files, but in an embedded expert only the expertise."""
         if self.kind == "embedded":
             return sum(s.end_line - s.line + 1 for s in self.sections if s.mutability != "stable")
-        texts = [document.text for document in self.documents if document.text]
-        return sum(text.count("\n") + (not text.endswith("\n")) for text in texts)
+        return sum(len(lines_of(document.text)) for document in self.documents)
 
     @cached_property
     def rivals(self) -> dict[str, list[Entry]]:

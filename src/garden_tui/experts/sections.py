@@ -22,6 +22,7 @@ _OWN_WORKFLOW = re.compile(
     r"(\d+_)?((my|own|expert|agent|plan|build|improve|self_improve|question|review)_)*"
     r"workflows?(_(steps|instructions|rules))?"
 )
+_ONLY_SAFETY = re.compile(r"(\d+_)?(critical_)?safety(_(protocols?|rules|guidelines|first))?")
 
 
 def is_safety(name: str) -> bool:
@@ -30,6 +31,11 @@ def is_safety(name: str) -> bool:
 
 def is_protected(name: str) -> bool:
     return is_safety(name) or bool(_OWN_WORKFLOW.fullmatch(slug(name, "_")))
+
+
+def is_protected_title(title: str) -> bool:
+    """A file's title is often a project's name, so `Safety Scanner` protects nothing."""
+    return any(words.fullmatch(slug(title, "_")) for words in (_ONLY_SAFETY, _OWN_WORKFLOW))
 
 
 def mutability(name: str, is_yaml: bool) -> Mutability:

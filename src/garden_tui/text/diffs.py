@@ -6,7 +6,7 @@ from garden_tui.text.lines import Splice, split_keeping_ends
 
 
 def unified(before: str | None, after: str | None, name: str, new_name: str = "") -> str:
-    """A patch as git writes it. None stands for a file that does not exist."""
+    """A patch as git writes it, except that CR ends a line too. None is a missing file."""
     lines = difflib.unified_diff(
         split_keeping_ends(before or ""),
         split_keeping_ends(after or ""),
@@ -14,7 +14,7 @@ def unified(before: str | None, after: str | None, name: str, new_name: str = ""
         "/dev/null" if after is None else f"b/{(new_name or name).lstrip('/')}",
     )
     unfinished = "\n\\ No newline at end of file\n"
-    return "".join(line if line.endswith("\n") else line + unfinished for line in lines)
+    return "".join(line + {"\n": "", "\r": "\n"}.get(line[-1], unfinished) for line in lines)
 
 
 def merge(base: str, ours: str, theirs: str) -> str | None:
@@ -30,7 +30,7 @@ def merge(base: str, ours: str, theirs: str) -> str | None:
         merged += [*lines[position : hunk.start], *hunk.lines]
         position = hunk.stop
     merged += lines[position:]
-    glued = any(not line.endswith("\n") for line in merged[:-1])
+    glued = any(not line.endswith(("\n", "\r")) for line in merged[:-1])
     return None if glued else "".join(merged)
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 BOM = "\ufeff"
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 
 
 def split_keeping_ends(text: str) -> list[str]:
-    """Unlike `str.splitlines`, this breaks only where git and editors count a line."""
+    """Unlike `str.splitlines`, this breaks only at LF, CRLF and CR, as YAML and Markdown do."""
     return _LINE.findall(text)
 
 
@@ -18,8 +18,16 @@ def lines_of(text: str) -> list[str]:
     return [line.rstrip("\r\n") for line in split_keeping_ends(text.removeprefix(BOM))]
 
 
+def line_at(text: str, offset: int) -> int:
+    """The number, from 1, of the line that holds this character."""
+    return len(split_keeping_ends(text[: offset + 1])) or 1
+
+
 def line_end(text: str) -> str:
-    return "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
+    """The commonest."""
+    pairs = text.count("\r\n")
+    counts = {"\n": text.count("\n") - pairs, "\r\n": pairs, "\r": text.count("\r") - pairs}
+    return max(counts, key=counts.__getitem__)
 
 
 def indent_of(line: str) -> int:
@@ -42,7 +50,7 @@ class Splice:
 def splice(text: str, *splices: Splice) -> str:
     """Apply splices that do not overlap. The BOM, line ends and a missing final newline stay."""
     body, end = text.removeprefix(BOM), line_end(text)
-    unfinished = bool(body) and not body.endswith("\n")
+    unfinished = bool(body) and not body.endswith(("\n", "\r"))
     lines = split_keeping_ends(body + end if unfinished else body)
     for change in sorted(splices, key=lambda s: (s.start, s.stop))[::-1]:
         lines[change.start : change.stop] = [line + end for line in change.lines]

@@ -1,21 +1,33 @@
 """The structure of a Markdown file, as markdown-it reads it. Lines count from 0, up to `stop`."""
 
+import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 from operator import attrgetter
 from typing import TYPE_CHECKING, Literal
 
+from garden_tui.text import comments
+from garden_tui.text.comments import Comment
 from garden_tui.text.lines import Splice, indent_of, lines_of, splice
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.rules_block import StateBlock
     from markdown_it.token import Token
 
-BlockKind = Literal["heading", "paragraph", "quote", "item", "row", "fence", "indented code"]
+BlockKind = Literal[
+    "heading", "paragraph", "quote", "item", "row", "fence", "indented code", "markup", "comment"
+]
 
 _START = attrgetter("start")
+_TAG = re.compile(r"</?[A-Za-z][\w-]*+(\s[^<>]*+)?/?>")
+_HTML_HEADING = re.compile(r"<(h[1-6])(?:\s[^<>]*+)?>(.*)</\1>", re.I)
+_DECORATION = re.compile(r"</?(?:a|b|i|em|strong|span|code|img)\b[^<>]*+>|\{#[\w-]++\}")
+_LINK = re.compile(r"\[([^\[\]]*+)\]\([^()]*+\)")
 
 # By token type and depth. Whatever lies deeper is part of one of these.
 _KINDS: dict[tuple[str, int], BlockKind] = {
@@ -23,6 +35,9 @@ _KINDS: dict[tuple[str, int], BlockKind] = {
     ("paragraph_open", 0): "paragraph",
     ("blockquote_open", 0): "quote",
     ("fence", 0): "fence",
+    ("markup", 0): "markup",
+    ("definition", 0): "markup",
+    ("html_block", 0): "comment",
     ("code_block", 0): "indented code",
     ("list_item_open", 1): "item",
     ("tr_open", 2): "row",
@@ -43,9 +58,14 @@ class Heading:
     start: int
     body_start: int
     body_stop: int
-    """Past the last block before the next heading of any level."""
+    """Past the last block before the next heading of any level, comments and generated aside."""
     stop: int
     """Past the last block of its subsections too."""
+
+    @property
+    def name(self) -> str:
+        """The title without links' targets, anchors and HTML tags."""
+        return _DECORATION.sub("", _LINK.sub(r"\1", self.title))
 
 
 @dataclass(frozen=True)
@@ -56,9 +76,37 @@ class Markdown:
     blocks: list[MarkdownBlock]
     """The outermost ones, in order. Blank lines and horizontal rules belong to none."""
     headings: list[Heading]
+    inner_headings: list[Heading]
+    """Those inside a quote or an item. Each spans that block."""
     tables: list[range]
+    """Other than generated ones."""
     code: set[int]
     """The lines of fenced code, at any depth."""
+    comments: list[Comment]
+    generated: set[int]
+    """The lines that a tool writes, with their markers."""
+
+    @cached_property
+    def sealed(self) -> set[int]:
+        """The lines that hold a comment or are generated."""
+        return self.generated.union(*(range(c.start, c.stop) for c in self.comments))
+
+    def comments_in(self, start: int, stop: int) -> list[Comment]:
+        first, last = (bisect_left(self.comments, n, key=_START) for n in (start, stop))
+        return self.comments[first:last]
+
+    def uncommented(self, start: int, stop: int) -> list[str]:
+        """These lines without their comments, and without those that hold nothing else."""
+        pairs = zip(self.lines[start:stop], self._stripped[start:stop], strict=True)
+        kept = [
+            old if old == new else new.rstrip() for old, new in pairs if old == new or new.strip()
+        ]
+        while kept and not kept[-1].strip(" \t"):
+            kept.pop()
+        return kept
+
+    def is_blank(self, start: int, stop: int) -> bool:
+        return not "".join(self.lines[start:stop]).strip()
 
     def between(self, start: int, stop: int) -> list[MarkdownBlock]:
         first, last = (bisect_left(self.blocks, n, key=_START) for n in (start, stop))
@@ -71,17 +119,24 @@ class Markdown:
 
     def is_numbered(self, block: MarkdownBlock) -> bool:
         """An item of a numbered list, at the margin."""
-        return block.kind == "item" and self.lines[block.start][0].isdigit()
+        is_item = block.kind == "item" and block.start not in self.generated
+        return is_item and self.lines[block.start][0].isdigit()
 
     def passages(self, start: int, stop: int) -> list[MarkdownBlock]:
         """Each item, row or paragraph, together with the blocks that continue it."""
         found: list[MarkdownBlock] = []
         for block in self.between(start, stop):
+            if block.kind == "markup" or not _is_authored(block, self.generated):
+                continue
             if found and self._continues(found[-1], block):
                 found[-1] = replace(found[-1], stop=block.stop)
             else:
                 found.append(block)
         return found
+
+    @cached_property
+    def _stripped(self) -> list[str]:
+        return comments.blanked(self.lines, self.comments, "")
 
     @cached_property
     def _by_level(self) -> list[list[Heading]]:
@@ -91,7 +146,8 @@ class Markdown:
         """Fenced code does, and text with no gap before it, and text indented under an item."""
         is_deeper = indent_of(self.lines[block.start]) > indent_of(self.lines[passage.start])
         touches = block.start == passage.stop and block.kind not in ("item", "row")
-        return block.kind == "fence" or touches or (passage.kind == "item" and is_deeper)
+        belongs = block.kind == "fence" or touches or (passage.kind == "item" and is_deeper)
+        return belongs and self.is_blank(passage.stop, block.start)
 
 
 @lru_cache(maxsize=256)
@@ -101,9 +157,14 @@ def parse(text: str) -> Markdown:
     body_start = _frontmatter_stop(lines)
     tokens = _parser().parse("\n".join([*[""] * body_start, *lines[body_start:], ""]))
     blocks = _blocks(tokens, lines)
+    remarks = _comments(tokens, lines)
+    generated = comments.generated(remarks)
     tables = [_lines(token) for token in tokens if token.type == "table_open"]
+    tables = [table for table in tables if generated.isdisjoint(table)]
     code = {number for token in tokens if token.type == "fence" for number in _lines(token)}
-    return Markdown(lines, body_start, blocks, _headings(tokens, blocks), tables, code)
+    titles = _titles(tokens)
+    headings, inner = _headings(titles, blocks, generated), _inner_headings(titles, blocks)
+    return Markdown(lines, body_start, blocks, headings, inner, tables, code, remarks, generated)
 
 
 def append(text: str, new: list[str]) -> str:
@@ -112,21 +173,74 @@ def append(text: str, new: list[str]) -> str:
     return splice(text, Splice(len(lines), len(lines), [*gap, *new]))
 
 
+def keeps(before: str, after: str, changed: Collection[int] = ()) -> bool:
+    """Whether all comments are still there, and each block that is not on a changed line."""
+    old, new = parse(before), parse(after)
+    if Counter(_words(c.text) for c in old.comments) - Counter(
+        _words(c.text) for c in new.comments
+    ):
+        return False
+    free = {*changed} - old.generated
+    spared = (block for block in old.blocks if free.isdisjoint(range(block.start, block.stop)))
+    remaining = (_shape(new, block) for block in new.blocks)
+    return all(_shape(old, block) in remaining for block in spared)
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+def _shape(page: Markdown, block: MarkdownBlock) -> tuple[BlockKind, bool, list[str]]:
+    return block.kind, block.start in page.generated, page.lines[block.start : block.stop]
+
+
 def ends_in_code(text: str) -> bool:
-    """Whether a fence that is never closed would swallow whatever is appended."""
+    """Whether a fence or a comment that is never closed would swallow whatever is appended."""
     longer = parse(append(text, ["text"]))
-    return len(longer.lines) - 1 in longer.code
+    return len(longer.lines) - 1 in longer.code | longer.sealed
 
 
 @cache
 def _parser() -> "MarkdownIt":
-    """Only blocks. HTML is plain text, since prompts wrap Markdown in tags such as `<rules>`."""
+    """Only blocks, of lines that are split already."""
     from markdown_it import MarkdownIt  # slow to import
 
-    # `normalize` would count lines differently, and `reference` would leave lines without a token.
-    parser = MarkdownIt("js-default").disable(["inline", "normalize", "reference"])
+    parser = MarkdownIt("js-default", {"html": True, "inline_definitions": True})
+    parser.disable(["inline", "normalize", "html_block"])
+    interrupts = ["paragraph", "reference", "blockquote"]
+    parser.block.ruler.before("reference", "html", _html, {"alt": interrupts})
     parser.parse("text")  # it compiles its rules on first use, which threads must not do at once
     return parser
+
+
+def _html(state: "StateBlock", line: int, last: int, silent: bool) -> bool:
+    """Comments and headings. Other tags hide nothing: prompts wrap Markdown in `<rules>`."""
+    from markdown_it.rules_block import html_block
+
+    text = state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]].rstrip()
+    if text.startswith("<!--"):
+        return html_block(state, line, last, silent)
+    heading, is_comment = _HTML_HEADING.fullmatch(text), comments.LINK_COMMENT.fullmatch(text)
+    is_tag = _TAG.fullmatch(text) and (not silent or text[1] == "/")
+    if not (heading or is_comment or is_tag) or state.sCount[line] - state.blkIndent >= 4:
+        return False
+    if not silent:
+        state.line = line + 1
+        if heading:
+            state.push("heading_open", heading[1], 0).map = [line, line + 1]
+            state.push("title", "", 0).content = heading[2].strip()
+        else:
+            state.push("html_block" if is_comment else "markup", "", 0).map = [line, line + 1]
+    return True
+
+
+def _comments(tokens: list["Token"], lines: list[str]) -> list[Comment]:
+    spans = {_lines(t): t.type for t in tokens if t.type in ("inline", "html_block")}
+    return [c for span, kind in spans.items() for c in comments.find(lines, span, kind != "inline")]
+
+
+def _is_authored(block: MarkdownBlock, generated: set[int]) -> bool:
+    return block.kind != "comment" and generated.isdisjoint(range(block.start, block.stop))
 
 
 def _frontmatter_stop(lines: list[str]) -> int:
@@ -148,7 +262,7 @@ def _blocks(tokens: list["Token"], lines: list[str]) -> list[MarkdownBlock]:
         if token.level < 2:
             depth = 0
         is_in_item = (token.type, token.level, depth) == ("heading_open", 2, 0)
-        if is_in_item and lines[start].lstrip().startswith("#"):
+        if is_in_item and lines[start].lstrip().startswith(("#", "<h", "<H")):
             found[-1], depth = replace(found[-1], stop=start), 2
         if kind := _KINDS.get((token.type, token.level - depth)):
             has_dashes = kind == "row" and before.type == "thead_open"  # they have no token
@@ -161,17 +275,40 @@ def _trimmed(block: MarkdownBlock, lines: list[str]) -> MarkdownBlock:
     return replace(block, stop=max(last, block.start) + 1)
 
 
-def _headings(tokens: list["Token"], blocks: list[MarkdownBlock]) -> list[Heading]:
-    titles = {
-        _lines(token).start: (int(token.tag[1]), inline.content.replace("\n", " "))
-        for token, inline in pairwise(tokens)
-        if token.type == "heading_open"
-    }
+def _titles(tokens: list["Token"]) -> dict[int, tuple[int, str]]:
+    """By line, the level and title of each heading."""
+    found = {}
+    for token, inline in pairwise(tokens):
+        if token.type == "heading_open":
+            title = [inline.content.replace("\n", " ")]
+            title = comments.blanked(title, list(comments.find(title, range(1), False)), "")
+            found[_lines(token).start] = int(token.tag[1]), title[0].strip()
+    return found
+
+
+def _headings(
+    titles: dict[int, tuple[int, str]], blocks: list[MarkdownBlock], generated: set[int]
+) -> list[Heading]:
     found: list[Heading] = []
-    stops = [blocks[-1].stop if blocks else 0] * 7  # where a section of each level would end
-    for block, before in pairwise([*blocks[::-1], MarkdownBlock("paragraph", 0, 0)]):
+    stops = [0] * 7  # where a section of each level would end, once that is known
+    for block in reversed(blocks):
+        if _is_authored(block, generated):
+            stops = [stop or block.stop for stop in stops]
         if block.kind == "heading":
             level, title = titles[block.start]
-            found.append(Heading(level, title, block.start, block.stop, stops[6], stops[level]))
-            stops[level:] = [before.stop] * (7 - level)
+            ends = (stops[6] or block.stop, stops[level] or block.stop)
+            found.append(Heading(level, title, block.start, block.stop, *ends))
+            stops[level:] = [0] * (7 - level)
     return found[::-1]
+
+
+def _inner_headings(
+    titles: dict[int, tuple[int, str]], blocks: list[MarkdownBlock]
+) -> list[Heading]:
+    return [
+        Heading(*titles[line], block.start, block.start, block.stop, block.stop)
+        for block in blocks
+        if block.kind in ("quote", "item")
+        for line in range(block.start, block.stop)
+        if line in titles
+    ]

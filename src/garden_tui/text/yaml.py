@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from garden_tui.errors import BadText, UnreadableText
+from garden_tui.text.lines import line_at
 from garden_tui.text.wording import printable
 
 _WORDS = {"": None, "~": None} | {
@@ -25,7 +26,7 @@ _FLAT_LINE = re.compile(
 def load(text: str) -> Any:
     """The value of one YAML document. Of two equal keys the last wins. Raises `BadText`."""
     if bad := _FORBIDDEN.search(text):
-        line = text.count("\n", 0, bad.start()) + 1
+        line = line_at(text, bad.start())
         if "\ud800" <= bad[0] <= "\udfff":
             raise UnreadableText("not UTF-8 text", line)
         raise BadText("a control character", line)
@@ -44,6 +45,11 @@ def fault(text: str) -> BadText | None:
     return None
 
 
+def is_text(plain: str) -> bool:
+    """Whether a value without quotes is text, and not a number, a flag or null."""
+    return isinstance(_resolve(plain), str)
+
+
 def quoted(text: str) -> str:
     """One line in double quotes, which YAML reads back as `text`."""
     escaped = json.dumps(text, ensure_ascii=False)
@@ -54,7 +60,7 @@ def scalar(text: str) -> str:
     """`text` as a value on one line, in quotes only if some YAML reader would misread it."""
     plain = re.fullmatch(r"[^\W_][^\n\t]*(?<![\s:])", text) and printable(text) == text
     older_yaml = re.fullmatch(r"(?i)y|n|yes|no|on|off|[\d_:.+-]+(t.*|\s+\d+:.*)?|0b[01_]+", text)
-    if plain and not older_yaml and not re.search(r":\s|\s#", text) and _resolve(text) == text:
+    if plain and not older_yaml and not re.search(r":\s|\s#", text) and is_text(text):
         return text
     return quoted(text)
 

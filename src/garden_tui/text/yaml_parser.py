@@ -1,10 +1,11 @@
-"""YAML values from the C parser's events, within limits."""
+"""YAML values from a parser's events, within limits."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from ruamel.yaml import events
+from ruamel.yaml import YAML, events
 from ruamel.yaml.cyaml import CParser  # type: ignore[attr-defined]
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
@@ -18,15 +19,35 @@ _CAUSES = {
     "did not find expected key": "text after a closing quote, or a line indented wrongly",
     "did not find expected '-' indicator": "a key among list items, or text after a quote",
     "found character that cannot start any token": "a tab, or a value that starts with @, ` or %",
+    "mapping values are not allowed here": "unquoted `: ` inside a value",
     "could not find expected ':'": "a line that is neither a key nor a list item",
 }
+# The C parser is fast, but follows YAML 1.1: it refuses `[phase:tests]`, for one. After these
+# complaints the slow parser, which follows 1.2, decides.
+_DOUBTFUL = re.compile(
+    r"unexpected ':'|expected ',' or|node content|alphabetic or numeric|Unicode character escape"
+    r"|where an indentation space|incompatible YAML|unknown directive"
+)
+_OLD_LINE_BREAK = re.compile("[\x85\u2028\u2029]")
 
 
 def parse(text: str, resolve: Callable[[str], Any]) -> Any:
     """`resolve` gives the value of a scalar that has no quotes."""
+    try:
+        return _build(iter(CParser(text).get_event, None), resolve)
+    except BadText as fault:
+        if not _DOUBTFUL.search(fault.cause) and not _OLD_LINE_BREAK.search(text):
+            raise
+        try:
+            return _build(YAML(typ="safe", pure=True).parse(text), resolve)
+        except (ValueError, OverflowError, AssertionError):  # a bad escape, or a bad version
+            raise fault from None
+
+
+def _build(stream: Iterable[Any], resolve: Callable[[str], Any]) -> Any:
     builder = _Builder(resolve)
     try:
-        for event in iter(CParser(text).get_event, None):
+        for event in stream:
             builder.take(event)
     except MarkedYAMLError as error:
         unfinished = "simple key" in (error.context or "") or "end of stream" in error.problem
@@ -56,7 +77,8 @@ class _Builder:
     def take(self, event: Any) -> None:
         if isinstance(event, events.ScalarEvent):
             is_text = event.style or (event.tag or "").endswith(":str")
-            self._add(event.value if is_text else self.resolve(event.value), event.anchor, 1)
+            value = _paired(event.value) if is_text else self.resolve(event.value)
+            self._add(value, event.anchor, 1)
         elif isinstance(event, events.CollectionStartEvent):
             if len(self.open) > _MAX_DEPTH:
                 raise UnreadableText(
@@ -98,3 +120,8 @@ class _Builder:
 
 def _line(event: Any) -> int:
     return int(event.start_mark.line) + 1
+
+
+def _paired(text: str) -> str:
+    """JSON writes an emoji as two escapes, which the parser leaves as two halves."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

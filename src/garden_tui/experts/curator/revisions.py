@@ -92,6 +92,8 @@ def without(document: Document, entries: Sequence[Entry], with_sections: bool = 
     for start, last in zip(starts, stops, strict=True):
         is_spaced = start > 0 and not (lines[start - 1] + lines[last + 1]).strip()
         cuts.append(Splice(start - 1 if is_spaced else start, last + 1))
+    if not document.is_yaml:
+        cuts = [markdown_writer.cut(document.text, cut) for cut in cuts]
     return splice(document.text, *cuts)
 
 
@@ -191,7 +193,7 @@ def plan_pick(project: Project, expert: Expert, kept: Entry) -> Change:
         remove(desk, *desk.entry(expert.domain, rival.id))
         now = desk.current(expert)
         document = now.document(kept.file)
-        marker = rf'; conflicts with {rival.id}|\r?\n[ \t]*conflicts_with: "?{rival.id}"?'
+        marker = rf'; conflicts with {rival.id}|(\r\n?|\n)[ \t]*conflicts_with: "?{rival.id}"?'
         desk.write(now, document, re.sub(marker, "", document.text), now.entries)
     claim = shorten(kept.statement, 60)
     return desk.draft.change(f"Pick: {claim}", f"a person chose the opposite advice: {claim}")

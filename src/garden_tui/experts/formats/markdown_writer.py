@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from garden_tui.errors import BadText
 from garden_tui.experts.formats.lesson import FALLBACK_TOPIC, Lesson
@@ -31,7 +32,7 @@ def add(document: Document, section: Section, topic: str, lesson: Lesson) -> str
         end, new = last.end_line, _bullet(lesson, _next_marker(marker[2]), len(marker[1]))
     else:
         new = ["", *(_dated(lesson) if last and DATED.match(last.text) else _bullet(lesson))]
-    return splice(document.text, Splice(end, end, new))
+    return _inserted(document.text, end, new)
 
 
 def add_category(document: Document, name: str, lesson: Lesson) -> str:
@@ -39,16 +40,19 @@ def add_category(document: Document, name: str, lesson: Lesson) -> str:
     heading = expertise_heading(document.text)
     assert heading is not None
     new = ["", f"### {slug(name, ' ').title()}", "", *_dated(lesson)]
-    return splice(document.text, Splice(heading.stop, heading.stop, new))
+    return _inserted(document.text, heading.stop, new)
 
 
 def add_learnings(document: Document, lesson: Lesson) -> str:
+    if markdown.ends_in_code(document.text):
+        raise BadText("it ends in a code block or a comment that is never closed")
     return markdown.append(document.text, [f"## {LEARNINGS}", "", *_bullet(lesson)])
 
 
 def reword(text: str, entry: Entry, change: Callable[[str], str]) -> str:
-    """Pass the entry through `change`. Its marker, or its title and date, stay as they are."""
-    old = lines_of(text)[entry.line - 1 : entry.end_line]
+    """Pass the entry through `change`. Its marker, title, date and comments stay."""
+    page = markdown.parse(text)
+    old = page.uncommented(entry.line - 1, entry.end_line) or [""]
     whole = bullets.read(old)
     head = found[0] if (found := DATED.match(whole)) else ""
     before = bullets.unescape(whole.removeprefix(head))
@@ -64,7 +68,23 @@ def reword(text: str, entry: Entry, change: Callable[[str], str]) -> str:
     else:  # new text of several paragraphs needs a bullet to stay one entry
         is_one_piece = "\n\n" not in after or after.startswith(kept)
         new = body.split("\n") if is_one_piece else bullets.write(body)
-    return splice(text, Splice(entry.line - 1, entry.end_line, new))
+    for comment in page.comments_in(entry.line - 1, entry.end_line):
+        margin = page.lines[comment.start][: comment.column]
+        if margin.strip() and len(new) == 1:
+            new[0] += f" {comment.text}"
+        else:
+            new.append(" " * (marker.end() if marker else 0) + comment.text)
+    return splice(text, Splice(entry.line - 1, entry.end_line, "\n".join(new).split("\n")))
+
+
+def cut(text: str, plain: Splice) -> Splice:
+    """The cut, made to leave its comments, and a gap where its neighbours would run together."""
+    page, gone = markdown.parse(text), range(plain.start, plain.stop)
+    left = [line for c in page.comments_in(gone.start, gone.stop) for line in c.text.split("\n")]
+    if left and page.is_blank(gone.start, gone.start + 1):
+        left.insert(0, "")
+    cuts = [replace(plain, lines=lines) for lines in (left, [*left, ""])]
+    return next((c for c in cuts if markdown.keeps(text, splice(text, c), gone)), cuts[0])
 
 
 def replace_row(text: str, entry: Entry, row: str) -> str:
@@ -72,6 +92,12 @@ def replace_row(text: str, entry: Entry, row: str) -> str:
         raise BadText("the entry is a table's row; give another, as `| a | b |`", entry.line)
     escaped = bullets.escape(f".{row[1:]}")[1:]  # the dot keeps the first `|` from being escaped
     return splice(text, Splice(entry.line - 1, entry.line, [f"|{escaped}"]))
+
+
+def _inserted(text: str, at: int, new: list[str]) -> str:
+    """With a gap after it, if what follows would otherwise run into it."""
+    tight = splice(text, Splice(at, at, new))
+    return tight if markdown.keeps(text, tight) else splice(text, Splice(at, at, [*new, ""]))
 
 
 def _bullet(lesson: Lesson, marker: str = "-", column: int = 0) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any
 from garden_tui.errors import BadFile
 from garden_tui.experts.formats.yaml_reader import body
 from garden_tui.experts.model import Document, Entry
-from garden_tui.text import outline, yaml
+from garden_tui.text import markdown, outline, yaml
 from garden_tui.text.lines import lines_of
 
 
@@ -29,6 +29,10 @@ def verify(
         raise _refusal(before, "it would change a workflow or a safety protocol")
     if before.is_yaml:
         _verify_yaml(before, after, frozenset(entry.section for entry in (*changed, *fresh)))
+    else:
+        lines = [n for entry in changed for n in range(entry.line - 1, entry.end_line)]
+        if not markdown.keeps(before.text, after.text, lines):
+            raise _refusal(before, "it would disturb a comment or the text around the entry")
     return fresh
 
 

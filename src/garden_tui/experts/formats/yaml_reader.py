@@ -94,14 +94,14 @@ def group_of(node: Node, lines: list[str]) -> tuple[str, Node] | None:
 
 
 def merge_conflict(text: str) -> BadText | None:
-    marker = re.search(r"^(<{7}|>{7})( |\r?$)", text, re.M)
-    line = text.count("\n", 0, marker.start()) + 1 if marker else 0
-    return BadText("an unresolved merge conflict", line) if marker else None
+    marked = (n for n, line in enumerate(lines_of(text), 1) if re.match(r"(<{7}|>{7})( |$)", line))
+    return next((BadText("an unresolved merge conflict", line) for line in marked), None)
 
 
 def cut_values(root: Node) -> Iterator[Node]:
     """Unquoted values that YAML ends early, as it does `Fixed in #163`. `# text` is a comment."""
-    return (node for node in root.walk() if not node.children and _CUT.fullmatch(node.value))
+    cut = (node for node in root.walk() if not node.children and _CUT.fullmatch(node.value))
+    return (node for node in cut if yaml.is_text(node.value.partition("#")[0].strip()))
 
 
 def _slot(holder: Node, node: Node, topic: str) -> Slot:

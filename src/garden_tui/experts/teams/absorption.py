@@ -102,7 +102,8 @@ def _section(
 ) -> Iterator[_Part]:
     """A numbered list counts as steps if its heading, or the sentence before it, says so."""
     lines, blocks = page.lines, page.between(start, stop)
-    bold = (n for n in range(start, stop) if n not in page.code and _BOLD_STEP.match(lines[n]))
+    bold = (n for n in range(start, stop) if _BOLD_STEP.match(lines[n]))
+    bold = (n for n in bold if n not in page.code and n not in page.sealed)
     items = sorted([*bold, *(block.start for block in blocks if page.is_numbered(block))])
     lead = verbatim.trimmed(lines[start : items[0] if items else stop])
     is_announced = bool(items and lead and _PROCEDURE.search(lead[-1]) and lead[-1][0] != "#")

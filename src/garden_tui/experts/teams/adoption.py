@@ -2,7 +2,7 @@
 
 import re
 
-from garden_tui.errors import Refusal, in_file
+from garden_tui.errors import BadText, Refusal, in_file
 from garden_tui.experts.discovery import find_expert
 from garden_tui.experts.teams import creation, members
 from garden_tui.host.agents import agent
@@ -42,18 +42,25 @@ def adopt(text: str, domain: str) -> str:
         return text
     page = markdown.parse(text)
     lines, steps = page.lines, _steps(page)
-    titled = (n for title in _TITLES for n in steps if title.match(steps[n]))
+    titled = (
+        n for title in _TITLES for n in steps if title.match(steps[n]) and n not in page.sealed
+    )
     if (start := next(titled, None)) is None:
+        if markdown.ends_in_code(text):
+            raise BadText("it ends in a code block or a comment that is never closed")
         new = ["## Submitting changes", "", *members.submitting(domain, 0)]
         return _with_bash(markdown.append(text, new))
-    marker, is_heading = lines[start].partition(steps[start])[0], lines[start].startswith("#")
-    later = (n for n in steps if n > start and (lines[n].startswith("#") or not is_heading))
-    inside = range(start + 1, next(later, len(lines)))
-    orders = [n for n in inside if n not in page.code and _is_bare_order(lines, n)]
+    headings = {heading.start: heading for heading in page.headings}
+    marker, is_heading = lines[start].partition(steps[start])[0], start in headings
+    later = (n for n in steps if n > start and (n in headings or not is_heading))
+    body = headings[start].body_start if is_heading else start + 1
+    inside = {*range(body, next(later, len(lines)))} - page.code - page.sealed
+    orders = [n for n in inside if _is_bare_order(lines, n)]
+    marker = f"{'#' * headings[start].level} " if is_heading else marker
     title = f"{marker}Submit deltas" if is_heading else f"{marker}**Submit deltas**"
     step = [title, "", *members.submitting(domain, 0 if is_heading else len(marker))]
-    step += [""] if any(lines[start + 1 : start + 2]) else []
-    changed = splice(text, Splice(start, start + 1, step), *(Splice(n, n + 1) for n in orders))
+    step += [""] if any(lines[body : body + 1]) else []
+    changed = splice(text, Splice(start, body, step), *(Splice(n, n + 1) for n in orders))
     return _with_bash(changed)
 
 
@@ -61,7 +68,7 @@ def _steps(page: Markdown) -> dict[int, str]:
     """By line, the titles of the numbered items and of the `##` headings and below."""
     items = (block.start for block in page.blocks if page.is_numbered(block))
     titles = {n: bullets.read(page.lines[n : n + 1]) for n in items}
-    titles |= {h.start: h.title for h in page.headings if page.lines[h.start].startswith("##")}
+    titles |= {h.start: h.title for h in page.headings if h.level > 1}
     return dict(sorted(titles.items()))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, count, groupby, pairwise
 
-from garden_tui.errors import BadFile, Refusal
+from garden_tui.errors import BadFile, BadText, Refusal, in_file
 from garden_tui.experts import sections
 from garden_tui.experts.curator.new_expert import expertise_path, overview
 from garden_tui.experts.discovery import find_expert
@@ -29,7 +29,8 @@ def plan_convert(project: Project, domain: str) -> Change:
     creation.write_expertise(draft, path, lines)
     holders = [document.path for document in expert.documents]
     for old in dict.fromkeys([*holders, *filter(None, [members.member(expert, "improve")])]):
-        draft.write(old, _pointing_to(draft.read(old) or "", project.places.relative(path)))
+        with in_file(old):
+            draft.write(old, _pointing_to(draft.read(old) or "", project.places.relative(path)))
     creation.add_team(project, draft, domain, path, purpose)
     if len(lines) > project.config_or_defaults().budget:
         draft.notes.append(f"{domain} is over its budget; `experts split {domain}` can divide it")
@@ -66,9 +67,13 @@ def _pointing_to(text: str, expertise: str) -> str:
         f"The expertise is in `{expertise}`. Read it wherever this command speaks of expertise. "
         "Change it only by submitting deltas, as the improve agent beside it describes.",
     ]
+    page = markdown.parse(text)
     if old := expertise_heading(text):
+        if generated := page.generated.intersection(range(old.start, old.stop)):
+            raise BadText("move this generated block out of the expertise", min(generated) + 1)
         return splice(text, Splice(old.start, old.stop, pointer))
-    if first := next((h for h in markdown.parse(text).headings if h.level == 2), None):
+    own = (heading for heading in page.headings if heading.start not in page.generated)
+    if first := next((h for h in own if h.level == 2), None):
         return splice(text, Splice(first.start, first.start, [*pointer, ""]))
     return markdown.append(text, pointer)
 
