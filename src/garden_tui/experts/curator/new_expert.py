@@ -73,6 +73,7 @@ def _point_to(desk: Desk, domain: str) -> None:
     if imports.real(target) in map(imports.real, targets):
         return
     ours = [n for n, line in enumerate(lines_of(text)) if line.startswith("- Before you work on ")]
+    ours = [n for n in ours if n not in markdown.parse(text).sealed]
     pointer = [f"- Before you work on {domain}, follow @{imports.spelling(target, path)}"]
     last_section = READERS["instructions"](path, text).sections[-1:]
     if ours:
