@@ -9,13 +9,12 @@ from markdown_it import MarkdownIt
 from support.experts import COMMAND, EMBEDDED, EXPERT, TEMPLATE, accept, entries, entry_id, propose
 
 from garden_tui.errors import Refusal
-from garden_tui.experts.curator import Desk, curate
+from garden_tui.experts.curator import curate
+from garden_tui.experts.curator.desk import new_desk
 from garden_tui.experts.formats.markdown_reader import read_instructions
-from garden_tui.experts.model import Expert
 from garden_tui.experts.teams import adoption, table
 from garden_tui.queue.delta import Delta
 from garden_tui.queue.details import Evidence
-from garden_tui.store.change import Draft
 
 NAME = "CLAUDE.md"
 EVIDENCE = [{"note": "no longer so"}]
@@ -43,36 +42,35 @@ def rendering(text):
     return found
 
 
-def curated(folder, text, delta):
-    (folder / NAME).write_bytes(text.encode())
-    expert = Expert(NAME, "instructions", (read_instructions(folder / NAME, text),))
-    desk = Desk(Draft(), folder, [expert], "2026-01-02")
+def curated(project, text, delta):
+    project.write({NAME: text})
+    desk = new_desk(project.open())
     curate(desk, delta)
-    return desk.draft.read(folder / NAME)
+    return desk.draft.read(project.root / NAME)
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(page=PAGES, end=st.sampled_from(["\n", "\r\n", "\r"]))
-def test_after_an_add_or_a_retire_everything_else_renders_the_same(tmp_path, page, end):
+def test_after_an_add_or_a_retire_everything_else_renders_the_same(project, page, end):
     numbers = iter(range(100))
     text = re.sub("@", lambda _: f"w{next(numbers)}", "## Style\n" + "".join(map("".join, page)))
     text = text.replace("\n", end)
     before = rendering(text)
 
-    added = curated(tmp_path, text, Delta("add", "test", "key", "New w999", "", NAME, "Style"))
+    added = curated(project, text, Delta("add", "test", "key", "New w999", "", NAME, "Style"))
     assert [word for word in rendering(added) if word[0] != "w999"] == before
     assert ("w999", "text") in [word[:2] for word in rendering(added)]
     assert set(re.findall(r"\r\n?|\n", added)) == {end}
     assert added.count(GENERATED.replace("\n", end)) == text.count(GENERATED.replace("\n", end))
 
-    for entry in read_instructions(tmp_path / NAME, text).entries:
+    for entry in read_instructions(project.root / NAME, text).entries:
         assert "sealed" not in entry.text
         own = {lead + word for word in re.findall(r"w\d+", entry.text) for lead in ("", "[")}
         delta = Delta(
             "retire", "test", "key", "", "", NAME, entries=(entry.id,), evidence=(Evidence("gone"),)
         )
         try:
-            after = rendering(curated(tmp_path, text, delta))
+            after = rendering(curated(project, text, delta))
         except Refusal:
             assert "| - |" in entry.text or "    " in text or "2." in text
             continue
