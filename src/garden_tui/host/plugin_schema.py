@@ -84,6 +84,7 @@ _OPTION = record(
     **each("title description", TEXT),
     **each("required sensitive multiple", FLAG),
     **each("min max", NUMBER),
+    default=either(TEXT, NUMBER, FLAG, TEXTS),
 )
 _OPTIONS = _where(
     map_of(_OPTION),
