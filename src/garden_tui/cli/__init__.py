@@ -17,6 +17,7 @@ __all__ = ["main"]
 # A command is the function of that name in its module.
 _MODULES = {
     "agents": ("agents",),
+    "context": ("context",),
     "experts": ("experts", "ask", "route"),
     "insights": ("insights",),
     "reflect": ("reflect", "backtest", "domains", "hook"),

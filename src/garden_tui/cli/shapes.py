@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from garden_tui.experts.model import Entry, Expert
     from garden_tui.findings import Finding
     from garden_tui.host.agents.agent import Agent
+    from garden_tui.host.part import Part
     from garden_tui.project import Project
     from garden_tui.queue.delta import Delta
     from garden_tui.queue.details import Evidence
@@ -27,6 +28,14 @@ def agent(project: Project, agent: Agent) -> Json:
         "path": project.places.relative(agent.path),
         **_fields(agent, "description state reason offered priority tech_stack commands"),
         **_fields(agent, "source version tokens tools model plugin"),
+    }
+
+
+def part(project: Project, part: Part) -> Json:
+    return {
+        **_fields(part, "kind name scope"),
+        "path": project.places.relative(part.path),
+        **_fields(part, "loads reason state characters tokens plugin"),
     }
 
 

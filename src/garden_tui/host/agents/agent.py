@@ -4,6 +4,7 @@ import re
 import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
@@ -44,8 +45,8 @@ class Agent:
     version: str | None = None
     enabled: bool = True
     """The garden's own flag, which the host ignores."""
-    tokens: int = 0
-    """An estimate of what its listing adds to each request."""
+    listing: str = field(default="", repr=False)
+    """The line that it adds to each request."""
     plugin: str = ""
     """The id of its plugin, such as `kit@acme`."""
     state: State = "active"
@@ -58,6 +59,10 @@ class Agent:
     winner: Path | None = None
     """The file that shadows it."""
     denied_in: tuple[Path, ...] = ()
+
+    @cached_property
+    def tokens(self) -> int:
+        return estimate_tokens(self.listing)
 
     @property
     def short_name(self) -> str:
@@ -144,7 +149,7 @@ def _common(
         "source": _text(keys.get("source")) or "custom",
         "version": _text(keys.get("version")) or None,
         "enabled": _text(keys.get("enabled")).strip().lower() not in ("false", "no", "off", "0"),
-        "tokens": estimate_tokens(listing),
+        "listing": listing,
     }
 
 

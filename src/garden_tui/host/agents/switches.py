@@ -34,9 +34,11 @@ def plan_off(project: Project, agents: Sequence[Agent], local: bool = False) -> 
     return draft.change(f"Switch off {what}" + (" for me, here" if local else ""))
 
 
-def plan_on(project: Project, agents: Sequence[Agent], with_plugin: bool = False) -> Switch:
+def plan_on(
+    project: Project, agents: Sequence[Agent], with_plugin: bool = False, draft: Draft | None = None
+) -> Switch:
     """`with_plugin` also enables a plugin that is off, which brings its commands and hooks."""
-    draft, roster = Draft(), load_roster(project)
+    draft, roster = draft or Draft(), load_roster(project)
     plugins = [p for p in roster.plugins if p.off and any(a.plugin == p.id for a in agents)]
     still_off = [
         f"{agent.name} is still off: {obstacle}"

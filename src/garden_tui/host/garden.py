@@ -1,0 +1,81 @@
+"""The garden: every part that reaches a project, and the host's own switch for each."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from garden_tui.errors import Refusal
+from garden_tui.findings import Finding
+from garden_tui.host.agents import parts as agents
+from garden_tui.host.part import KINDS, Part, PartKind
+from garden_tui.project import Project
+from garden_tui.store.change import Change, Draft
+from garden_tui.text.wording import name_or_count
+
+
+class Handling(NamedTuple):
+    """How one kind of part is found and switched. A switch that the host lacks is a refusal."""
+
+    find: Callable[[Project], Iterable[Part]]
+    switch_off: Callable[[Project, Draft, Part, bool], None]
+    """The last argument asks for a switch that holds only for this user, here."""
+    switch_on: Callable[[Project, Draft, Part], None]
+    mend: Callable[[Project, Draft, Part, Finding], str | None] = lambda *_: None
+    """Writes the safe fix for one of a part's faults, if there is one, and says what it does."""
+
+
+_HANDLING: dict[PartKind, Handling] = {
+    "agent": Handling(agents.find, agents.switch_off, agents.switch_on),
+}
+
+
+@dataclass(frozen=True)
+class Garden:
+    parts: tuple[Part, ...]
+    """Costliest first."""
+
+    @property
+    def bill(self) -> dict[PartKind, int]:
+        """The tokens at start, by kind. A plugin's are counted under the kinds of its parts."""
+        return {
+            kind: sum(part.tokens_at_start for part in self.parts if part.kind == kind)
+            for kind in KINDS
+            if kind != "plugin"
+        }
+
+
+def load_garden(project: Project, kinds: Iterable[PartKind] = KINDS) -> Garden:
+    parts = (part for kind in kinds if kind in _HANDLING for part in _HANDLING[kind].find(project))
+    return Garden(
+        tuple(sorted(parts, key=lambda p: (-p.tokens_at_start, -(p.tokens or 0), p.name)))
+    )
+
+
+def find_part(project: Project, kind: PartKind, name: str) -> Part:
+    """Of several with the name, the one that the host would use."""
+    named = [part for part in load_garden(project, [kind]).parts if part.name == name]
+    if not named:
+        raise Refusal(f"no {kind} is named {name}; `context list --all --kind {kind}` shows them")
+    return min(named, key=lambda part: ("on", "off", "shadowed", "broken").index(part.state))
+
+
+def plan_off(project: Project, parts: Sequence[Part], local: bool = False) -> Change:
+    draft = Draft()
+    for part in parts:
+        _HANDLING[part.kind].switch_off(project, draft, part, local)
+    return draft.change(f"Switch off {_names(parts)}" + (" for me, here" if local else ""))
+
+
+def plan_on(project: Project, parts: Sequence[Part]) -> Change:
+    draft = Draft()
+    for part in parts:
+        _HANDLING[part.kind].switch_on(project, draft, part)
+    return draft.change(f"Switch on {_names(parts)}")
+
+
+def mend(project: Project, draft: Draft, part: Part, fault: Finding) -> str | None:
+    return _HANDLING[part.kind].mend(project, draft, part, fault)
+
+
+def _names(parts: Sequence[Part]) -> str:
+    return name_or_count([part.name for part in parts], "part")

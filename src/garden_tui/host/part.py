@@ -1,0 +1,48 @@
+"""One piece of a garden, whatever its kind: when Claude Code sends it, and at what cost."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, get_args
+
+from garden_tui.findings import Finding
+from garden_tui.places import Scope
+from garden_tui.text.wording import estimate_tokens
+
+PartKind = Literal["agent", "skill", "instructions", "memory", "server", "hook", "style", "plugin"]
+KINDS: tuple[PartKind, ...] = get_args(PartKind)
+Loads = Literal["start", "on-demand", "never"]
+PartState = Literal["on", "off", "shadowed", "broken"]
+"""A part is off if a switch can bring it back."""
+
+
+@dataclass(frozen=True)
+class Part:
+    kind: PartKind
+    name: str
+    """As the host calls it. An instruction file's name is its path."""
+    scope: Scope | Literal["local"]
+    path: Path
+    loads: Loads
+    reason: str
+    """Why it loads when it does, in words for the user."""
+    state: PartState = "on"
+    sent: str | None = field(default="", repr=False)
+    """What it adds to a request when it loads. None if that is not known."""
+    body: str = field(default="", repr=False)
+    """What else there is to read, such as a skill's steps or a hook's command."""
+    plugin: str = ""
+    """The id of the plugin that brings it."""
+    line: int | None = None
+    faults: tuple[Finding, ...] = ()
+
+    @property
+    def characters(self) -> int | None:
+        return None if self.sent is None else len(self.sent)
+
+    @property
+    def tokens(self) -> int | None:
+        return None if self.sent is None else estimate_tokens(self.sent)
+
+    @property
+    def tokens_at_start(self) -> int:
+        return (self.tokens or 0) if self.loads == "start" else 0
