@@ -21,7 +21,7 @@ from garden_tui.text.wording import count
 @dry_run_option
 @prints
 def doctor(project: Project, fix: bool, dry_run: bool, as_json: bool) -> None:
-    """Check the agents, settings and experts. Exits with 1 if there is an error.
+    """Check all that Claude Code loads, and the experts. Exits with 1 if there is an error.
 
     Example: garden-tui doctor --fix
     """

@@ -13,9 +13,12 @@ from garden_tui.experts.teams import split
 from garden_tui.findings import Finding
 from garden_tui.git import checkout
 from garden_tui.git.process import NoHistory
-from garden_tui.host.agents import faults
+from garden_tui.host import faults
+from garden_tui.host.agents import faults as agent_faults
 from garden_tui.host.agents.agent import Agent
 from garden_tui.host.agents.roster import load_roster
+from garden_tui.host.garden import load_garden
+from garden_tui.host.part import Part
 from garden_tui.places import MAX_FOLDERS, Places
 from garden_tui.project import Project
 from garden_tui.queue import items
@@ -33,7 +36,8 @@ def examine(project: Project) -> list[Finding]:
     """One finding for each file and line, most severe first."""
     experts, budget = find_experts(project), project.config_or_defaults().budget
     found = [
-        *faults.findings(load_roster(project)),
+        *agent_faults.findings(load_roster(project)),
+        *faults.findings(load_garden(project).parts),
         *health.check(experts, budget, _skills(project)),
         *instructions.misplaced_imports(project),
         *split.several_domains(experts),
@@ -74,7 +78,7 @@ def interrupted_writes(project: Project) -> list[Finding]:
 
 
 def examine_garden(project: Project) -> list[Finding]:
-    found = list(faults.findings(load_roster(project)))
+    found = list(agent_faults.findings(load_roster(project)))
     with suppress(Refusal):
         found += references.findings(
             spot for spot in references.stale_places(project) if not spot.domain
@@ -84,7 +88,7 @@ def examine_garden(project: Project) -> list[Finding]:
 
 def queue_fix(project: Project, agent: Agent) -> Delta:
     """Queue the fix for one agent's fault, or else for the stale tools that it grants."""
-    fixes = [fix] if (fix := faults.fix(project, agent)) else []
+    fixes = [fix] if (fix := agent_faults.fix(project, agent)) else []
     with suppress(NoHistory):
         name = project.places.relative(agent.path)
         fixes = fixes or [
@@ -98,10 +102,27 @@ def queue_fix(project: Project, agent: Agent) -> Delta:
     return fixes[0]
 
 
+def queue_part_fix(project: Project, part: Part) -> Delta:
+    """Queue the fixes for one part's faults, and return the first."""
+    if part.kind == "agent":
+        agents = load_roster(project).agents
+        if agent := next((a for a in agents if (a.path, a.name) == (part.path, part.name)), None):
+            return queue_fix(project, agent)
+    if not (fixes := list(faults.fixes(project, [part]))):
+        cause = part.faults[0].message if part.faults else "nothing is wrong with it"
+        raise Refusal(f"no fix to offer: {part.reason if part.state == 'broken' else cause}")
+    for fix in fixes:
+        items.reopen(project, fix)
+    return fixes[0]
+
+
 def queue_repairs(project: Project) -> list[Delta]:
     """Queue what would mend the findings, one item for each cause. Returns what is now pending."""
     experts, budget = find_experts(project), project.config_or_defaults().budget
-    deltas = [fix for agent in load_roster(project).agents if (fix := faults.fix(project, agent))]
+    deltas = [
+        fix for agent in load_roster(project).agents if (fix := agent_faults.fix(project, agent))
+    ]
+    deltas += faults.fixes(project, load_garden(project).parts)
     for expert in experts:
         deltas += health.repair(expert, project.places.relative(expert.path))
         deltas += health.merges(expert, budget)

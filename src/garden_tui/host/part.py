@@ -1,6 +1,6 @@
 """One piece of a garden, whatever its kind: when Claude Code sends it, and at what cost."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -46,3 +46,12 @@ class Part:
     @property
     def tokens_at_start(self) -> int:
         return (self.tokens or 0) if self.loads == "start" else 0
+
+
+def weighed(fault: Finding, scope: Scope | Literal["local"]) -> Finding:
+    """A project's checks do not fail over the user's own file, nor warn of a plugin's."""
+    if scope == "plugin":
+        return replace(fault, severity="note")
+    if scope == "user" and fault.severity == "error":
+        return replace(fault, severity="warning")
+    return fault

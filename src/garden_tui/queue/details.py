@@ -57,6 +57,17 @@ class AgentFix(_Tagged, frozen=True):
     code: Code
 
 
+class PartFix(_Tagged, frozen=True):
+    """Mends one fault of a part. It holds no line, since lines move while it waits."""
+
+    kind: str
+    name: str
+    code: Code
+    file: str
+    """The file that has the fault."""
+    subject: str
+
+
 @dataclass(frozen=True)
 class Wording:
     """A one-sentence description that says when to call the agent, and what it must check."""
@@ -109,4 +120,4 @@ class SwitchOff(_Tagged, frozen=True):
 
 Suggestion = AddAgent | CreateAgent | UpdateAgent | CallInReviews | SwitchOff
 """A change to the garden, and not to an expert."""
-Details = LinkedFiles | Convention | Migration | Correction | AgentFix | Suggestion
+Details = LinkedFiles | Convention | Migration | Correction | AgentFix | PartFix | Suggestion

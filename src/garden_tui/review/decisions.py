@@ -7,10 +7,11 @@ from garden_tui.errors import Refusal
 from garden_tui.experts.curator import curate
 from garden_tui.experts.curator.desk import Desk, new_desk
 from garden_tui.experts.model import Expert
-from garden_tui.host.agents import faults
+from garden_tui.host import faults
+from garden_tui.host.agents import faults as agent_faults
 from garden_tui.project import Project
 from garden_tui.queue.delta import Delta
-from garden_tui.queue.details import AgentFix, Correction, Suggestion
+from garden_tui.queue.details import AgentFix, Correction, PartFix, Suggestion
 from garden_tui.store.change import Change
 from garden_tui.store.queue import Decision, Status
 from garden_tui.text.wording import count, printable, shorten
@@ -89,6 +90,8 @@ def _plan_one(project: Project, desk: Desk, delta: Delta) -> None:
 
         changes.plan_item(project, desk.draft, delta.details)
     elif isinstance(delta.details, AgentFix):
+        agent_faults.plan_item(project, desk.draft, delta.details)
+    elif isinstance(delta.details, PartFix):
         faults.plan_item(project, desk.draft, delta.details)
     else:
         curate(desk, delta)
