@@ -6,6 +6,7 @@ from garden_tui.cli import output, shapes
 from garden_tui.cli.output import prints, writes
 from garden_tui.host import garden
 from garden_tui.host.part import KINDS, Part, PartKind
+from garden_tui.host.transcripts import usage
 from garden_tui.project import Project
 from garden_tui.store.change import Change
 from garden_tui.text.wording import compact
@@ -24,19 +25,32 @@ def context() -> None:
 @context.command("list")
 @click.option("--all", "everything", is_flag=True, help="Also what loads on demand, or never.")
 @click.option("--kind", type=_KIND, help="Only the parts of this kind.")
+@click.option(
+    "--sort",
+    type=click.Choice(list(usage.ORDERS)),
+    default="cost",
+    help="By tokens, by tokens for each use, by calls, or by last use.",
+)
 @prints
-def list_(project: Project, everything: bool, kind: PartKind | None, as_json: bool) -> None:
+def list_(
+    project: Project, everything: bool, kind: PartKind | None, sort: str, as_json: bool
+) -> None:
     """List the parts that are sent at start, costliest first. Tokens are estimates.
 
-    Example: garden-tui context list --kind skill --json
+    Example: garden-tui context list --kind skill --sort cost-per-use --json
     """
     found = garden.load_garden(project, [kind] if kind else KINDS)
-    parts = [part for part in found.parts if everything or part.loads == "start"]
+    used = usage.by_part(project, None if kind == "plugin" else found.parts)
+    chosen = (part for part in found.parts if everything or part.loads == "start")
+    parts = usage.ORDERS[sort](chosen, used)
     if as_json:
-        output.print_json([shapes.part(project, part) for part in parts])
+        output.print_json([shapes.part(project, p) | _use(p, used) for p in parts])
         return
-    rows = ((p.kind, p.name, p.scope, p.loads, _cost(p), p.reason) for p in parts)
-    output.print_table(("kind", "name", "scope", "loads", "tokens", "why"), rows, "Nothing loads.")
+    columns = ("kind", "name", "scope", "loads", "tokens", "calls", "last used", "why")
+    rows = (
+        (p.kind, p.name, p.scope, p.loads, _cost(p), *_use_cells(p, used), p.reason) for p in parts
+    )
+    output.print_table(columns, rows, "Nothing loads.")
     if shares := [f"{kind} {compact(tokens)}" for kind, tokens in found.bill.items() if tokens]:
         total = compact(sum(found.bill.values()))
         output.say(f"\nAt start: about {total} tokens ({', '.join(shares)})")
@@ -69,3 +83,13 @@ def disable(project: Project, kind: PartKind, name: str, local: bool) -> Change:
 
 def _cost(part: Part) -> str:
     return "unknown" if part.tokens is None else str(part.tokens)
+
+
+def _use(part: Part, used: usage.Used) -> shapes.Json:
+    use = usage.of(part, used)
+    return {"calls": use and use.calls, "last_used": (use and use.last) or None}
+
+
+def _use_cells(part: Part, used: usage.Used) -> tuple[str, str]:
+    use = usage.of(part, used)
+    return (str(use.calls), use.last.partition("T")[0]) if use else ("", "")

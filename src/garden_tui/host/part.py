@@ -34,6 +34,8 @@ class Part:
     """The id of the plugin that brings it."""
     line: int | None = None
     faults: tuple[Finding, ...] = ()
+    alias: str = ""
+    """Another name that it may be called by."""
 
     @property
     def characters(self) -> int | None:

@@ -41,10 +41,17 @@ class _Origin(msgspec.Struct, frozen=True):
     kind: str = ""
 
 
-class _Attachment(msgspec.Struct, frozen=True):
+class _Attachment(msgspec.Struct, frozen=True, rename="camel"):
     type: str = ""
     prompt: str | list[Block] = ""
     origin: _Origin | None = None
+    path: str = ""
+    added_names: list[str] = []
+    added_blocks: list[str] = []
+
+
+class _RequestShape(msgspec.Struct, frozen=True):
+    tools: list[dict[str, Any]] = []
 
 
 class TranscriptRow(msgspec.Struct, frozen=True, rename="camel"):
@@ -55,6 +62,7 @@ class TranscriptRow(msgspec.Struct, frozen=True, rename="camel"):
     message: _Turn = _Turn()
     origin: _Origin | None = None
     attachment: _Attachment = _Attachment()
+    shape: _RequestShape = _RequestShape()
     user_feedback: str | None = None
     tool_denial_by_person: bool = False
 
@@ -76,23 +84,25 @@ class TranscriptRow(msgspec.Struct, frozen=True, rename="camel"):
 _DECODER = msgspec.json.Decoder(TranscriptRow)
 
 
-def read_rows(path: Path, holding: bytes = b"") -> Iterator[TranscriptRow]:
-    """The conversation's rows. `holding` saves decoding the lines that lack those bytes.
-
-    What cannot be read is passed over: the host may be writing or deleting the file right now.
-    """
-    for line in _lines(path):
-        if holding not in line:
-            continue
-        try:
-            row = _DECODER.decode(line.removeprefix(BOM_UTF8))
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-            continue
+def read_rows(path: Path) -> Iterator[TranscriptRow]:
+    """The conversation's rows."""
+    for row in rows_holding(path, b""):
         if row.type in ("user", "assistant"):  # the other types repeat the same words
             yield row
         elif (typed := row.attachment).type == "queued_command":  # typed while the model worked
             turn = _Turn(typed.prompt)
             yield msgspec.structs.replace(row, type="user", message=turn, origin=typed.origin)
+
+
+def rows_holding(path: Path, *marks: bytes) -> Iterator[TranscriptRow]:
+    """Rows of any type. Only the lines with one of the marks are decoded.
+
+    What cannot be read is passed over: the host may be writing or deleting the file right now.
+    """
+    for line in _lines(path):
+        if any(mark in line for mark in marks):
+            with suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+                yield _DECODER.decode(line.removeprefix(BOM_UTF8))
 
 
 def _lines(path: Path) -> Iterator[bytes]:
