@@ -14,9 +14,11 @@ Code = Literal[
     "broken-manifest",
     "conflict",
     "cut-description",
+    "cut-memory",
     "cut-value",
     "dead-link",
     "duplicate-key",
+    "hidden-instructions",
     "idle-improvement",
     "ignored-settings",
     "interrupted-write",
@@ -34,7 +36,10 @@ Code = Literal[
     "stale-tool",
     "still-offered",
     "undated-entry",
+    "unloaded-import",
+    "unmatched-paths",
     "unreadable",
+    "void-paths",
 ]
 
 

@@ -7,6 +7,7 @@ import pytest
 from support.host import Host
 from support.project import Repository, write_files
 
+from garden_tui.host.garden import load_garden
 from garden_tui.host.instructions import content
 from garden_tui.host.instructions.imports import TEXT_ENDINGS
 from garden_tui.host.instructions.loading import load_instructions
@@ -36,10 +37,10 @@ def test_files_at_start_match_the_host(case, tmp_path, monkeypatch):
         monkeypatch.setenv(name, fill(value))
     (tmp_path / case["cwd"]).mkdir(parents=True, exist_ok=True)
 
-    found = load_instructions(project.open(tmp_path / case["cwd"])).loading("start")
+    parts = load_garden(project.open(tmp_path / case["cwd"]), ["instructions", "memory"]).parts
 
-    expected = [name for name in case["expected"]["instructions"] if "MEMORY.md" not in name]
-    assert sorted(file.path.relative_to(tmp_path).as_posix() for file in found) == expected
+    found = [part.path.relative_to(tmp_path).as_posix() for part in parts if part.loads == "start"]
+    assert sorted(found) == case["expected"]["instructions"]
 
 
 def test_the_real_host_sends_the_same_files_and_text(project, home):

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from garden_tui.errors import Refusal
 from garden_tui.findings import Finding
+from garden_tui.host import memory
 from garden_tui.host.agents import parts as agents
+from garden_tui.host.instructions import parts as instructions
 from garden_tui.host.part import KINDS, Part, PartKind
 from garden_tui.project import Project
 from garden_tui.store.change import Change, Draft
@@ -26,6 +28,8 @@ class Handling(NamedTuple):
 
 _HANDLING: dict[PartKind, Handling] = {
     "agent": Handling(agents.find, agents.switch_off, agents.switch_on),
+    "instructions": Handling(instructions.find, instructions.no_switch, instructions.no_switch),
+    "memory": Handling(memory.find, instructions.no_switch, instructions.no_switch),
 }
 
 
@@ -53,7 +57,10 @@ def load_garden(project: Project, kinds: Iterable[PartKind] = KINDS) -> Garden:
 
 def find_part(project: Project, kind: PartKind, name: str) -> Part:
     """Of several with the name, the one that the host would use."""
-    named = [part for part in load_garden(project, [kind]).parts if part.name == name]
+    parts = load_garden(project, [kind]).parts
+    named = [part for part in parts if part.name == name]
+    if not named and kind in ("instructions", "memory"):
+        named = instructions.at_path(project, parts, name)
     if not named:
         raise Refusal(f"no {kind} is named {name}; `context list --all --kind {kind}` shows them")
     return min(named, key=lambda part: ("on", "off", "shadowed", "broken").index(part.state))

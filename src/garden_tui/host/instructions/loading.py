@@ -7,10 +7,10 @@ from itertools import islice
 from pathlib import Path
 
 from garden_tui.errors import BadFile
-from garden_tui.git.checkout import working_files
 from garden_tui.host.instructions import content, imports, options
 from garden_tui.host.instructions.file import REASONS, Cause, Import, InstructionFile, Loads
 from garden_tui.host.instructions.imports import real
+from garden_tui.host.instructions.survey import survey
 from garden_tui.places import MAX_FOLDERS, Scope
 from garden_tui.project import Project
 from garden_tui.store import files
@@ -49,8 +49,7 @@ def load_instructions(
     """
     draft, start = draft or Draft(), start or project.places.cwd
     if subfolders is None:
-        names = {name.rpartition("/")[0] for name in working_files(project.git)}
-        subfolders = [*(project.places.root / n for n in names), *draft.written()]
+        subfolders = [*survey(project).folders, *draft.written()]
     below = {f for sub in subfolders for f in (sub, *sub.parents) if start in f.parents}
     return _Loader(project, draft, start).run(sorted(below))
 
@@ -124,6 +123,8 @@ class _Loader:
         target = imports.target(source.written, importer, self._places.home)
         if real(target) not in self._first_names:
             file = self._judged(target, route)
+            if file.cause == "excluded":  # listed, so that it can be switched on again
+                self._files.setdefault(target, file)
             if file.loads == "never":
                 return Import(source, target, file.cause, file.reason)
             self._keep(file, route)

@@ -1,0 +1,39 @@
+"""The checkout's files, and its folders with instructions. A large one is not listed each time."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from garden_tui.git.checkout import working_files
+from garden_tui.project import Project
+
+_LARGE = 2000
+_SIGNS = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude")
+
+
+@dataclass(frozen=True)
+class Survey:
+    files: tuple[str, ...]
+    """Those that git does not ignore, from the root."""
+    folders: tuple[Path, ...]
+    """Those that may hold instructions, even ignored ones."""
+
+
+def survey(project: Project) -> Survey:
+    """A large checkout is listed again only when git's index has changed."""
+    places = project.places
+    index = places.git_dir / "index" if places.git_dir else places.root
+    kept = project.cached(index, list[Survey], Survey)
+    if not kept or len(kept[0].files) < _LARGE:
+        kept[:] = [_list(project)]
+    return kept[0]
+
+
+def _list(project: Project) -> Survey:
+    root, names = project.places.root, working_files(project.git)
+    folders, unseen = set[str](), {name.rpartition("/")[0] for name in names}
+    while unseen:
+        folders |= unseen
+        unseen = {name.rpartition("/")[0] for name in unseen} - folders
+    held = (f for f in sorted(folders) if any(os.path.lexists(f"{root}/{f}/{s}") for s in _SIGNS))
+    return Survey(tuple(names), tuple(root / folder for folder in held))
