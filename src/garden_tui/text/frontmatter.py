@@ -46,6 +46,13 @@ def parse(text: str) -> Frontmatter:
     return Frontmatter(body, keys, None, start, stop)
 
 
+def as_text(value: Any) -> str:
+    """A number or a boolean as the host prints it. Empty for a list, a mapping or nothing."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value) if isinstance(value, str | int | float) else ""
+
+
 def key_lines(text: str, key: str) -> list[range]:
     """The lines, counted from 0, of each place where a top-level key is set."""
     lines = lines_of(text[: parse(text).stop])

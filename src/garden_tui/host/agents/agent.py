@@ -12,6 +12,7 @@ from garden_tui.errors import BadText
 from garden_tui.host import hooks
 from garden_tui.places import Scope
 from garden_tui.text import frontmatter
+from garden_tui.text.frontmatter import as_text
 from garden_tui.text.wording import estimate_tokens
 
 State = Literal["active", "disabled", "shadowed", "broken"]
@@ -86,7 +87,7 @@ def read(path: Path, text: str, scope: Scope) -> Agent | None:
     return Agent(
         name=name if isinstance(name, str) and name else path.stem,
         scope=scope,
-        **_common(path, text, matter, name, _text(description).replace("\\n", "\n")),
+        **_common(path, text, matter, name, as_text(description).replace("\\n", "\n")),
         state="broken" if fault else "active",
         reason=fault.cause if fault else "",
         line=fault.line if fault else None,
@@ -103,9 +104,9 @@ def loadable(text: str, path: Path = Path("agent.md")) -> Agent | None:
 def read_from_plugin(path: Path, text: str, plugin: str, prefix: str) -> Agent:
     """The host requires nothing of a plugin's files, so every one of them is an agent."""
     matter = frontmatter.parse(text)
-    own = _text(matter.keys.get("name"))
+    own = as_text(matter.keys.get("name"))
     name = f"{prefix}:{own if 0 < len(own) <= _MAX_NAME else path.name.removesuffix('.md')}"
-    described = (_text(matter.keys.get(key)).strip() for key in ("description", "when_to_use"))
+    described = (as_text(matter.keys.get(key)).strip() for key in ("description", "when_to_use"))
     description = next(filter(None, described), f"Agent from {prefix.partition(':')[0]} plugin")
     fields = _common(path, text, matter, name, description)
     fields["enabled"] = True  # a plugin's file is never edited, so its flag is ignored
@@ -126,7 +127,7 @@ def name_fault(name: Any) -> str | None:
 
 def words(value: Any) -> tuple[str, ...]:
     """A list, or text split at commas and spaces outside brackets."""
-    text = ",".join(map(_text, value)) if isinstance(value, list) else _text(value)
+    text = ",".join(map(as_text, value)) if isinstance(value, list) else as_text(value)
     return tuple(re.findall(r"(?:\([^()]*\)|[^\s,])+", text))
 
 
@@ -142,27 +143,21 @@ def _common(
         "body": matter.body,
         "text": text,
         "tools": tools,
-        "model": _text(keys.get("model")),
+        "model": as_text(keys.get("model")),
         "priority": _priority(keys.get("priority")),
         "tech_stack": tuple(word.lower() for word in words(keys.get("tech_stack"))),
         "commands": tuple(word.lower().lstrip("/") for word in words(keys.get("commands"))),
-        "source": _text(keys.get("source")) or "custom",
-        "version": _text(keys.get("version")) or None,
-        "enabled": _text(keys.get("enabled")).strip().lower() not in ("false", "no", "off", "0"),
+        "source": as_text(keys.get("source")) or "custom",
+        "version": as_text(keys.get("version")) or None,
+        "enabled": as_text(keys.get("enabled")).strip().lower() not in ("false", "no", "off", "0"),
         "listing": listing,
     }
 
 
-def _text(value: Any) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return str(value) if isinstance(value, str | int | float) else ""
-
-
 def _priority(value: Any) -> int:
     with suppress(ValueError, OverflowError):
-        return int(float(_text(value)))
-    return _PRIORITIES.get(_text(value).strip().lower(), 0)
+        return int(float(as_text(value)))
+    return _PRIORITIES.get(as_text(value).strip().lower(), 0)
 
 
 def _key_fault(text: str, keys: dict[str, Any]) -> BadText | None:

@@ -46,7 +46,7 @@ class InstructionText:
 def parse(text: str) -> InstructionText:
     text = text.removeprefix(BOM)
     head = frontmatter.parse(text)
-    paths = _paths(head.keys.get("paths"))
+    paths = read_paths(head.keys.get("paths"))
     is_void = not paths and _means_paths(text)
     if "@" not in head.body and "<!--" not in head.body:
         return InstructionText(head.body.strip(), paths, is_void)
@@ -56,7 +56,7 @@ def parse(text: str) -> InstructionText:
     return InstructionText(sent, paths, is_void, tuple(_imports(tokens)))
 
 
-def _paths(value: Any) -> tuple[str, ...]:
+def read_paths(value: Any) -> tuple[str, ...]:
     texts = [v for v in (value if isinstance(value, list) else [value]) if isinstance(v, str)]
     expanded = (glob for text in texts for part in split_paths(text) for glob in globs.expand(part))
     found = tuple(filter(None, (glob.removesuffix("/**") for glob in expanded)))

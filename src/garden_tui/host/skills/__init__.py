@@ -1,0 +1,1 @@
+"""Skills and commands, which the host lists together and calls through one tool."""

@@ -1,0 +1,120 @@
+"""Skills and commands as parts of the garden: which are listed, and why the others are not."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from garden_tui.host import plugins, settings
+from garden_tui.host.part import Loads, Part, PartState
+from garden_tui.host.plugins import Plugin
+from garden_tui.host.skills import listing, options, sources
+from garden_tui.host.skills import skill as skills
+from garden_tui.host.skills.skill import Skill, SkillSource
+from garden_tui.project import Project
+
+
+def find(project: Project) -> list[Part]:
+    all_settings = [settings.read(path) for path in settings.paths(project.places)]
+    found_plugins, _ = plugins.find(project.places, all_settings)
+    judge = _Judge(project, options.read(all_settings), found_plugins)
+    found = _read(project, [*sources.own(project), *sources.of_plugins(found_plugins)])
+    return judge.within_budget([(skill, judge.part(skill)) for skill in found])
+
+
+def _read(project: Project, found: Iterable[SkillSource]) -> Iterator[Skill]:
+    for source in dict.fromkeys(found):
+        skill = project.cached(source.path, partial(skills.read, source), source)
+        is_just_a_note = source.obstacle and skill.text and not skill.is_described
+        if not is_just_a_note:
+            yield skill
+
+
+class _Judge:
+    """Takes the skills strongest first, and remembers which files and names are taken."""
+
+    def __init__(self, project: Project, chosen: options.SkillOptions, found: list[Plugin]) -> None:
+        self._project, self._short, self._options = project, project.places.short, chosen
+        self._plugins = {plugin.id: plugin for plugin in found}
+        self._files: dict[tuple[str, str], Skill] = {}
+        self._names: dict[str, Skill] = {}
+
+    def part(self, skill: Skill) -> Part:
+        source, sent = skill.source, listing.line(skill, self._options)
+        override, _ = self._override(skill)
+        if skill.obstacle or skill.is_manual or (source.plugin and not skill.is_described):
+            sent = ""
+        elif override == "name-only":
+            sent = listing.bare_line(skill)
+        loads, state, reason = self._verdict(skill)
+        return Part(
+            "skill",
+            skill.name,
+            source.scope,
+            source.path,
+            loads,
+            reason,
+            state,
+            sent,
+            skill.matter.body,
+            source.plugin,
+        )
+
+    def within_budget(self, judged: list[tuple[Skill, Part]]) -> list[Part]:
+        listed = [skill for skill, part in judged if part.loads == "start"]
+        name_only = {skill.name for skill in listed if self._override(skill)[0] == "name-only"}
+        dropped = listing.dropped(self._project, listed, name_only, self._options)
+        reason = "only its name is listed: no room is left for its description"
+        return [
+            replace(part, sent=listing.bare_line(skill), reason=reason)
+            if part.loads == "start" and part.name in dropped
+            else part
+            for skill, part in judged
+        ]
+
+    def _verdict(self, skill: Skill) -> tuple[Loads, PartState, str]:
+        source, plugin = skill.source, self._plugins.get(skill.source.plugin)
+        if plugin and plugin.off:
+            return "never", "off", plugin.off
+        if obstacle := (plugin and plugin.fault) or skill.obstacle:
+            return "never", "broken", obstacle
+        if (first := self._first_name(skill)) is not skill:
+            return "never", "shadowed", f"the same file loads as {first.name}"
+        override, where = self._override(skill)
+        if override == "off":
+            return "never", "off", f"off in {where}"
+        if skill.is_manual or (plugin and not skill.is_described):
+            if not skill.is_in_menu:
+                return "never", "on", "hidden from both Claude and the / menu"
+            why = "" if skill.is_manual else ", as it has no description"
+            return "on-demand", "on", f"not listed{why}; runs when you type /{skill.name}"
+        if not skill.paths and not source.subfolder:
+            winner = self._names.setdefault(skill.name, skill)
+            if winner is not skill:
+                return "never", "shadowed", f"shadowed by {self._short(winner.source.path)}"
+        if override == "user-invocable-only":
+            return "on-demand", "off", f"not listed, by {where}; runs when you type /{skill.name}"
+        if denier := self._options.denied.get("*"):
+            return "never", "off", f"off: {self._short(denier)} denies every skill"
+        if skill.paths:
+            return "on-demand", "on", f"listed once Claude touches {', '.join(skill.paths)}"
+        if source.subfolder:
+            folder = self._short(source.subfolder)
+            return "on-demand", "on", f"listed once Claude reads a file in {folder}"
+        if denier := self._options.denied.get(skill.name):
+            return "start", "on", f"still listed, though {self._short(denier)} denies its use"
+        if override == "name-only":
+            return "start", "on", f"only its name is listed, by {where}"
+        return "start", "on", "listed in every request"
+
+    def _first_name(self, skill: Skill) -> Skill:
+        """The skill under whose name this file loads."""
+        source = skill.source
+        if source.inline is not None:
+            return skill
+        return self._files.setdefault((source.plugin, os.path.realpath(source.path)), skill)
+
+    def _override(self, skill: Skill) -> tuple[str, str]:
+        """The value, and the file that sets it. Overrides miss a plugin's skills."""
+        found = None if skill.source.plugin else self._options.overrides.get(skill.name)
+        return (found[0], self._short(found[1])) if found else ("on", "")
