@@ -10,6 +10,8 @@ from garden_tui.host import memory
 from garden_tui.host.agents import parts as agents
 from garden_tui.host.instructions import parts as instructions
 from garden_tui.host.part import KINDS, Part, PartKind
+from garden_tui.host.skills import parts as skills
+from garden_tui.host.skills import switches as skill_switches
 from garden_tui.project import Project
 from garden_tui.store.change import Change, Draft
 from garden_tui.text.wording import name_or_count
@@ -28,6 +30,7 @@ class Handling(NamedTuple):
 
 _HANDLING: dict[PartKind, Handling] = {
     "agent": Handling(agents.find, agents.switch_off, agents.switch_on),
+    "skill": Handling(skills.find, skill_switches.switch_off, skill_switches.switch_on),
     "instructions": Handling(instructions.find, instructions.no_switch, instructions.no_switch),
     "memory": Handling(memory.find, instructions.no_switch, instructions.no_switch),
 }

@@ -37,6 +37,18 @@ def put(text: str, keys: Sequence[str], value: Any) -> str:
     return text[:start] + json.dumps(value) + text[_DECODER.raw_decode(text, start)[1] :]
 
 
+def drop(text: str, keys: Sequence[str]) -> str:
+    """Take the last of `keys` out of its object, and then the objects that this leaves empty."""
+    start, missing = _descend(text, keys[:-1])
+    members = [] if missing else _members(text, start)[0]
+    index = next((i for i, member in enumerate(members) if member.key == keys[-1]), None)
+    if index is None:
+        return text
+    if len(members) == 1 and len(keys) > 1:
+        return drop(text, keys[:-1])
+    return drop(_delete(text, start, index), keys)  # a key may be written twice
+
+
 def remove(text: str, keys: Sequence[str], unwanted: Callable[[Any], bool]) -> str:
     """Take items out of the list at `keys`, and then the containers that this leaves empty."""
     start, missing = _descend(text, keys)

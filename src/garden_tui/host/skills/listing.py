@@ -16,7 +16,8 @@ _WEEK_IN_MILLISECONDS = 7 * 24 * 3600 * 1000
 
 
 def bare_line(skill: Skill) -> str:
-    return f"- {skill.name} ({skill.alias})\n" if skill.alias else f"- {skill.name}\n"
+    alias = f" ({skill.alias})" if skill.alias and skill.source.plugin else ""
+    return f"- {skill.name}{alias}\n"
 
 
 def line(skill: Skill, options: SkillOptions) -> str:

@@ -29,7 +29,8 @@ class SkillOptions:
 def read(all_settings: list[Settings]) -> SkillOptions:
     merged = {key: value for file in all_settings for key, value in file.values.items()}
     environment: dict[str, Any] = dict(os.environ)
-    overrides, denied = {}, {}
+    overrides: dict[str, tuple[str, Path]] = {}
+    denied: dict[str, Path] = {}
     for file in all_settings:
         environment |= file.values.get("env", {})
         overrides |= {n: (value, file.path) for n, value in file.values.get(OVERRIDES, {}).items()}

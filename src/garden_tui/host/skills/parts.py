@@ -58,6 +58,7 @@ class _Judge:
             sent,
             skill.matter.body,
             source.plugin,
+            alias=skill.alias,
         )
 
     def within_budget(self, judged: list[tuple[Skill, Part]]) -> list[Part]:
@@ -92,6 +93,10 @@ class _Judge:
             winner = self._names.setdefault(skill.name, skill)
             if winner is not skill:
                 return "never", "shadowed", f"shadowed by {self._short(winner.source.path)}"
+        return self._when_listed(skill)
+
+    def _when_listed(self, skill: Skill) -> tuple[Loads, PartState, str]:
+        source, (override, where) = skill.source, self._override(skill)
         if override == "user-invocable-only":
             return "on-demand", "off", f"not listed, by {where}; runs when you type /{skill.name}"
         if denier := self._options.denied.get("*"):

@@ -44,7 +44,7 @@ class Skill:
     name: str
     """As the host calls it."""
     alias: str = ""
-    """The second name that the listing gives a plugin's skill."""
+    """A second name, which the listing shows for a plugin's skill only."""
     description: str = ""
     """With `when_to_use`, and before the listing cuts it."""
     is_described: bool = False
@@ -101,9 +101,9 @@ def plugin_name(prefix: str, name: str) -> str:
 
 
 def _names(source: SkillSource, written: str) -> tuple[str, str]:
-    """The name, and the alias that is listed."""
+    """The name and the alias."""
     if not source.plugin or not written:
-        return source.name, ""
+        return source.name, written if written != source.name else ""
     prefix = source.name.partition(":")[0]
     written = written.removeprefix(f"{prefix}:")
     name = plugin_name(prefix, written) if source.names_itself else source.name

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from garden_tui.git.checkout import working_files
 from garden_tui.host import folders
+from garden_tui.host.instructions.survey import survey
 from garden_tui.host.plugins import Plugin
 from garden_tui.host.shapes import as_list
 from garden_tui.host.skills.skill import FILE_NAME, SkillSource, plugin_name
@@ -49,10 +49,7 @@ def _folders(places: Places, name: str) -> list[tuple[Scope, Path]]:
 
 
 def _subfolders(project: Project) -> list[Path]:
-    marker = "/.claude/skills"
-    names = {n.partition(marker)[0] for n in working_files(project.git) if marker in n}
-    found = (project.places.root / name for name in sorted(names))
-    return [folder for folder in found if project.places.cwd in folder.parents]
+    return [folder for folder in survey(project).folders if project.places.cwd in folder.parents]
 
 
 def _skills(base: Path, scope: Scope) -> Iterator[SkillSource]:
