@@ -18,7 +18,7 @@ from terminal import Terminal
 import garden_tui
 
 RUNS, KEYS = 9, 80
-OURS = [sys.executable, "-c", "from garden_tui.cli import main; main()"]
+OURS = [sys.executable, "-c", "from garden_tui.__main__ import main; main()"]
 PEER = [sys.executable, "-c", "from lazyclaude.__main__ import main; main()"]
 EMPTY_APP = """
 from textual.app import App
@@ -49,17 +49,18 @@ class Benchmark:
         self.folder, self.environment = folder, samples.environment(folder)
         self.small = samples.project(folder / "small", 50, 30)
         self.large = samples.project(folder / "large", 760, 333)
+        self.full = samples.project(folder / "full", 760, 333, skills=500)
 
     def launch(self) -> Iterator[Row]:
         def once(command: list[str], root: Path) -> float:
             with Terminal(command, root, self.environment) as terminal:
                 return terminal.until("agent-0000", terminal.started)
 
-        for agents, root in ((50, self.small), (760, self.large)):
+        for size, root in (("50 agents", self.small), ("760 agents and 500 skills", self.full)):
             runs = [[once(command, root) for command in (OURS, EMPTY, PEER)] for _ in range(RUNS)]
             ours, empty, peer = map(statistics.median, zip(*runs, strict=True))
             yield (
-                f"launch, {agents} agents",
+                f"launch, {size}",
                 f"{ours:.0f} ms: {ours / empty:.2f} × the empty app ({empty:.0f} ms), "
                 f"{ours / peer:.2f} × lazyclaude ({peer:.0f} ms)",
             )

@@ -23,11 +23,16 @@ def agent(number: int, mark: str = "Mark") -> str:
     return f"---\n{keys}\n---\n{mark}{number:04}\n\n{body}\n"
 
 
-def project(root: Path, agents: int = 0, entries: int = 0, commits: int = 1) -> Path:
+def project(
+    root: Path, agents: int = 0, entries: int = 0, commits: int = 1, skills: int = 0
+) -> Path:
     chance, folder = random.Random(1), root / ".claude/agents"
     (folder / "experts/big").mkdir(parents=True)
     for number in range(agents):
         (folder / f"agent-{number:04}.md").write_text(agent(number))
+    for number in range(skills):
+        (skill := root / f".claude/skills/skill-{number:04}").mkdir(parents=True)
+        (skill / "SKILL.md").write_text(agent(number).replace("name: agent", "name: skill"))
     items = (
         f"  - practice: Entry{n:04} {' '.join(chance.choices(_WORDS, k=9))}\n"
         f"    evidence: seen in review\n    timestamp: 2026-01-01\n"

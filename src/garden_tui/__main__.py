@@ -15,14 +15,13 @@ def _run() -> None:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # it was closed, as by `>&-`
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
-    from garden_tui import cli
     from garden_tui.errors import Refusal, as_refusal
 
     try:
-        cli.main()
+        _start()
     except BrokenPipeError:
         sys.exit(1)
-    except OSError as error:  # outside a command, as in printing the help
+    except (Refusal, OSError) as error:  # outside a command, as in printing the help
         if not isinstance(refusal := as_refusal(error), Refusal):
             raise
         sys.exit(f"Error: {refusal}")
@@ -31,6 +30,22 @@ def _run() -> None:
             sys.stdout.flush()
         except OSError:  # reported already; Python would try again as it exits
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _start() -> None:
+    """A bare `garden-tui` has no arguments to parse, so its first frame does not wait for click."""
+    is_completing = "_GARDEN_TUI_COMPLETE" in os.environ
+    if sys.argv[1:] or is_completing or not (sys.stdin.isatty() and sys.stdout.isatty()):
+        from garden_tui import cli
+
+        cli.main()
+    else:
+        from pathlib import Path
+
+        from garden_tui import tui
+        from garden_tui.project import Project
+
+        sys.exit(tui.run(Project.open(Path())))
 
 
 if __name__ == "__main__":

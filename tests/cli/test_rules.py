@@ -132,7 +132,8 @@ def test_a_symlink_cannot_steer_a_write_to_another_file(project, tmp_path, link,
     before = snapshot(tmp_path / "victim"), project.read(".git/description")
 
     if command == "accept":
-        assert "symlink" in propose(project, "Lock rows", status=1)
+        domain = link if link == "CLAUDE.md" else "db"
+        assert "symlink" in propose(project, "Lock rows", status=1, domain=domain)
     else:
         assert "symlink" in project.run("agents", "disable", "a", status=1).stderr
 

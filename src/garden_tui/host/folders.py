@@ -25,7 +25,8 @@ def scan(folder: Path, is_plugin: bool = False) -> list[tuple[Path, str | None]]
     """
     budget = iter(range(MAX_FOLDERS))
     found = _walk(str(folder), (), is_plugin, budget) if os.path.isdir(folder) else ()
-    return [(Path(path), cause) for path, cause in sorted(found, key=lambda pair: pair[0])]
+    start = len(os.path.join(folder, ""))  # joining a name is quicker than parsing a whole path
+    return [(folder / path[start:], cause) for path, cause in sorted(found, key=lambda f: f[0])]
 
 
 def _walk(

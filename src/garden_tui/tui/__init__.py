@@ -19,6 +19,7 @@ _GRACE = 2.0  # seconds
 def run(project: Project) -> int:
     os.environ.setdefault("TEXTUAL_FPS", "500")  # at the default, a key waits 17 ms for its frame
     sys.setswitchinterval(0.0002)  # so that a busy worker thread does not delay a key press
+    gc.disable()  # until the first frame: starting makes many objects, and little garbage
     gc.set_threshold(10_000, 3, 10_000)  # avoid full collections: they scan every commit
     from garden_tui.tui.app import GardenApp  # Textual reads the variable as it is imported
 

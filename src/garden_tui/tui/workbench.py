@@ -5,6 +5,7 @@ The first frame needs only the garden pane, so the rest is imported later.
 
 from __future__ import annotations
 
+import gc
 import threading
 from collections.abc import Callable, Mapping, Set
 from functools import cached_property, partial
@@ -117,6 +118,7 @@ class Workbench:
             if messages:
                 session.say("\n".join(messages), "warn")
 
+        gc.enable()
         session = self.session
         session.jobs.start(WRITES, lambda: (_import_panes(), session.project.git), watch)
 

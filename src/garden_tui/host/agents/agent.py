@@ -23,6 +23,7 @@ SCOPES: tuple[Scope, ...] = ("project", "user", "plugin")
 _MAX_NAME = 256
 _TOO_LONG = f"the name is longer than {_MAX_NAME} characters"
 _PRIORITIES = {"critical": 100, "high": 75, "medium": 50, "low": 25}
+_WORD = re.compile(r"(?:\([^()]*\)|[^\s,])+")
 _AGENT_KEYS = {"name", "description", "tools", "model"}
 _MEANT_AS_AGENT = re.compile(r"\A[\s\ufeff]*(\Z|You are )|^(name|description):", re.M)
 
@@ -128,7 +129,7 @@ def name_fault(name: Any) -> str | None:
 def words(value: Any) -> tuple[str, ...]:
     """A list, or text split at commas and spaces outside brackets."""
     text = ",".join(map(as_text, value)) if isinstance(value, list) else as_text(value)
-    return tuple(re.findall(r"(?:\([^()]*\)|[^\s,])+", text))
+    return tuple(_WORD.findall(text)) if text else ()
 
 
 def _common(
@@ -155,6 +156,8 @@ def _common(
 
 
 def _priority(value: Any) -> int:
+    if value is None:
+        return 0
     with suppress(ValueError, OverflowError):
         return int(float(as_text(value)))
     return _PRIORITIES.get(as_text(value).strip().lower(), 0)
@@ -170,7 +173,9 @@ def _key_fault(text: str, keys: dict[str, Any]) -> BadText | None:
         else not isinstance(description, str) and "`description` is not text; put it in quotes",
         "hooks": not is_mapping_or_empty and "`hooks` is not a mapping",
     }
-    if misfit := hooks.malformed(declared) or hooks.misplaced(keys):
+    is_flat = declared is None and all(type(value) is str for value in keys.values())  # most are
+    may_stray = not is_flat or not keys.keys().isdisjoint(hooks.GUARDS)
+    if misfit := may_stray and (hooks.malformed(declared) or hooks.misplaced(keys)):
         causes[str(misfit.keys[0])] = str(misfit)
     for key, cause in causes.items():
         if cause:
