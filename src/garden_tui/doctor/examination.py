@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from garden_tui.doctor import guard, health, instructions
+from garden_tui.doctor import guard, health
 from garden_tui.doctor.stale import references
 from garden_tui.errors import BadFile, Refusal
-from garden_tui.experts.discovery import find_experts, unread_folders
+from garden_tui.experts.discovery import own_experts, unread_folders
 from garden_tui.experts.teams import split
 from garden_tui.findings import Finding
 from garden_tui.git import checkout
@@ -34,12 +34,11 @@ _SEVERITIES = ("error", "warning", "note")
 
 def examine(project: Project) -> list[Finding]:
     """One finding for each file and line, most severe first."""
-    experts, budget = find_experts(project), project.config_or_defaults().budget
+    experts, budget = own_experts(project), project.config_or_defaults().budget
     found = [
         *agent_faults.findings(load_roster(project)),
         *faults.findings(load_garden(project).parts),
         *health.check(experts, budget, _skills(project)),
-        *instructions.misplaced_imports(project),
         *split.several_domains(experts),
         *_limits_reached(project.places),
         *interrupted_writes(project),
@@ -56,7 +55,7 @@ def examine(project: Project) -> list[Finding]:
         found.append(
             Finding("warning", "not-checked", file, None, f"history not checked: {refusal}")
         )
-    return _one_per_line(found)
+    return _one_per_line(_without_symptoms(found))
 
 
 def interrupted_writes(project: Project) -> list[Finding]:
@@ -118,7 +117,7 @@ def queue_part_fix(project: Project, part: Part) -> Delta:
 
 def queue_repairs(project: Project) -> list[Delta]:
     """Queue what would mend the findings, one item for each cause. Returns what is now pending."""
-    experts, budget = find_experts(project), project.config_or_defaults().budget
+    experts, budget = own_experts(project), project.config_or_defaults().budget
     deltas = [
         fix for agent in load_roster(project).agents if (fix := agent_faults.fix(project, agent))
     ]
@@ -142,6 +141,13 @@ def _limits_reached(places: Places) -> list[Finding]:
 def _skills(project: Project) -> dict[Path, str]:
     paths = sorted(project.places.root.glob(".claude/skills/*/SKILL.md"))
     return {path: files.read_if_possible(path) for path in paths}
+
+
+def _without_symptoms(findings: list[Finding]) -> list[Finding]:
+    """Where history shows what became of a path, an import or glob that misses it is no news."""
+    stale = {(f.file, f.line) for f in findings if f.code == "stale-path"}
+    symptoms = ("dead-link", "unmatched-paths")
+    return [f for f in findings if f.code not in symptoms or (f.file, f.line) not in stale]
 
 
 def _one_per_line(findings: Iterable[Finding]) -> list[Finding]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from garden_tui.errors import Refusal
-from garden_tui.experts.discovery import READERS, assemble, find_experts
+from garden_tui.experts.discovery import READERS, assemble, own_experts
 from garden_tui.experts.formats.verification import broken_sections
 from garden_tui.experts.model import Document, Entry, ExpertKind, Section
 from garden_tui.findings import Finding
@@ -129,7 +129,7 @@ def _committed(project: Project, commit: str | None) -> _Tree:
 
 
 def _on_disk(project: Project) -> _Tree:
-    paths = [path for expert in find_experts(project) for path in expert.files]
+    paths = [path for expert in own_experts(project) for path in expert.files]
     return _Tree(paths, files.read_if_possible)
 
 

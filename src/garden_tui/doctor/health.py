@@ -10,18 +10,18 @@ from garden_tui.experts.links import links
 from garden_tui.experts.model import Document, Entry, Expert
 from garden_tui.findings import Finding
 from garden_tui.git.commits import Commit, History
+from garden_tui.host.instructions import content
 from garden_tui.project import Project
 from garden_tui.queue.delta import FROM_DOCTOR, Delta
 from garden_tui.queue.details import Evidence
 from garden_tui.text import meaning
-from garden_tui.text.wording import count, shorten
+from garden_tui.text.wording import count, estimate_tokens, shorten
 from garden_tui.text.words import keywords
 
 _REPAIRABLE = ("invalid-yaml", "cut-value", "duplicate-key")
 _CURES = {
     "yaml": "merge duplicates, or split it",
     "embedded": "convert it to YAML",
-    "instructions": "move some of it to an expert",
 }
 _DUPLICATE = 0.8
 _REPEATED_ENTRIES = 3
@@ -116,7 +116,13 @@ def _adds_nothing(entry: Entry, kept: Entry) -> bool:
 
 
 def _over_budget(expert: Expert, budget: int) -> Iterator[Finding]:
-    if expert.lines > (limit := expert.budget(budget)):
+    if expert.lines <= (limit := expert.budget(budget)):
+        return
+    if expert.kind == "instructions":
+        tokens = estimate_tokens(content.parse(expert.documents[0].text).sent)
+        message = f"{expert.lines} lines, or about {tokens:,} tokens whenever it loads"
+        yield Finding("note", "over-budget", expert.path, None, message, expert.domain)
+    else:
         message = f"{expert.lines} lines, over the budget of {limit}: {_CURES[expert.kind]}"
         yield Finding("warning", "over-budget", expert.path, None, message, expert.domain)
 

@@ -15,6 +15,8 @@ from garden_tui.experts.formats.markdown_reader import expertise_heading
 from garden_tui.experts.model import Document, Expert, ExpertKind
 from garden_tui.findings import Finding
 from garden_tui.host.instructions import placement
+from garden_tui.host.instructions.imports import real
+from garden_tui.host.instructions.loading import load_instructions
 from garden_tui.places import EXPERTISE_FILE, MAX_FOLDERS, Places, is_instructions
 from garden_tui.project import Project
 from garden_tui.store import files
@@ -47,7 +49,32 @@ def find_experts(project: Project) -> list[Expert]:
     folders = _own_folders(places)
     paths = [path for folder in reversed(folders) for path in _candidates(folder, places)]
     paths = [placement.past_stub(project, p) if p.name in _LINKED else p for p in paths]
-    return [loaded(expert) for expert in assemble(_once_each(paths), places.root, read)]
+    experts = assemble(_once_each(paths), places.root, read)
+    return [loaded(expert) for expert in (*experts, *_other_instructions(project, experts))]
+
+
+def _other_instructions(project: Project, known: list[Expert]) -> Iterator[Expert]:
+    """Those of subfolders, of parent folders and of the user, local ones, and imports."""
+    places, names = project.places, {expert.domain for expert in known}
+    seen = {real(document.path) for expert in known for document in expert.documents}
+    for file in load_instructions(project, start=places.root).files:
+        is_inside = places.root in file.path.parents
+        path = placement.past_stub(project, file.path) if file.path.name in _LINKED else file.path
+        if real(path) in seen or (file.loads == "never" and not is_inside):
+            continue
+        seen.add(real(path))
+        name, read_only = places.short(path), ""
+        if not is_inside:
+            read_only = "it lies outside the project"
+        elif path.suffix != ".md":
+            read_only = "it is not Markdown"
+        name = f"./{name}" if name in names else name
+        yield Expert(name, "instructions", (Document(path),), read_only=read_only)
+
+
+def own_experts(project: Project) -> list[Expert]:
+    """Those that may be checked against this project, and changed."""
+    return [expert for expert in find_experts(project) if not expert.read_only]
 
 
 def find_expert(project: Project, domain: str) -> Expert:

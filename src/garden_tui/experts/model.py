@@ -92,6 +92,8 @@ class Expert:
     """The files that hold its knowledge. New entries go to the first."""
     team: tuple[Path, ...] = ()
     """The agents or commands that work from that knowledge."""
+    read_only: str = ""
+    """Why it is only shown and searched, and neither checked nor changed."""
 
     @property
     def path(self) -> Path:

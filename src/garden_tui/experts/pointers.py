@@ -8,6 +8,7 @@ from pathlib import Path
 from garden_tui.experts.citations import Citation, citations, has_note
 from garden_tui.experts.model import Document
 from garden_tui.host.instructions import content, imports
+from garden_tui.host.instructions.loading import LOCAL_FILE
 from garden_tui.places import Places, is_instructions
 from garden_tui.text import frontmatter
 from garden_tui.text.lines import lines_of
@@ -17,7 +18,7 @@ _PLAIN = re.compile(r"[\w./-]+")
 
 def all_citations(document: Document, places: Places) -> list[Citation]:
     """An import counts as the file that it leads to, and not as the words that it is made of."""
-    if not is_instructions(document.path):
+    if not is_instructions(document.path) and document.path.name != LOCAL_FILE:
         return list(citations(document))
     sources = content.parse(document.text).imports
     taken = {(s.line, s.column + n) for s in sources for n in range(len(s.written))}

@@ -47,7 +47,7 @@ def memory_file(places: Places) -> Path:
     """It need not exist. All folders and worktrees of a project share it."""
     _, chosen = _setting(places, "autoMemoryDirectory")
     if chosen and chosen.startswith("~/"):
-        return places.home / chosen[2:] / "MEMORY.md"
+        return Path(places.home, chosen[2:], "MEMORY.md")
     if chosen and os.path.isabs(chosen):
         return Path(chosen, "MEMORY.md")
     root = places.main_checkout if places.git_dir else places.cwd

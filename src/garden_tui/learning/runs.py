@@ -7,7 +7,7 @@ import msgspec
 
 from garden_tui.doctor.stale import references
 from garden_tui.errors import Refusal
-from garden_tui.experts.discovery import find_experts
+from garden_tui.experts.discovery import own_experts
 from garden_tui.git.process import NoHistory
 from garden_tui.git.since import commits_since
 from garden_tui.learning import reflector, track_record, weights
@@ -91,7 +91,7 @@ def domains(project: Project, progress: Progress = silent) -> list[Domain]:
 
 def material(project: Project, progress: Progress = silent) -> Material:
     """The history, the experts and the decisions. Raises `NoHistory`."""
-    history, experts = project.history(progress), find_experts(project)
+    history, experts = project.history(progress), own_experts(project)
     decided = {item.delta.id: item for item in items.decided(project)}
     return Material(
         history,

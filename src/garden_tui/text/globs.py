@@ -9,12 +9,19 @@ from garden_tui.errors import Refusal
 
 def matching(globs: Iterable[str], paths: Iterable[str]) -> list[str]:
     """A folder stands for all that is in it. `./` at the start means the root, as `/` does."""
+    return list(filter(_spec(globs).match_file, paths))
+
+
+def matches_any(globs: Iterable[str], paths: Iterable[str]) -> bool:
+    return any(map(_spec(globs).match_file, paths))
+
+
+def _spec(globs: Iterable[str]) -> GitIgnoreSpec:
     patterns = [glob[1:] if glob.startswith("./") else glob for glob in globs]
     try:
-        spec = GitIgnoreSpec.from_lines(patterns)
+        return GitIgnoreSpec.from_lines(patterns)
     except ValueError as error:
         raise Refusal(f"not a glob: {', '.join(patterns)}") from error
-    return [path for path in paths if spec.match_file(path)]
 
 
 def expand(glob: str) -> list[str]:

@@ -10,15 +10,24 @@ from itertools import islice
 from pathlib import Path
 from types import SimpleNamespace
 
-from garden_tui.experts.discovery import INSTRUCTION_FILES, NOT_OURS, find_experts
-from garden_tui.host import folders, settings
+from garden_tui.experts.discovery import NOT_OURS, find_experts
+from garden_tui.host import folders, memory, settings
 from garden_tui.host.agents.roster import load_roster
+from garden_tui.host.instructions.loading import (
+    AGENTS_FILES,
+    CLAUDE_FILES,
+    LOCAL_FILE,
+    load_instructions,
+)
+from garden_tui.host.instructions.survey import survey
 from garden_tui.places import MAX_FOLDERS
 from garden_tui.project import Project
 from garden_tui.tui.panes.pane import Topic
 
 _QUIET_MS, _LONGEST_MS = 20, 100
 _RECHECK_MS, _FRESH_SECONDS = 250, 2
+_OF_A_GARDEN = ("skills", "commands", "output-styles")
+_IN_A_PLUGIN = (*_OF_A_GARDEN, "agents", ".claude-plugin", "hooks/hooks.json", ".mcp.json")
 _Stamp = tuple[float, int]
 """When a file was saved, and its size."""
 
@@ -83,7 +92,7 @@ class Watcher(threading.Thread):
                 continue
             if topics := watched.topics(paths):
                 self._changed(topics)
-            if topics and not all(map(_is_plain_file, paths)):
+            if topics and (watched.may_import(paths) or not all(map(_is_plain_file, paths))):
                 watched = WatchList(self._project)
                 deleted = {Path(name) for kind, name in changes if kind.name == "deleted"}
                 if deleted & folders or watched.folders() != folders:
@@ -126,7 +135,9 @@ class WatchList:
 
     def __init__(self, project: Project) -> None:
         self.paths: dict[Path, set[Topic]] = {}
-        for topic, path in _paths(project):
+        self._instructions = set(_instruction_paths(project))
+        both = ((t, path) for path in self._instructions for t in (Topic.EXPERTS, Topic.GARDEN))
+        for topic, path in (*_paths(project), *both):
             for name in (path, Path(os.path.realpath(path))):
                 self.paths.setdefault(name, set()).add(topic)
 
@@ -140,6 +151,10 @@ class WatchList:
             if path in above:
                 found.update(*(t for p, t in self.paths.items() if p.is_relative_to(path)))
         return found
+
+    def may_import(self, changed: Iterable[Path]) -> bool:
+        """Whether an instruction file is among them, which can bring other files in."""
+        return any(not self._instructions.isdisjoint((path, *path.parents)) for path in changed)
 
     def folders(self) -> frozenset[Path]:
         """What to watch, each without its subfolders, so that a checkout is never walked whole.
@@ -158,16 +173,18 @@ def _paths(project: Project) -> Iterator[tuple[Topic, Path]]:
     registries = ("plugins/installed_plugins.json", "plugins/known_marketplaces.json")
     garden = [*settings.paths(places), *(places.host / name for name in registries)]
     garden += [folder for _, folder in folders.agent_folders(places)]
-    garden += [places.host / "skills"]
+    garden += [places.host / name for name in _OF_A_GARDEN]
+    garden += [folder / ".mcp.json" for folder in (places.cwd, *places.cwd.parents)]
+    garden += [memory.memory_file(places)]
     for folder in filter(None, (plugin.folder for plugin in roster.plugins)):
-        garden += [folder / "agents", folder / ".claude-plugin"]
+        garden += [folder / name for name in _IN_A_PLUGIN]
     garden += [agent.path for agent in roster.agents if agent.path.is_symlink()]
     garden += {agent.path.parent for agent in roster.agents}
     yield from ((Topic.GARDEN, p) for p in garden if not settings.is_managed(p))
     for folder in {*places.project_folders, places.root}:
         parts = ["agents", "commands", "rules"] if folder / ".claude" == places.host else [""]
         yield from ((Topic.EXPERTS, folder / ".claude" / part) for part in parts)
-        yield from ((Topic.EXPERTS, folder / name) for name in INSTRUCTION_FILES)
+        yield from ((Topic.GARDEN, folder / ".claude" / part) for part in _OF_A_GARDEN)
     for expert in find_experts(project):
         yield from ((Topic.EXPERTS, document.path) for document in expert.documents)
     git_dir = places.git_dir or places.root / ".git"
@@ -176,6 +193,18 @@ def _paths(project: Project) -> Iterator[tuple[Topic, Path]]:
     yield from ((Topic.HISTORY, path) for path in heads)
     yield Topic.QUEUE, project.database.path
     yield Topic.CONFIG, places.config
+
+
+def _instruction_paths(project: Project) -> Iterator[Path]:
+    """Those that exist or are imported, and where one could appear in the folders above."""
+    places = project.places
+    yield from (places.host / "CLAUDE.md", places.host / "rules")
+    for folder in (places.cwd, *places.cwd.parents, *survey(project).folders):
+        names = (*CLAUDE_FILES, LOCAL_FILE, *AGENTS_FILES, ".claude/rules")
+        yield from (folder / name for name in names)
+    for file in load_instructions(project, start=places.root).files:
+        yield from (file.path, Path(os.path.realpath(file.path)))
+        yield from (i.target for i in file.imports if i.target.suffix == ".md")
 
 
 def _subfolders(path: Path) -> Iterator[Path]:

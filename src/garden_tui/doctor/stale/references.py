@@ -11,7 +11,7 @@ from garden_tui.doctor.stale import symbols
 from garden_tui.doctor.stale.fate import Fate
 from garden_tui.doctor.stale.paths import PathIndex
 from garden_tui.errors import BadFile
-from garden_tui.experts.discovery import find_experts
+from garden_tui.experts.discovery import own_experts
 from garden_tui.experts.model import Expert
 from garden_tui.experts.pointers import all_citations
 from garden_tui.findings import Finding
@@ -57,7 +57,7 @@ class _Searches:
 
 def stale_places(project: Project) -> list[Stale]:
     """Raises `NoHistory`."""
-    history, experts = project.history(), find_experts(project)
+    history, experts = project.history(), own_experts(project)
     known = project.kept(_Searches, _Searches)
     if known.head != history.head:
         known.head, known.paths, known.uses = history.head, None, {}

@@ -22,7 +22,7 @@ def correct(desk: Desk, correction: Correction, commit: str) -> None:
     cited = correction.cited
     if not all(_SAFE_NAME.fullmatch(new) for new in cited.values() if new):
         raise Refusal("the new name holds characters that could be read as structure")
-    for expert in desk.experts:
+    for expert in (expert for expert in desk.experts if not expert.read_only):
         for document in expert.documents:
             if expert.kind == "instructions" or any(name in document.text for name in cited):
                 _correct_document(desk, expert, document, cited, commit)

@@ -61,6 +61,8 @@ class Desk:
         added: int = 0,
     ) -> list[Entry]:
         """Put `text` in the draft, if `verify` accepts it. Returns the new and changed entries."""
+        if expert.read_only:
+            raise BadFile(before.path, f"left alone, since {expert.read_only}")
         for problem in before.problems:
             if problem.blocks_writing:
                 raise BadFile(before.path, problem.message, problem.line)

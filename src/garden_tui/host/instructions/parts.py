@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from garden_tui.errors import Refusal
+from garden_tui.host.instructions import faults
 from garden_tui.host.instructions.file import Cause
 from garden_tui.host.instructions.imports import real
 from garden_tui.host.instructions.loading import LOCAL_FILE, load_instructions
@@ -35,6 +36,7 @@ def find(project: Project) -> Iterator[Part]:
             file.reason,
             _STATES.get(file.cause, "on"),
             file.text,
+            faults=tuple(faults.findings(project, found, file)),
         )
 
 
