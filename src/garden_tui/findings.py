@@ -24,6 +24,8 @@ Code = Literal[
     "interrupted-write",
     "invalid-yaml",
     "limit-reached",
+    "missing-script",
+    "missing-style",
     "not-checked",
     "not-loaded",
     "over-budget",

@@ -12,6 +12,7 @@ from garden_tui.host.instructions import parts as instructions
 from garden_tui.host.part import KINDS, Part, PartKind
 from garden_tui.host.skills import parts as skills
 from garden_tui.host.skills import switches as skill_switches
+from garden_tui.host.tools import bundles, hooks, servers, styles
 from garden_tui.project import Project
 from garden_tui.store.change import Change, Draft
 from garden_tui.text.wording import name_or_count
@@ -33,7 +34,12 @@ _HANDLING: dict[PartKind, Handling] = {
     "skill": Handling(skills.find, skill_switches.switch_off, skill_switches.switch_on),
     "instructions": Handling(instructions.find, instructions.no_switch, instructions.no_switch),
     "memory": Handling(memory.find, instructions.no_switch, instructions.no_switch),
+    "server": Handling(servers.find, servers.switch_off, servers.switch_on),
+    "hook": Handling(hooks.find, hooks.switch_off, hooks.switch_on, hooks.mend),
+    "style": Handling(styles.find, styles.switch_off, styles.switch_on, styles.mend),
+    "plugin": Handling(bundles.find, bundles.switch_off, bundles.switch_on),
 }
+_IN_PLUGINS: tuple[PartKind, ...] = ("agent", "skill", "server", "hook", "style")
 
 
 @dataclass(frozen=True)
@@ -52,7 +58,14 @@ class Garden:
 
 
 def load_garden(project: Project, kinds: Iterable[PartKind] = KINDS) -> Garden:
-    parts = (part for kind in kinds if kind in _HANDLING for part in _HANDLING[kind].find(project))
+    wanted = tuple(kinds)
+    needed = dict.fromkeys(wanted + _IN_PLUGINS if "plugin" in wanted else wanted)
+    found = [part for kind in needed for part in _HANDLING[kind].find(project)]
+    parts = (
+        bundles.totalled(part, found) if part.kind == "plugin" else part
+        for part in found
+        if part.kind in wanted
+    )
     return Garden(
         tuple(sorted(parts, key=lambda p: (-p.tokens_at_start, -(p.tokens or 0), p.name)))
     )
@@ -64,6 +77,10 @@ def find_part(project: Project, kind: PartKind, name: str) -> Part:
     named = [part for part in parts if part.name == name]
     if not named and kind in ("instructions", "memory"):
         named = instructions.at_path(project, parts, name)
+    if not named and kind == "plugin":
+        named = [part for part in parts if name in (part.alias, part.name.partition("@")[0])]
+        if len(named) > 1:
+            raise Refusal(f"{name} could be {' or '.join(sorted(part.name for part in named))}")
     if not named:
         raise Refusal(f"no {kind} is named {name}; `context list --all --kind {kind}` shows them")
     return min(named, key=lambda part: ("on", "off", "shadowed", "broken").index(part.state))

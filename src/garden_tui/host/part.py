@@ -36,6 +36,8 @@ class Part:
     faults: tuple[Finding, ...] = ()
     alias: str = ""
     """Another name that it may be called by."""
+    members: tuple["Part", ...] = field(default=(), repr=False)
+    """A plugin's parts that make up its cost."""
 
     @property
     def characters(self) -> int | None:
@@ -43,6 +45,8 @@ class Part:
 
     @property
     def tokens(self) -> int | None:
+        if self.members and self.sent is not None:
+            return sum(member.tokens or 0 for member in self.members)
         return None if self.sent is None else estimate_tokens(self.sent)
 
     @property

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from garden_tui.host import hooks
+from garden_tui.host import hook_schema
 from garden_tui.host.shapes import (
     FILLED,
     FLAG,
@@ -63,7 +63,7 @@ _COMMAND = _where(
     lambda command: bool(command.get("source")) != bool(command.get("content")),
 )
 _REMOTE_SERVER = record("url", url=TEXT, headers=map_of(TEXT))
-_SERVER = tagged(
+SERVER = tagged(
     "type",
     "stdio",
     stdio=record("command", command=FILLED, args=TEXTS, env=map_of(TEXT)),
@@ -105,7 +105,7 @@ _PARTS = {
     "agents": _one_or_more(_path(".md")),
     "commands": either(_path(), list_of(_path()), map_of(_COMMAND)),
     "skills": _one_or_more(_path(), one_of(".")),
-    "mcpServers": _one_or_more(_path(".json"), _BUNDLE, map_of(_SERVER)),
+    "mcpServers": _one_or_more(_path(".json"), _BUNDLE, map_of(SERVER)),
     "lspServers": _one_or_more(_path(".json"), map_of(_LANGUAGE_SERVER)),
     "channels": list_of(record("server", server=FILLED)),
     "userConfig": _OPTIONS,
@@ -120,7 +120,7 @@ ENTRY = record(
     **each("keywords tags", TEXTS),
     author=_PERSON,
     homepage=URL,
-    hooks=_one_or_more(_path(".json"), hooks.WELL_FORMED),
+    hooks=_one_or_more(_path(".json"), hook_schema.WELL_FORMED),
     source=either(_path(), one_of("."), record("source")),
     strict=FLAG,
 )
@@ -139,6 +139,6 @@ CATALOGUE = record(
 def manifest_misfit(manifest: Any) -> Misfit | None:
     return (
         MANIFEST.misfit(manifest)
-        or next(filter(None, map(hooks.malformed, as_list(manifest.get("hooks")))), None)
-        or hooks.misplaced(manifest)
+        or next(filter(None, map(hook_schema.malformed, as_list(manifest.get("hooks")))), None)
+        or hook_schema.misplaced(manifest)
     )

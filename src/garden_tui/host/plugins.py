@@ -15,7 +15,7 @@ from garden_tui.host.shapes import as_list, part
 from garden_tui.places import Places
 from garden_tui.store import files
 
-_MANIFEST = ".claude-plugin/plugin.json"
+MANIFEST = ".claude-plugin/plugin.json"
 _NO_MARKETPLACE = ("@skills-dir", "@builtin")
 _CLASHING = ("agents", "commands", "skills", "hooks", "outputStyles", "themes")
 
@@ -123,7 +123,7 @@ class _Registry:
         bases = [self.places.host / "skills"]
         if os.path.isdir(self.places.cwd / ".claude/skills") and self._is_trusted():
             bases.append(self.places.cwd / ".claude/skills")
-        for file in (file for base in bases for file in sorted(base.glob(f"[!.]*/{_MANIFEST}"))):
+        for file in (file for base in bases for file in sorted(base.glob(f"[!.]*/{MANIFEST}"))):
             manifest, folder = self._json(file), file.parents[1]
             if isinstance(name := part(manifest, "name"), str):
                 id = f"{name}@skills-dir"
@@ -186,13 +186,13 @@ class _Registry:
 
 def _with_manifest(plugin: Plugin, folder: Path) -> Plugin:
     try:
-        manifest = files.read_json(folder / _MANIFEST)
+        manifest = files.read_json(folder / MANIFEST)
     except BadFile as error:
-        return replace(plugin, fault=f"{_MANIFEST}:{error.line or 1}: {error.cause}")
-    if manifest is None and not os.path.isfile(folder / _MANIFEST):
+        return replace(plugin, fault=f"{MANIFEST}:{error.line or 1}: {error.cause}")
+    if manifest is None and not os.path.isfile(folder / MANIFEST):
         return plugin
     if misfit := plugin_schema.manifest_misfit(manifest):
-        return replace(plugin, fault=f"{_MANIFEST}: {misfit}")
+        return replace(plugin, fault=f"{MANIFEST}: {misfit}")
     plugin = replace(plugin, prefix=manifest["name"], manifest=manifest)
     entry = plugin.entry
     if entry.get("strict") is False and (

@@ -77,7 +77,7 @@ def parse(path: Path, text: str | None) -> dict[str, Any]:
     if is_managed(path):
         return _sound_part(values)
     if misfit := settings_schema.misfit(values):
-        raise BadFile(path, str(misfit), _line_of(text, misfit.keys))
+        raise BadFile(path, str(misfit), line_of(text, misfit.keys))
     return values
 
 
@@ -110,7 +110,7 @@ def _sound_part(values: dict[str, Any]) -> dict[str, Any]:
     return values
 
 
-def _line_of(text: str, keys: Keys) -> int:
+def line_of(text: str, keys: Keys) -> int:
     offset = 0
     for key in (key for key in keys if isinstance(key, str)):
         offset = max(text.find(f'"{key}"', offset), offset)

@@ -5,7 +5,7 @@ A key that is not here is unknown to the host, or is dropped alone when its valu
 
 from typing import Any
 
-from garden_tui.host import hooks
+from garden_tui.host import hook_schema
 from garden_tui.host.shapes import (
     COUNT,
     FLAG,
@@ -150,6 +150,6 @@ SETTINGS = record(
 def misfit(values: dict[str, Any]) -> Misfit | None:
     return (
         SETTINGS.misfit(values)
-        or hooks.malformed(values.get("hooks"))
-        or hooks.misplaced(values, _NEVER_HOOKS.split())
+        or hook_schema.malformed(values.get("hooks"))
+        or hook_schema.misplaced(values, _NEVER_HOOKS.split())
     )

@@ -52,6 +52,12 @@ _PATTERNS = [
 # With no label or known prefix, only randomness shows: length, both cases, and digits.
 _LONG_WORD = re.compile(r"[A-Za-z0-9+/_-]{32,}=*")
 _SHIFT = re.compile(r"(?=[a-z][A-Z\d]|[A-Z]\d|\d[A-Za-z])")
+_SETTING = re.compile(
+    r"""(\b[A-Z][A-Z\d_]+=|(?<=\S)[?&][\w.-]+=|\$\{\w+:-|://(?=[^\s/:@]+@)"""
+    r"""|(?<!\S)(?:-H|--headers?)[ =]["']?[\w-]+: *(?:(?:Bearer|Basic) )?+"""
+    r"""|(?<!\S)--?[\w-]*(?i:key|token|secret|pass|password|auth|pat)[ =](?!-))"""
+    r"""(?!["']?\$)(?:"[^"]*"|'[^']*'|[^\s"'&}@]+)"""
+)
 _SECRET_FILE = re.compile(
     r"(?i)(?:^|/)(?:\.env[^/]*|\.(?:netrc|npmrc|pypirc|pgpass|htpasswd)|id_(?:rsa|ecdsa|ed25519)"
     r"|(?:secrets?|credentials)(?:\.(?:json|ya?ml|toml|ini|txt))?)$"
@@ -70,6 +76,16 @@ def mask(text: str) -> str:
     for pattern in _PATTERNS:
         text = pattern.sub(rf"\1{MASK}", text)
     return _LONG_WORD.sub(lambda word: MASK if _is_random(word[0]) else word[0], text)
+
+
+def mask_command(command: str) -> str:
+    """Stricter than `mask`: also the values of variables, headers, queries and `--key`."""
+    return mask(_SETTING.sub(rf"\1{MASK}", command))
+
+
+def mask_value(value: str) -> str:
+    """For a place where secrets are kept: only a reference such as `${TOKEN}` is shown."""
+    return value if re.fullmatch(r"(?:Bearer )?\$\{\w+\}|", value) else MASK
 
 
 def mask_all(value: Any) -> Any:

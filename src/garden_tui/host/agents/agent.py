@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from garden_tui.errors import BadText
-from garden_tui.host import hooks
+from garden_tui.host import hook_schema
 from garden_tui.places import Scope
 from garden_tui.text import frontmatter
 from garden_tui.text.frontmatter import as_text
@@ -174,8 +174,8 @@ def _key_fault(text: str, keys: dict[str, Any]) -> BadText | None:
         "hooks": not is_mapping_or_empty and "`hooks` is not a mapping",
     }
     is_flat = declared is None and all(type(value) is str for value in keys.values())  # most are
-    may_stray = not is_flat or not keys.keys().isdisjoint(hooks.GUARDS)
-    if misfit := may_stray and (hooks.malformed(declared) or hooks.misplaced(keys)):
+    may_stray = not is_flat or not keys.keys().isdisjoint(hook_schema.GUARDS)
+    if misfit := may_stray and (hook_schema.malformed(declared) or hook_schema.misplaced(keys)):
         causes[str(misfit.keys[0])] = str(misfit)
     for key, cause in causes.items():
         if cause:

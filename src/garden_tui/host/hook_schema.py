@@ -41,7 +41,7 @@ def _hook(required: str, **keys: Shape) -> Shape:
 
 
 _ON_FAILURE = one_of("continue", "block")
-_HOOK = tagged(
+HOOK = tagged(
     "type",
     command=_hook(
         "command",
@@ -56,7 +56,7 @@ _HOOK = tagged(
     http=_hook("url", url=URL, headers=map_of(TEXT), allowedEnvVars=TEXTS, onFailure=_ON_FAILURE),
     mcp_tool=_hook("server tool", server=TEXT, tool=TEXT, input=OBJECT),
 )
-_GROUPS = list_of(record("hooks", matcher=TEXT, hooks=list_of(_HOOK)))
+_GROUPS = list_of(record("hooks", matcher=TEXT, hooks=list_of(HOOK)))
 WELL_FORMED = record("", ABSENT, **dict.fromkeys(EVENTS, _GROUPS))
 
 
