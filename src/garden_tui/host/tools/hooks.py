@@ -64,8 +64,6 @@ class _Hook:
         source = self.plugin.id if self.plugin else self.scope
         identity = json.dumps([source, self.matcher, self.keys], sort_keys=True)
         return f"{zlib.crc32(identity.encode()):08x}"[:6]
-            :6
-        ]
 
 
 def find(project: Project) -> Iterator[Part]:
