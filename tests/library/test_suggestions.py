@@ -93,7 +93,8 @@ def test_a_recurring_pattern_gives_an_agent_filled_with_its_evidence(project, bu
     item = offers(project)["shop-jobs-reviewer"]
     assert [cited["commit"] for cited in item["evidence"]] == busy[::-1]
     project.run("queue", "accept", item["id"])
-    text = (home / ".claude/agents/shop-jobs-reviewer.md").read_text()
+    text = project.read(".claude/agents/shop-jobs-reviewer.md")
+    assert not (home / ".claude/agents").exists()
     assert f"{busy[0][:7]}: Retry 0 mails" in text
     assert "`app/jobs/mail2_job.rb`" in text
     assert reviewers(project) == ["shop-jobs-reviewer"]

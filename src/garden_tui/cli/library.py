@@ -24,17 +24,20 @@ def library() -> None:
 @click.option("--tech", default="", help="Only the agents that suit this technology.")
 @prints
 def list_(project: Project, name: str | None, tech: str, as_json: bool) -> None:
-    """List the agents of every library, or of one.
+    """List the agents of every library, or of one, with the tokens that each adds to a request.
 
     Example: garden-tui library list --tech rails
     """
     found = browse(project, name, tech)
     if as_json:
-        keys = ("name", "library", "description", "tools", "tech_stack", "version")
+        keys = ("name", "library", "description", "tools", "tech_stack", "version", "tokens")
         output.print_json([{key: getattr(agent, key) for key in keys} for agent in found])
         return
-    rows = ((a.name, a.library, ",".join(a.tech_stack), shorten(a.description, 160)) for a in found)
-    output.print_table(("name", "library", "stack", "description"), rows)
+    rows = (
+        (a.name, a.library, ",".join(a.tech_stack), str(a.tokens), shorten(a.description, 160))
+        for a in found
+    )
+    output.print_table(("name", "library", "stack", "tokens", "description"), rows)
 
 
 @library.command()

@@ -89,7 +89,7 @@ def find_part(project: Project, kind: PartKind, name: str) -> Part:
 def plan_off(project: Project, parts: Sequence[Part], local: bool = False) -> Change:
     draft = Draft()
     for part in parts:
-        _HANDLING[part.kind].switch_off(project, draft, part, local)
+        switch_off(project, draft, part, local)
     return draft.change(f"Switch off {_names(parts)}" + (" for me, here" if local else ""))
 
 
@@ -98,6 +98,10 @@ def plan_on(project: Project, parts: Sequence[Part]) -> Change:
     for part in parts:
         _HANDLING[part.kind].switch_on(project, draft, part)
     return draft.change(f"Switch on {_names(parts)}")
+
+
+def switch_off(project: Project, draft: Draft, part: Part, local: bool) -> None:
+    _HANDLING[part.kind].switch_off(project, draft, part, local)
 
 
 def mend(project: Project, draft: Draft, part: Part, fault: Finding) -> str | None:

@@ -59,6 +59,11 @@ class LibraryAgent:
         return self.agent.tools
 
     @property
+    def tokens(self) -> int:
+        """What its listing would add to each request."""
+        return self.agent.tokens
+
+    @property
     def tech_stack(self) -> tuple[str, ...]:
         """As declared, or else as its name says: `django-pro` is for Django."""
         return self.agent.tech_stack or stack.techs_in(slug(self.name).split("-"))

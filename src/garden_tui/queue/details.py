@@ -118,6 +118,30 @@ class SwitchOff(_Tagged, frozen=True):
     names: tuple[str, ...]
 
 
-Suggestion = AddAgent | CreateAgent | UpdateAgent | CallInReviews | SwitchOff
+class SwitchOffPart(_Tagged, frozen=True):
+    name: str
+    kind: str
+
+
+class MoveSection(_Tagged, frozen=True):
+    """Moves a section of an instruction file into a rule that waits for one folder."""
+
+    name: str
+    """The section's title."""
+    file: str
+    folder: str
+
+
+class DeferImport(_Tagged, frozen=True):
+    """Turns the `@` import of an expert into a pointer, in a rule that waits for some paths."""
+
+    name: str
+    """The expert's domain."""
+    file: str
+    paths: tuple[str, ...]
+
+
+Saving = SwitchOff | SwitchOffPart | MoveSection | DeferImport
+Suggestion = AddAgent | CreateAgent | UpdateAgent | CallInReviews | Saving
 """A change to the garden, and not to an expert."""
 Details = LinkedFiles | Convention | Migration | Correction | AgentFix | PartFix | Suggestion

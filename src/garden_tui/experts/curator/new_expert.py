@@ -16,6 +16,8 @@ from garden_tui.queue.delta import Delta
 from garden_tui.text import markdown, yaml
 from garden_tui.text.lines import Splice, lines_of, splice
 
+POINTERS_RULE = ".claude/rules/expertise.md"
+
 
 def receiver(desk: Desk, delta: Delta) -> Expert:
     """The expert or instruction file that takes a lesson. One that does not exist is started."""
@@ -55,8 +57,19 @@ def expertise_path(root: Path, domain: str) -> Path:
 def overview(description: str, paths: Sequence[str] = ()) -> list[str]:
     folders = {p if p.endswith("/") or "/" not in p else f"{posixpath.dirname(p)}/" for p in paths}
     areas = sorted(f for f in folders if not any(f != o and f.startswith(o) for o in folders))
-    scope = [f"  scope: {yaml.scalar(', '.join(areas))}"] if areas else []
-    return ["overview:", f"  description: {yaml.scalar(description)}", *scope]
+    line = [f"  scope: {yaml.scalar(', '.join(areas))}"] if areas else []
+    return ["overview:", f"  description: {yaml.scalar(description)}", *line]
+
+
+def scope(expertise: Document) -> tuple[str, ...]:
+    """The files and folders that `overview` wrote."""
+    fields = (entry.text for entry in expertise.entries if entry.section == "overview")
+    value = next((text.removeprefix("scope:") for text in fields if text.startswith("scope:")), "")
+    return tuple(filter(None, value.strip(" \"'").split(", ")))
+
+
+def pointer(domain: str, file: str) -> str:
+    return f"- Before you work on {domain}, follow {file}"
 
 
 def _point_to(desk: Desk, domain: str) -> None:
@@ -66,7 +79,7 @@ def _point_to(desk: Desk, domain: str) -> None:
     is_loaded = path in placement.loaded_root_files(project, desk.draft)
     text = (desk.draft.read(path) or "") if is_loaded else ""
     if not is_loaded or "\0" in text or not _can_import_at_end(text):
-        path = desk.root / ".claude/rules/expertise.md"
+        path = desk.root / POINTERS_RULE
         text = desk.draft.read(path) or ""
     written = (source.written for source in content.parse(text).imports)
     targets = (imports.target(name, path, project.places.home) for name in written)
@@ -74,14 +87,14 @@ def _point_to(desk: Desk, domain: str) -> None:
         return
     ours = [n for n, line in enumerate(lines_of(text)) if line.startswith("- Before you work on ")]
     ours = [n for n in ours if n not in markdown.parse(text).sealed]
-    pointer = [f"- Before you work on {domain}, follow @{imports.spelling(target, path)}"]
+    new = [pointer(domain, f"@{imports.spelling(target, path)}")]
     last_section = READERS["instructions"](path, text).sections[-1:]
     if ours:
-        text = splice(text, Splice(ours[-1] + 1, ours[-1] + 1, pointer))
+        text = splice(text, Splice(ours[-1] + 1, ours[-1] + 1, new))
     elif last_section and last_section[0].protected:
-        text = markdown.append(text, ["## Experts", "", *pointer])
+        text = markdown.append(text, ["## Experts", "", *new])
     else:
-        text = markdown.append(text, pointer)
+        text = markdown.append(text, new)
     desk.draft.write(path, text)
 
 

@@ -82,12 +82,18 @@ def note_if_unread(project: Project, draft: Draft, path: Path) -> None:
 
 
 def note_if_ignored(project: Project, draft: Draft, path: Path) -> None:
+    if is_ignored(project, path):
+        name = project.places.relative(real(path))
+        draft.notes.append(f"Git ignores {name}, so this stays on your machine")
+
+
+def is_ignored(project: Project, path: Path) -> bool:
     places, file = project.places, real(path)
     if not (places.git_dir and places.git_common_dir and file.is_relative_to(places.root)):
-        return
+        return False
     name = places.relative(file)
 
-    def is_ignored() -> bool:
+    def ask_git() -> bool:
         with suppress(Refusal):
             is_named = project.git.ignored([name])
             return bool(is_named) and not project.git.run("ls-files", "--", f":(literal){name}")
@@ -96,5 +102,4 @@ def note_if_ignored(project: Project, draft: Draft, path: Path) -> None:
     # Each item in the queue is planned, so git is asked again only when its lists have changed.
     lists = [places.git_common_dir / "info/exclude", *(f / ".gitignore" for f in file.parents)]
     variant = ("ignored", name, *map(files.read_if_possible, lists))
-    if project.cached(places.git_dir / "index", is_ignored, variant):
-        draft.notes.append(f"Git ignores {name}, so this stays on your machine")
+    return project.cached(places.git_dir / "index", ask_git, variant)

@@ -32,7 +32,7 @@ def from_libraries(situation: Situation) -> Iterator[Delta]:
                 AddAgent(agent.name, agent.library),
                 more=f"{agent.description}\n\nIt comes from the library {agent.library}, and goes "
                 f"into your own garden, for all projects. Its listing adds about "
-                f"{agent.agent.tokens} tokens to each request. "
+                f"{agent.tokens} tokens to each request. "
                 f"It may use: {', '.join(agent.tools) or 'all tools'}.",
             )
 

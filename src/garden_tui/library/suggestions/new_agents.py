@@ -172,7 +172,7 @@ def _brief(
         project,
         subject,
         "dynamic",
-        Wording(f"Reviews changes to {subject} in {project}. Use only there.", tuple(checks)),
+        Wording(f"Reviews changes to {subject} in {project}.", tuple(checks)),
         tuple(evidence[:8]),
         tuple(path for path, _ in busiest),
         tuple(
@@ -192,8 +192,8 @@ def _offer(brief: Brief, subject: str, why: str, confidence: float) -> Delta:
         confidence,
         brief.evidence,
         CreateAgent(brief.name, brief),
-        more=f"{lead}. It goes into your own garden, and the review command calls it. To share it "
-        f"with your team, and keep it out of other projects, move it to the project scope.",
+        more=f"{lead}. It goes into this project's .claude/agents, where your team gets it too "
+        "and other projects do not pay for it. The review command calls it.",
     )
 
 

@@ -10,6 +10,7 @@ from garden_tui.library.suggestions.situation import (
     Situation,
     SuggestionOrigin,
     is_reviewer,
+    saving,
     suggestion,
 )
 from garden_tui.queue.delta import Delta
@@ -66,12 +67,12 @@ def idle_agents(situation: Situation) -> Iterator[Delta]:
     for (origin, subject), cases in groups.items():
         names, tokens = [agent.name for agent, _ in cases], sum(a.tokens for a, _ in cases)
         what = names[0] if len(names) == 1 else f"{count(len(names), 'agent')} of {subject}"
-        yield suggestion(
+        yield saving(
             origin,
             subject,
-            f"Switch off {what} in this project, to save about {tokens:,} tokens a request",
+            f"Switch off {what} in this project",
+            tokens,
             f"{names[0]} {cases[0][1]}",
-            (0.5 if origin == "other-stack" else 0.4) + min(tokens / 5000, 0.3),
             (Evidence(f"{agent.name} {why}") for agent, why in cases),
             SwitchOff(names[0], tuple(names)),
             more=f"This adds a deny rule to .claude/settings.local.json for: {', '.join(names)}. "
@@ -87,7 +88,7 @@ def _case_against(agent: Agent, situation: Situation) -> tuple[SuggestionOrigin,
     # A command or an expert's team calls these, however seldom.
     is_on_call = agent.commands or "experts" in agent.path.parts
     is_seed = agent.plugin == f"{seed.CORE}@{seed.MARKETPLACE_NAME}"
-    sessions = situation.sessions_with(agent)
+    sessions = situation.sessions_since(agent.path)
     if sessions >= _LEAST_SESSIONS and not is_on_call and not is_seed:
         return "unused", f"was not called in {sessions} sessions here"
     return None

@@ -6,7 +6,13 @@ from itertools import islice, takewhile
 
 from garden_tui.errors import Refusal
 from garden_tui.library import catalogue, updates
-from garden_tui.library.suggestions import library_agents, new_agents, own_agents, situation
+from garden_tui.library.suggestions import (
+    library_agents,
+    new_agents,
+    own_agents,
+    situation,
+    waiting_rules,
+)
 from garden_tui.library.suggestions.changes import plan_item
 from garden_tui.library.suggestions.new_agents import agent_text, reworded
 from garden_tui.library.suggestions.situation import Situation
@@ -28,6 +34,8 @@ _SOURCES = (
     own_agents.outdated_agents,
     own_agents.evident_reviewers,
     own_agents.idle_agents,
+    waiting_rules.folder_sections,
+    waiting_rules.expert_imports,
 )
 
 _MOST = 3
@@ -70,10 +78,10 @@ def suggest(
 
 
 def _candidates(situation: Situation) -> list[Delta]:
-    """Best first, and one for each agent."""
+    """Best first, and one for each agent, part or section."""
     found = [delta for source in _SOURCES for delta in source(situation)]
     best: dict[str, Delta] = {}
-    for delta in sorted(found, key=lambda delta: -delta.confidence):
+    for delta in sorted(found, key=lambda delta: -delta.merit):
         best.setdefault(_suggestion(delta).name, delta)
     return list(best.values())
 

@@ -3,9 +3,9 @@
 import heapq
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -19,6 +19,10 @@ from garden_tui.git.kinds import BULK, is_fix, is_ordinary
 from garden_tui.host.agents import agent as agents
 from garden_tui.host.agents.agent import Agent
 from garden_tui.host.agents.roster import load_roster
+from garden_tui.host.instructions import placement
+from garden_tui.host.instructions.file import InstructionFile
+from garden_tui.host.instructions.imports import real
+from garden_tui.host.instructions.loading import AGENTS_FILES, load_instructions
 from garden_tui.host.transcripts.sessions import find_sessions
 from garden_tui.host.transcripts.usage import by_agent
 from garden_tui.library import catalogue, stack
@@ -27,15 +31,24 @@ from garden_tui.library.stack import Stack
 from garden_tui.project import Project
 from garden_tui.queue import items
 from garden_tui.queue.delta import SUBMITTED, Delta
-from garden_tui.queue.details import Evidence, Suggestion
+from garden_tui.queue.details import Evidence, Saving, Suggestion
 from garden_tui.store import files
+from garden_tui.store.change import Draft
 from garden_tui.text import frontmatter
 from garden_tui.text.lines import lines_of
 from garden_tui.text.secrets import mask
 from garden_tui.text.wording import shorten, slug
 
 SuggestionOrigin = Literal[
-    "library", "generated", "custom", "update", "reviewer", "other-stack", "unused"
+    "library",
+    "generated",
+    "custom",
+    "update",
+    "reviewer",
+    "other-stack",
+    "unused",
+    "section",
+    "import",
 ]
 _REVIEWER_NAME = re.compile(r"(^|-)(reviewer|auditor|review(-agent)?)$")
 _REVIEWER_JOB = re.compile(
@@ -70,15 +83,26 @@ class Learning:
 @dataclass(frozen=True)
 class Situation:
     project: str
+    root: Path
     agents: Sequence[Agent]
     catalogue: Sequence[LibraryAgent]
     stack: Stack
     work: Sequence[Work] = ()
     """Newest first."""
     learnings: Sequence[Learning] = ()
+    files: Sequence[str] = ()
+    instructions: Sequence[InstructionFile] = ()
+    """Those that load at start."""
+    root_instructions: Mapping[str, str] = field(default_factory=dict)
+    """By name, the text of the root's files that only Claude Code reads."""
     calls: Mapping[str, int] = field(default_factory=dict)
-    sessions_with: Callable[[Agent], int] = lambda agent: 0
-    """How many of this project's sessions could have called an agent."""
+    sessions: Sequence[float] = ()
+    """When each of this project's sessions was last written."""
+
+    def sessions_since(self, *paths: Path) -> int:
+        """How many sessions have had these files as they are now."""
+        since = max(map(_modified, paths))
+        return sum(time >= since for time in self.sessions)
 
     @cached_property
     def owned(self) -> list[Agent]:
@@ -91,22 +115,20 @@ class Situation:
 
 
 def gather(project: Project) -> Situation:
-    paths = working_files(project.git)
-    sessions = [_modified(session.files[0]) for session in find_sessions(project.places)]
-
-    def sessions_with(agent: Agent) -> int:
-        since = _modified(agent.path)
-        return sum(time >= since for time in sessions)
-
+    root, paths = project.places.root, working_files(project.git)
     return Situation(
         project=project.places.main_checkout.name,
+        root=root,
         agents=load_roster(project).agents,
         catalogue=catalogue.catalogue(project),
-        stack=stack.detect(project.places.root, paths),
+        stack=stack.detect(root, paths),
         work=list(_work(project, frozenset(paths))),
         learnings=[*_write_ups(project, paths), *_lessons(project)],
+        files=paths,
+        instructions=load_instructions(project, start=root, subfolders=()).loading("start"),
+        root_instructions=dict(_root_instructions(project)),
         calls={name: usage.calls for name, usage in by_agent(project).items()},
-        sessions_with=sessions_with,
+        sessions=[_modified(session.files[0]) for session in find_sessions(project.places)],
     )
 
 
@@ -137,6 +159,32 @@ def suggestion(
         details=details,
         more=more,
     )
+
+
+def saving(
+    origin: SuggestionOrigin,
+    subject: str,
+    action: str,
+    tokens: int,
+    why: str,
+    evidence: Iterable[Evidence],
+    details: Saving,
+    more: str,
+) -> Delta:
+    """Ranks above any new agent, and below the repair of a broken file. The largest goes first."""
+    text = f"{action}, to save about {tokens:,} tokens a request"
+    confidence = 0.5 + min(tokens / 5000, 0.3)
+    delta = suggestion(origin, subject, text, why, confidence, evidence, details, more)
+    return replace(delta, rank=0.95 + 0.03 * tokens / (tokens + 1000))
+
+
+def _root_instructions(project: Project) -> Iterator[tuple[str, str]]:
+    """Other tools read `AGENTS.md` and not the rules, so nothing is moved out of it."""
+    root = project.places.root
+    shared = {real(root / name) for name in AGENTS_FILES}
+    for path in placement.loaded_root_files(project, Draft()):
+        if real(path) == path and path not in shared:
+            yield project.places.relative(path), files.read_if_possible(path)
 
 
 def _modified(path: Path) -> float:

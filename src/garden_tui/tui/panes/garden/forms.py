@@ -137,4 +137,4 @@ class AgentForms:
 def _library_choice(agent: LibraryAgent) -> Choice[LibraryAgent]:
     left = [(agent.name, ""), (f"  {' '.join(agent.tech_stack)}", "info")]
     about = f"{agent.description}\nTools: {', '.join(agent.tools) or 'all'}"
-    return Choice(agent, left, [(agent.library, "dim")], about)
+    return Choice(agent, left, [(f"{agent.tokens} tokens  {agent.library}", "dim")], about)
