@@ -7,18 +7,17 @@ from garden_tui import seed
 from garden_tui.host.agents.agent import Agent
 from garden_tui.library import stack, updates
 from garden_tui.library.suggestions.situation import (
+    LEAST_SESSIONS,
     Situation,
     SuggestionOrigin,
     is_reviewer,
     saving,
     suggestion,
 )
+from garden_tui.library.suggestions.unused_parts import unused_plugin
 from garden_tui.queue.delta import Delta
 from garden_tui.queue.details import CallInReviews, Evidence, SwitchOff, UpdateAgent
 from garden_tui.text.wording import count, shorten, slug
-
-_LEAST_SESSIONS = 10
-"""An agent counts as unused only after this many sessions without a call."""
 
 
 def outdated_agents(situation: Situation) -> Iterator[Delta]:
@@ -65,6 +64,8 @@ def idle_agents(situation: Situation) -> Iterator[Delta]:
         if agent.state == "active" and (case := _case_against(agent, situation)):
             groups[case[0], agent.plugin or agent.name].append((agent, case[1]))
     for (origin, subject), cases in groups.items():
+        if any(unused_plugin(situation, subject)):  # switching it off whole saves more
+            continue
         names, tokens = [agent.name for agent, _ in cases], sum(a.tokens for a, _ in cases)
         what = names[0] if len(names) == 1 else f"{count(len(names), 'agent')} of {subject}"
         yield saving(
@@ -89,7 +90,7 @@ def _case_against(agent: Agent, situation: Situation) -> tuple[SuggestionOrigin,
     is_on_call = agent.commands or "experts" in agent.path.parts
     is_seed = agent.plugin == f"{seed.CORE}@{seed.MARKETPLACE_NAME}"
     sessions = situation.sessions_since(agent.path)
-    if sessions >= _LEAST_SESSIONS and not is_on_call and not is_seed:
+    if sessions >= LEAST_SESSIONS and not is_on_call and not is_seed:
         return "unused", f"was not called in {sessions} sessions here"
     return None
 

@@ -63,7 +63,10 @@ class Reach:
         named = next((folder for folder in reversed(holders) if _names(title, folder)), None)
         folder = named or max(holders, key=len)
         citing = Counter(bool(self._cited(document, [entry])) for entry in entries)
-        is_evident = named or (len(cited) >= _LEAST_CITED and citing[True] >= citing[False])
+        if named:
+            is_evident = len(cited) > 1 or folder in f"{title} {entries[0].text}"
+        else:
+            is_evident = len(cited) >= _LEAST_CITED and citing[True] >= citing[False]
         is_index = all(path.endswith((".md", ".mdx")) for paths in cited for path in paths)
         if not is_evident or is_index or not self.holds(document, entries, [folder], bool(named)):
             return None

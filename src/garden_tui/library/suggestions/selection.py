@@ -11,6 +11,7 @@ from garden_tui.library.suggestions import (
     new_agents,
     own_agents,
     situation,
+    unused_parts,
     waiting_rules,
 )
 from garden_tui.library.suggestions.changes import plan_item
@@ -34,6 +35,7 @@ _SOURCES = (
     own_agents.outdated_agents,
     own_agents.evident_reviewers,
     own_agents.idle_agents,
+    unused_parts.unused_parts,
     waiting_rules.folder_sections,
     waiting_rules.expert_imports,
 )

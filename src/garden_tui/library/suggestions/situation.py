@@ -19,12 +19,14 @@ from garden_tui.git.kinds import BULK, is_fix, is_ordinary
 from garden_tui.host.agents import agent as agents
 from garden_tui.host.agents.agent import Agent
 from garden_tui.host.agents.roster import load_roster
+from garden_tui.host.garden import load_garden
 from garden_tui.host.instructions import placement
 from garden_tui.host.instructions.file import InstructionFile
 from garden_tui.host.instructions.imports import real
 from garden_tui.host.instructions.loading import AGENTS_FILES, load_instructions
+from garden_tui.host.part import Part
 from garden_tui.host.transcripts.sessions import find_sessions
-from garden_tui.host.transcripts.usage import by_agent
+from garden_tui.host.transcripts.usage import Used, by_agent, by_part
 from garden_tui.library import catalogue, stack
 from garden_tui.library.sources import LibraryAgent
 from garden_tui.library.stack import Stack
@@ -55,6 +57,8 @@ _REVIEWER_JOB = re.compile(
     r"(?i)\W*(use (this agent )?to )?reviews? [^.]{0,40}\b(code|diffs?|changes?|pull requests?)\b"
 )
 
+LEAST_SESSIONS = 10
+"""A part counts as unused only after this many sessions without a call."""
 _COMMITS = 100
 _DIFFS = 25
 _WRITE_UPS = 200
@@ -96,6 +100,11 @@ class Situation:
     root_instructions: Mapping[str, str] = field(default_factory=dict)
     """By name, the text of the root's files that only Claude Code reads."""
     calls: Mapping[str, int] = field(default_factory=dict)
+    parts: Sequence[Part] = ()
+    """Left out while there are too few sessions to call any unused."""
+    used: Used = field(default_factory=dict)
+    switches: Mapping[str, Sequence[Path]] = field(default_factory=dict)
+    """By a plugin's id, the settings file that enables it."""
     sessions: Sequence[float] = ()
     """When each of this project's sessions was last written."""
 
@@ -116,10 +125,13 @@ class Situation:
 
 def gather(project: Project) -> Situation:
     root, paths = project.places.root, working_files(project.git)
+    sessions = [_modified(session.files[0]) for session in find_sessions(project.places)]
+    parts = load_garden(project).parts if len(sessions) >= LEAST_SESSIONS else ()
+    roster = load_roster(project)
     return Situation(
         project=project.places.main_checkout.name,
         root=root,
-        agents=load_roster(project).agents,
+        agents=roster.agents,
         catalogue=catalogue.catalogue(project),
         stack=stack.detect(root, paths),
         work=list(_work(project, frozenset(paths))),
@@ -128,7 +140,10 @@ def gather(project: Project) -> Situation:
         instructions=load_instructions(project, start=root, subfolders=()).loading("start"),
         root_instructions=dict(_root_instructions(project)),
         calls={name: usage.calls for name, usage in by_agent(project).items()},
-        sessions=[_modified(session.files[0]) for session in find_sessions(project.places)],
+        parts=parts,
+        used=by_part(project, parts) if parts else {},
+        switches={p.id: [p.switched_in] for p in roster.plugins if p.switched_in},
+        sessions=sessions,
     )
 
 
