@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import yaml as pyyaml
 from support.experts import COMMAND, EMBEDDED, EXPERT, TEMPLATE
-from support.project import agent_text
+from support.project import agent_text, write_files
 from support.shared import needs_shared, unpack
 
 AGENT = EXPERT.replace("expertise.yaml", "db-plan-agent.md")
@@ -134,3 +134,11 @@ def test_a_merge_passes_on_the_reasons_of_the_commits_that_it_brings(expert):
     expert.git("checkout", "-q", "main")
     expert.git("merge", "-q", "--no-ff", "--no-commit", "prune")
     assert codes(expert, "guard", "--staged", status=0) == []
+
+
+def test_only_the_projects_own_broken_agent_fails_it(project, home):
+    broken = {".claude/agents/a.md": "---\nname: a\n---\nNo description.\n"}
+    write_files(home, broken)
+    assert [finding["severity"] for finding in project.json("doctor")] == ["warning"]
+    project.write(broken)
+    assert [f["severity"] for f in project.json("doctor", status=1)] == ["error", "warning"]

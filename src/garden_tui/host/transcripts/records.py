@@ -61,6 +61,12 @@ def sent_for_servers(project: Project, names: list[str]) -> dict[str, str]:
     return sent
 
 
+def sessions_with_server(project: Project, name: str) -> int:
+    """How many sessions were sent this server's tools."""
+    shown = (_record(project, s.files[0]).tools for s in find_sessions(project.places))
+    return sum(any(is_tool_of(name, tool) for tool in tools) for tools in shown)
+
+
 def is_tool_of(server: str, tool: str) -> bool:
     return tool.startswith(f"mcp__{re.sub('[^A-Za-z0-9_-]', '_', server)}__")
 

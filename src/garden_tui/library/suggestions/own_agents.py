@@ -89,7 +89,7 @@ def _case_against(agent: Agent, situation: Situation) -> tuple[SuggestionOrigin,
     # A command or an expert's team calls these, however seldom.
     is_on_call = agent.commands or "experts" in agent.path.parts
     is_seed = agent.plugin == f"{seed.CORE}@{seed.MARKETPLACE_NAME}"
-    sessions = situation.sessions_since(agent.path)
+    sessions = situation.sessions_with(agent)
     if sessions >= LEAST_SESSIONS and not is_on_call and not is_seed:
         return "unused", f"was not called in {sessions} sessions here"
     return None

@@ -3,7 +3,7 @@
 import heapq
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -25,6 +25,7 @@ from garden_tui.host.instructions.file import InstructionFile
 from garden_tui.host.instructions.imports import real
 from garden_tui.host.instructions.loading import AGENTS_FILES, load_instructions
 from garden_tui.host.part import Part
+from garden_tui.host.transcripts.records import sessions_with_server
 from garden_tui.host.transcripts.sessions import find_sessions
 from garden_tui.host.transcripts.usage import Used, by_agent, by_part
 from garden_tui.library import catalogue, stack
@@ -103,15 +104,8 @@ class Situation:
     parts: Sequence[Part] = ()
     """Left out while there are too few sessions to call any unused."""
     used: Used = field(default_factory=dict)
-    switches: Mapping[str, Sequence[Path]] = field(default_factory=dict)
-    """By a plugin's id, the settings file that enables it."""
-    sessions: Sequence[float] = ()
-    """When each of this project's sessions was last written."""
-
-    def sessions_since(self, *paths: Path) -> int:
-        """How many sessions have had these files as they are now."""
-        since = max(map(_modified, paths))
-        return sum(time >= since for time in self.sessions)
+    sessions_with: Callable[[Agent | Part], int] = lambda part: 0
+    """How many of this project's sessions could have called it."""
 
     @cached_property
     def owned(self) -> list[Agent]:
@@ -128,6 +122,15 @@ def gather(project: Project) -> Situation:
     sessions = [_modified(session.files[0]) for session in find_sessions(project.places)]
     parts = load_garden(project).parts if len(sessions) >= LEAST_SESSIONS else ()
     roster = load_roster(project)
+
+    def sessions_with(part: Agent | Part) -> int:
+        enabled = (p.switched_in for p in roster.plugins if p.id == part.name and p.switched_in)
+        since = max(map(_modified, (part.path, *enabled)))
+        # The file of the user's servers is rewritten by every session, so its time says nothing.
+        is_server = isinstance(part, Part) and part.kind == "server"
+        shown = sessions_with_server(project, part.name) if is_server else 0
+        return max(shown, sum(time >= since for time in sessions))
+
     return Situation(
         project=project.places.main_checkout.name,
         root=root,
@@ -142,8 +145,7 @@ def gather(project: Project) -> Situation:
         calls={name: usage.calls for name, usage in by_agent(project).items()},
         parts=parts,
         used=by_part(project, parts) if parts else {},
-        switches={p.id: [p.switched_in] for p in roster.plugins if p.switched_in},
-        sessions=sessions,
+        sessions_with=sessions_with,
     )
 
 

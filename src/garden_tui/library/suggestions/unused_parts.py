@@ -37,7 +37,7 @@ def _offer(situation: Situation, part: Part, saved: list[Part]) -> Iterator[Delt
     tokens = sum(one.tokens_at_start for one in saved)
     if part.state != "on" or not tokens or (part.kind, part.name) in situation.used:
         return
-    sessions = situation.sessions_since(part.path, *situation.switches.get(part.name, ()))
+    sessions = situation.sessions_with(part)
     if sessions >= LEAST_SESSIONS and not any(_is_named(situation, one) for one in saved):
         why = f"{part.name} was not used in {sessions} sessions here"
         yield saving(
