@@ -11,6 +11,7 @@ from garden_tui.host.agents import parts as agents
 from garden_tui.host.instructions import parts as instructions
 from garden_tui.host.part import KINDS, Part, PartKind
 from garden_tui.host.skills import parts as skills
+from garden_tui.host.skills import repair as skill_repair
 from garden_tui.host.skills import switches as skill_switches
 from garden_tui.host.tools import bundles, hooks, servers, styles
 from garden_tui.project import Project
@@ -31,7 +32,9 @@ class Handling(NamedTuple):
 
 _HANDLING: dict[PartKind, Handling] = {
     "agent": Handling(agents.find, agents.switch_off, agents.switch_on),
-    "skill": Handling(skills.find, skill_switches.switch_off, skill_switches.switch_on),
+    "skill": Handling(
+        skills.find, skill_switches.switch_off, skill_switches.switch_on, skill_repair.mend
+    ),
     "instructions": Handling(instructions.find, instructions.no_switch, instructions.no_switch),
     "memory": Handling(memory.find, instructions.no_switch, instructions.no_switch),
     "server": Handling(servers.find, servers.switch_off, servers.switch_on),

@@ -48,13 +48,18 @@ def mend(path: Path, text: str) -> str | None:
         if _KEY.match(lines[blank] if lines else "a:"):
             return None
         mended = splice(mended, Splice(0, 0, ["---", f"name: {slug(path.stem)}", "---"]))
-    mended = splice(mended, *filter(None, map(_quoted, _fields(mended))))
+    mended = requoted(mended)
     matter = frontmatter.parse(mended)
     if matter.fault:
         return None
     for key, value in _missing(path, matter).items():
         mended = frontmatter.with_key(mended, key, value)
     return mended if mended != text and agents.loadable(mended, path) else None
+
+
+def requoted(text: str) -> str:
+    """With quotes around each value that the host would refuse or cut short."""
+    return splice(text, *filter(None, map(_quoted, _fields(text))))
 
 
 def _fields(text: str) -> list[_TypedField]:

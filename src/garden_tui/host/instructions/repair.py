@@ -66,21 +66,28 @@ def _respell_import(project: Project, draft: Draft, part: Part, fault: Finding) 
     return None
 
 
-def _respell_paths(project: Project, draft: Draft, part: Part) -> str | None:
-    """Only if the rule then matches a file, since it would otherwise stop loading."""
-    file, before = load_instructions(project).find(part.path), draft.read(part.path) or ""
+def respelt_paths(before: str, key: str) -> str:
+    """With the frontmatter on the first line, and the globs under `key` as the host reads them."""
     text = before.lstrip("\r\n")
     lines = lines_of(text)
-    if not (file and file.base) or lines[:1] != ["---"] or "---" not in lines[1:]:
-        return None
-    key = "paths:" if re.search(r"(?m)^paths:", text) else "globs:"
+    if lines[:1] != ["---"] or "---" not in lines[1:]:
+        return before
     is_inside = False
     for number, line in enumerate(lines[: lines.index("---", 1)]):
-        is_inside = line.startswith(key) or (is_inside and line.startswith((" ", "-")))
+        is_inside = line.startswith(f"{key}:") or (is_inside and line.startswith((" ", "-")))
         if is_inside:
             new = _BARE_GLOB.sub(r'\1"\2"', re.sub("^globs:", "paths:", line))
             new = re.sub(r"""(?<=[\s"',\[])\./""", "/", new)
             text = splice(text, Splice(number, number + 1, [new]))
+    return text
+
+
+def _respell_paths(project: Project, draft: Draft, part: Part) -> str | None:
+    """Only if the rule then matches a file, since it would otherwise stop loading."""
+    file, before = load_instructions(project).find(part.path), draft.read(part.path) or ""
+    if not (file and file.base):
+        return None
+    text = respelt_paths(before, "paths" if re.search(r"(?m)^paths:", before) else "globs")
     paths = content.parse(text).paths
     if text == before or not faults.matches_a_file(project, file.base, paths):
         return None

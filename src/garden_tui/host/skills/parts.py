@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from garden_tui.findings import Finding
 from garden_tui.host import plugins, settings
 from garden_tui.host.part import Loads, Part, PartState
 from garden_tui.host.plugins import Plugin
-from garden_tui.host.skills import listing, options, sources
+from garden_tui.host.skills import faults, listing, options, sources
 from garden_tui.host.skills import skill as skills
 from garden_tui.host.skills.skill import Skill, SkillSource
 from garden_tui.project import Project
@@ -19,14 +20,32 @@ def find(project: Project) -> list[Part]:
     found_plugins, _ = plugins.find(project.places, all_settings)
     judge = _Judge(project, options.read(all_settings), found_plugins)
     found = _read(project, [*sources.own(project), *sources.of_plugins(found_plugins)])
-    return judge.within_budget([(skill, judge.part(skill)) for skill in found])
+    return judge.within_budget([(skill, judge.part(skill)) for skill in _meant(found)])
 
 
-def _read(project: Project, found: Iterable[SkillSource]) -> Iterator[Skill]:
-    for source in dict.fromkeys(found):
-        skill = project.cached(source.path, partial(skills.read, source), source)
-        is_just_a_note = source.obstacle and skill.text and not skill.is_described
-        if not is_just_a_note:
+def skill_of(project: Project, part: Part) -> Skill | None:
+    """For a part of the user's or the project's."""
+    found = _read(project, (s for s in sources.own(project) if s.path == part.path))
+    return next(iter(found), None)
+
+
+def _read(project: Project, found: Iterable[SkillSource]) -> list[Skill]:
+    return [project.cached(s.path, partial(_examined, s), s) for s in dict.fromkeys(found)]
+
+
+def _examined(source: SkillSource) -> Skill:
+    skill = skills.read(source)
+    return replace(skill, faults=tuple(faults.in_text(skill)))
+
+
+def _meant(found: list[Skill]) -> Iterator[Skill]:
+    """Without the files out of place that are only notes, or that load by another way."""
+    is_any_astray = any(skill.source.obstacle for skill in found)
+    loaded = {os.path.realpath(s.source.path) for s in found if is_any_astray and not s.obstacle}
+    for skill in found:
+        path, is_astray = skill.source.path, skill.source.obstacle and skill.matter.body
+        is_note = not skill.is_described or path.stem.lower() == "readme"
+        if not is_astray or not (is_note or os.path.realpath(path) in loaded):
             yield skill
 
 
@@ -58,6 +77,7 @@ class _Judge:
             sent,
             skill.matter.body,
             source.plugin,
+            faults=tuple(self._faults(skill, state)),
             alias=skill.alias,
         )
 
@@ -66,12 +86,27 @@ class _Judge:
         name_only = {skill.name for skill in listed if self._override(skill)[0] == "name-only"}
         dropped = listing.dropped(self._project, listed, name_only, self._options)
         reason = "only its name is listed: no room is left for its description"
-        return [
-            replace(part, sent=listing.bare_line(skill), reason=reason)
-            if part.loads == "start" and part.name in dropped
-            else part
-            for skill, part in judged
-        ]
+        names, found = [skill.name for skill in listed if skill.name in dropped], []
+        for skill, part in judged:
+            if part.loads == "start" and part.name in dropped:
+                more = []
+                if part.name == names[0]:  # one finding speaks for them all
+                    more = [faults.over_budget(part.path, names, self._options.budget)]
+                bare = listing.bare_line(skill)
+                found.append(replace(part, sent=bare, reason=reason, faults=(*part.faults, *more)))
+            else:
+                found.append(part)
+        return found
+
+    def _faults(self, skill: Skill, state: PartState) -> Iterator[Finding]:
+        if state == "on":
+            yield from skill.faults
+            yield from faults.unmatched_paths(self._project, skill)
+        elif state == "broken" and skill.obstacle:
+            yield from skill.faults
+        elif state == "shadowed" and self._first_name(skill) is skill:
+            winner = self._names[skill.name]
+            yield from faults.shadowed(skill, winner, self._short(winner.source.path))
 
     def _verdict(self, skill: Skill) -> tuple[Loads, PartState, str]:
         source, plugin = skill.source, self._plugins.get(skill.source.plugin)

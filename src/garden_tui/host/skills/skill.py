@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from garden_tui.errors import BadFile
+from garden_tui.findings import Finding
 from garden_tui.host.instructions import content
 from garden_tui.places import Scope
 from garden_tui.store import files
@@ -57,10 +58,7 @@ class Skill:
     matter: frontmatter.Frontmatter = field(default=frontmatter.Frontmatter(""), repr=False)
     obstacle: str = ""
     """Why the host does not load it."""
-
-    @property
-    def heeds_paths(self) -> bool:
-        return not self.source.is_command and not self.source.plugin
+    faults: tuple[Finding, ...] = ()
 
 
 def read(source: SkillSource) -> Skill:
