@@ -72,6 +72,9 @@ def test_the_real_host_sends_the_same_lines_in_the_same_order(project, home, bud
     project.write({at(name): skill(f"{name} <é🌱> " * 9, "name: other") for name in names})
     project.write(
         {
+            at("taken"): skill("Taken", "name: b"),
+            at("spaced"): skill("Spaced", "name: Two Words"),
+            ".claude/commands/named.md": skill("Named", "name: unused"),
             at("lines"): skill('"a\\r\\nb\\tc \\n\\n d"', 'when_to_use: "then"'),
             ".claude/commands/pack/skill.md": skill("Pack"),
             ".claude/commands/pack/hidden.md": skill("Hidden"),
@@ -93,7 +96,8 @@ def test_the_real_host_sends_the_same_lines_in_the_same_order(project, home, bud
 
     ours = listing(project)
 
-    assert ours in sent_by(host, project)
+    sent = sent_by(host, project)
+    assert sent[sent.index("- mine") :][: len(ours)] == ours
     assert "- kit:p (kit:alias)" in ours
     assert "- used: " in ours
     assert ("- Z\n" in ours) == (budget == 7_000)

@@ -16,7 +16,7 @@ _WEEK_IN_MILLISECONDS = 7 * 24 * 3600 * 1000
 
 
 def bare_line(skill: Skill) -> str:
-    alias = f" ({skill.alias})" if skill.alias and skill.source.plugin else ""
+    alias = f" ({skill.alias})" if skill.alias else ""
     return f"- {skill.name}{alias}\n"
 
 

@@ -19,8 +19,9 @@ def find(project: Project) -> list[Part]:
     all_settings = [settings.read(path) for path in settings.paths(project.places)]
     found_plugins, _ = plugins.find(project.places, all_settings)
     judge = _Judge(project, options.read(all_settings), found_plugins)
-    found = _read(project, [*sources.own(project), *sources.of_plugins(found_plugins)])
-    return judge.within_budget([(skill, judge.part(skill)) for skill in _meant(found)])
+    read = _read(project, [*sources.own(project), *sources.of_plugins(found_plugins)])
+    found = _with_free_aliases(list(_meant(read)))
+    return judge.within_budget([(skill, judge.part(skill)) for skill in found])
 
 
 def skill_of(project: Project, part: Part) -> Skill | None:
@@ -47,6 +48,15 @@ def _meant(found: list[Skill]) -> Iterator[Skill]:
         is_note = not skill.is_described or path.stem.lower() == "readme"
         if not is_astray or not (is_note or os.path.realpath(path) in loaded):
             yield skill
+
+
+def _with_free_aliases(found: list[Skill]) -> Iterator[Skill]:
+    """An alias gives way to any skill's name, and to an earlier alias."""
+    taken = {skill.name for skill in found if not skill.obstacle}
+    for skill in found:
+        yield replace(skill, alias="") if skill.alias and skill.alias in taken else skill
+        if not skill.obstacle:
+            taken.add(skill.alias)
 
 
 class _Judge:

@@ -45,7 +45,7 @@ class Skill:
     name: str
     """As the host calls it."""
     alias: str = ""
-    """A second name, which the listing shows for a plugin's skill only."""
+    """A second name, which the listing shows in brackets."""
     description: str = ""
     """With `when_to_use`, and before the listing cuts it."""
     is_described: bool = False
@@ -100,13 +100,13 @@ def plugin_name(prefix: str, name: str) -> str:
 
 def _names(source: SkillSource, written: str) -> tuple[str, str]:
     """The name and the alias."""
-    if not source.plugin or not written:
-        return source.name, written if written != source.name else ""
     prefix = source.name.partition(":")[0]
-    written = written.removeprefix(f"{prefix}:")
-    name = plugin_name(prefix, written) if source.names_itself else source.name
-    alias = f"{prefix}:{written}"
-    return name, alias if alias != name and re.fullmatch(r"[\w.:-]+", written, re.A) else ""
+    name, alias = source.name, "" if source.is_command else written
+    if source.plugin and written:
+        written = written.removeprefix(f"{prefix}:")
+        name = plugin_name(prefix, written) if source.names_itself else name
+        alias = f"{prefix}:{written}"
+    return name, alias if alias != name and re.fullmatch(r"[\w.:-]+", alias, re.A) else ""
 
 
 def _first_line(body: str) -> str:

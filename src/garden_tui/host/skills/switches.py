@@ -4,8 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from garden_tui.errors import BadFile, Refusal
-from garden_tui.host import settings
-from garden_tui.host.agents.switches import put_setting
+from garden_tui.host import settings, settings_edit
 from garden_tui.host.part import Part
 from garden_tui.host.skills import options, parts
 from garden_tui.host.skills.options import OVERRIDES, SkillOptions
@@ -26,7 +25,7 @@ def switch_off(project: Project, draft: Draft, part: Part, local: bool) -> None:
         )
     places = project.places
     for path in [settings.local_path(places)] if local else _files_for(places, part):
-        put_setting(draft, places, path, (OVERRIDES, part.name), "off")
+        settings_edit.put(draft, places, path, (OVERRIDES, part.name), "off")
     _overrule(draft, places, part.name, "off")
     for other in parts.find(project):
         if other.name == part.name and other.path != part.path and other.state != "broken":
@@ -73,7 +72,7 @@ def _overrule(draft: Draft, places: Places, name: str, wanted: str) -> None:
     if value != wanted:
         if settings.is_managed(file):
             raise Refusal(f"{name} is set to {value} by an administrator, in {file}")
-        put_setting(draft, places, settings.local_path(places), (OVERRIDES, name), wanted)
+        settings_edit.put(draft, places, settings.local_path(places), (OVERRIDES, name), wanted)
 
 
 def _take_back(project: Project, draft: Draft, path: Path, name: str) -> None:
@@ -86,7 +85,9 @@ def _take_back(project: Project, draft: Draft, path: Path, name: str) -> None:
     for step in project.journal.past(path):
         with suppress(BadFile):
             was = settings.parse(path, step.before).get(OVERRIDES, {}).get(name, "on")
-            before = "{}\n" if settings.is_blank(step.before) else str(step.before)
+            before = (
+                settings_edit.NO_SETTINGS if settings.is_blank(step.before) else str(step.before)
+            )
             switched = json_edit.put(before, keys, "off")
             if switched == text != before or (
                 was == "on" and json_edit.drop(switched, keys) == without
