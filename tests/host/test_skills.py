@@ -69,7 +69,7 @@ def add_plugin(home, files, **manifest):
 def test_the_real_host_sends_the_same_lines_in_the_same_order(project, home, budget):
     host = Host(home)
     names = ("b", "Z", "a_b", "a-b", "a1", ".dot", "used")
-    project.write({at(name): skill(f"{name} <é🌱> " * 9, "name: other") for name in names})
+    project.write({at(name): skill(f"{name} <é🌱> " * 9, "name: othér") for name in names})
     project.write(
         {
             at("taken"): skill("Taken", "name: b"),

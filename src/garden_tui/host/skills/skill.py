@@ -106,7 +106,7 @@ def _names(source: SkillSource, written: str) -> tuple[str, str]:
         written = written.removeprefix(f"{prefix}:")
         name = plugin_name(prefix, written) if source.names_itself else name
         alias = f"{prefix}:{written}"
-    return name, alias if alias != name and re.fullmatch(r"[\w.:-]+", alias, re.A) else ""
+    return name, alias if alias != name and re.fullmatch(r"[\w.:-]+", alias) else ""
 
 
 def _first_line(body: str) -> str:
