@@ -1,4 +1,6 @@
-"""The sample project's agents and experts, with the kinds of fault that real ones have."""
+"""The sample project's garden and experts, with the kinds of fault that real ones have."""
+
+import json
 
 
 def _agent(name: str, description: str, *keys: str) -> str:
@@ -6,6 +8,20 @@ def _agent(name: str, description: str, *keys: str) -> str:
     return f"---\n{head}\n---\n{description}.\n\nReport each finding with its file and line.\n"
 
 
+def _skill(description: str, *steps: str) -> str:
+    return f"---\ndescription: {description}\n---\n" + "".join(f"- {step}\n" for step in steps)
+
+
+_SETTINGS = {
+    "permissions": {"deny": ["Agent(docs-scraper)"]},
+    "hooks": {
+        "PostToolUse": [
+            {"matcher": "Edit|Write", "hooks": [{"type": "command", "command": "ruff format ."}]}
+        ]
+    },
+    "enabledMcpjsonServers": ["catalogue"],
+}
+_SERVERS = {"mcpServers": {"catalogue": {"command": "catalogue-mcp", "args": ["--read-only"]}}}
 _READS = "tools: Read, Glob, Grep"
 _API = """overview:
   description: The shop's HTTP API
@@ -45,8 +61,19 @@ known_issues:
 PROJECT = {
     "CLAUDE.md": "# Bookshop\n\n## Conventions\n\n- Run `pytest` before you commit\n"
     "- Sign-in lives in `api/auth.py`\n",
-    ".claude/settings.json": '{\n  "permissions": {\n    "deny": [\n      "Agent(docs-scraper)"\n'
-    "    ]\n  }\n}\n",
+    ".claude/settings.json": json.dumps(_SETTINGS, indent=2) + "\n",
+    ".mcp.json": json.dumps(_SERVERS, indent=2) + "\n",
+    ".claude/rules/tests.md": "---\npaths:\n  - tests/**\n---\n# Tests\n\n"
+    "- Name each test after the behaviour that it holds\n",
+    ".claude/skills/release/SKILL.md": _skill(
+        "Cuts a release. Use it when asked to ship, tag or publish a version",
+        *("Run the tests", "Raise the version", "Tag the commit"),
+    ),
+    ".claude/skills/import-books/SKILL.md": _skill(
+        "Loads a publisher's price list into the catalogue, and reports the rows that it skipped",
+        *("Check each ISBN", "Load the rows in one transaction"),
+    ),
+    ".claude/commands/standup.md": _skill("Sums up yesterday's commits", "One line for each"),
     ".claude/agents/api-reviewer.md": _agent(
         "api-reviewer",
         "Reviews routes for missing checks and unclear errors",
@@ -70,6 +97,9 @@ HOME = {
         "rails-upgrader", "Plans an upgrade of Rails", "tech_stack: [rails]"
     ),
     ".claude/skills/kit/.claude-plugin/plugin.json": '{"name": "kit", "version": "1.0.0"}\n',
+    ".claude/skills/kit/skills/flaky/SKILL.md": _skill(
+        "Finds out why a test fails only now and then", "Run it fifty times, in random order"
+    ),
     ".claude/skills/kit/agents/test-writer.md": _agent(
         "test-writer", "Writes the test that a bug report calls for"
     ),

@@ -76,6 +76,9 @@ class GardenApp(ThemedApp, inherit_bindings=False):
         name = next(name for name, rows in self.session.lists.items() if rows is message.rows)
         self.workbench.pane(name).focus()
 
+    def on_row_list_tab_clicked(self, message: RowList.TabClicked) -> None:
+        self.workbench.garden.turn(message.index - self.workbench.garden.list.tabs.chosen)
+
     def on_footer_clicked(self, message: Footer.Clicked) -> None:
         if self.workbench.active.list.is_typing:
             self.workbench.active.type_filter(message.action)

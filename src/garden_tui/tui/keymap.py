@@ -14,7 +14,7 @@ PANES: tuple[PaneName, ...] = ("garden", "expertise", "insights", "queue")
 _NAMED_KEYS = {member.value for member in Keys} | {"space"}
 _LABELS = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "Esc"}
 _LABELS |= {"pageup": "PgUp", "pagedown": "PgDn"}
-_FIRST_HINTS = {"garden": 2, "expertise": 0, "queue": 4}
+_FIRST_HINTS = {"garden": 3, "expertise": 0, "queue": 4}
 """How many of a pane's own hints come before the shared ones."""
 
 

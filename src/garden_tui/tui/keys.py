@@ -13,7 +13,9 @@ from garden_tui.tui.workbench import Bindings
 _move = partial(Action, is_instant=True)
 
 BINDINGS: Bindings = {
-    Action("garden.toggle", "space", "Switch the agent, plugin or marked rows on or off", "on/off"):
+    Action("garden.next_tab", "]", "Show the next tab", "tab"): lambda w: w.garden.turn(1),
+    Action("garden.previous_tab", "[", "Show the previous tab"): lambda w: w.garden.turn(-1),
+    Action("garden.toggle", "space", "Switch the part, plugin or marked rows on or off", "on/off"):
         lambda w: w.garden.toggle(),
     Action("garden.off_here", "o", "Switch off for me, here only", "off here"):
         lambda w: w.garden.toggle(local=True),
@@ -23,13 +25,14 @@ BINDINGS: Bindings = {
     Action("garden.remove", "d", "Remove the agent or the marked rows", "remove"):
         lambda w: w.agent_forms.remove(),
     Action("garden.mark", "v", "Mark or unmark the row", "mark"): lambda w: w.garden.mark(),
-    Action("garden.sort", "s", "Sort by priority, tokens, calls, last call, fit or name", "sort"):
+    Action("garden.sort", "s", "Sort by the next order, such as tokens or calls", "sort"):
         lambda w: w.garden.sort(),
-    Action("garden.tune", "p", "Set priority and commands", "priority"):
+    Action("garden.tune", "p", "Set the agent's priority and commands", "priority"):
         lambda w: w.agent_forms.tune(),
-    Action("garden.move", "m", "Move or copy to another scope", "move"):
+    Action("garden.move", "m", "Move or copy the agent to another scope", "move"):
         lambda w: w.agent_forms.move(),
-    Action("garden.fix", "f", "Queue a fix for the agent"): lambda w: w.agent_forms.fix(),
+    Action("garden.fix", "f", "Queue a fix for the part"):
+        lambda w: w.garden.fix(w.queue.go_to),
     Action("garden.import", "i", "Import agents from a file or folder"):
         lambda w: w.agent_forms.import_(),
     Action("garden.export", "x", "Export the agent to a file"): lambda w: w.agent_forms.export(),

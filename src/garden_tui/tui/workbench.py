@@ -68,7 +68,7 @@ class Workbench:
     def agent_forms(self) -> AgentForms:
         from garden_tui.tui.panes.garden.forms import AgentForms
 
-        return AgentForms(self.garden, self.queue.go_to)
+        return AgentForms(self.garden)
 
     @property
     def menus(self) -> Menus:
@@ -100,6 +100,7 @@ class Workbench:
         def watch(_: object) -> None:
             from garden_tui.tui.watcher import Watcher
 
+            self.garden.open_tabs()
             post = session.post
             self.watcher = Watcher(
                 session.project,
@@ -199,6 +200,8 @@ class Workbench:
 def _import_panes() -> tuple[type[ExpertisePane], type[InsightsPane], type[QueuePane]]:
     with _IMPORTING:
         from garden_tui.tui.panes.expertise.pane import ExpertisePane
+        from garden_tui.tui.panes.garden import parts  # noqa: F401
         from garden_tui.tui.panes.insights.pane import InsightsPane
         from garden_tui.tui.panes.queue import QueuePane
+        from garden_tui.tui.widgets import bill  # noqa: F401
     return ExpertisePane, InsightsPane, QueuePane

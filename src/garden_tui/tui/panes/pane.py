@@ -11,7 +11,7 @@ from typing import ClassVar, Generic, TypeVar
 from garden_tui.errors import Refusal
 from garden_tui.tui.content import Page, Row, prose
 from garden_tui.tui.jobs import READING, STUDY
-from garden_tui.tui.keymap import PANES, PaneName
+from garden_tui.tui.keymap import PANES, Action, PaneName
 from garden_tui.tui.session import Session
 
 Data = TypeVar("Data")
@@ -30,7 +30,7 @@ class Pane(ABC, Generic[Data, Study]):
     study_topics: ClassVar[Set[Topic]] = frozenset()
     is_quick: ClassVar[bool] = True
     """Quick enough to be loaded again after every write."""
-    filter_hints: ClassVar[Sequence[tuple[str, str, str]]] = ()
+    filter_hints: Sequence[tuple[str, str, str]] = ()
 
     def __init__(self, session: Session, studied: Study) -> None:
         self.session, self.project, self.studied = session, session.project, studied
@@ -171,8 +171,11 @@ class Pane(ABC, Generic[Data, Study]):
             page = Page(self.name.title(), prose(why, "dim"))
         self.session.show(page, (self.name, row and row.key, page.title))
 
+    def hinted(self) -> list[Action]:
+        return self.session.keys.hints(self.name)
+
     def show_hints(self) -> None:
-        hints = [(a.id, a.labels[0], a.hint) for a in self.session.keys.hints(self.name)]
+        hints = [(a.id, a.labels[0], a.hint) for a in self.hinted()]
         typing = [*self.filter_hints, ("escape", "Esc", "clear"), ("enter", "Enter", "keep")]
         self.session.footer.hint(typing if self.list.is_typing else hints)
 

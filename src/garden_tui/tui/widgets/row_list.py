@@ -6,7 +6,7 @@ from typing import NamedTuple
 from textual import events
 from textual.message import Message
 
-from garden_tui.tui.content import Row
+from garden_tui.tui.content import Row, Span, Spans
 from garden_tui.tui.widgets import cells
 from garden_tui.tui.widgets.panel import Line, Panel
 
@@ -103,7 +103,39 @@ class Tree:
                 yield from self._flatten(row.children(), depth + 1, "")
 
 
+class Tabs:
+    """One line of titles. If they do not all fit, it scrolls to keep the chosen one in view."""
+
+    def __init__(self, titles: Spans = (), chosen: int = 0) -> None:
+        self.titles, self.chosen = titles, chosen
+        self.at: list[int] = []
+        """The tab that a click on each cell leads to."""
+
+    def spans(self, width: int) -> list[Span]:
+        first, last = 0, len(self.titles) - 1
+        while first < last and cells.width_of([s for _, s in self._window(first, last)]) > width:
+            if self.chosen - first >= last - self.chosen:
+                first += 1
+            else:
+                last -= 1
+        window = self._window(first, last)
+        self.at = [index for index, (text, _) in window for _ in text]
+        return [span for _, span in window]
+
+    def _window(self, first: int, last: int) -> list[tuple[int, Span]]:
+        window = [(first - 1, ("‹", "accent"))] if first else []
+        for index, (title, style) in enumerate(self.titles[first : last + 1], first):
+            span = (f" [{title}]", "accent bold") if index == self.chosen else (f" {title}", style)
+            window.append((index, span))
+        return [*window, (last + 1, (" ›", "accent"))] if last + 1 < len(self.titles) else window
+
+
 class RowList(Panel):
+    class TabClicked(Message):
+        def __init__(self, index: int) -> None:
+            super().__init__()
+            self.index = index
+
     class Touched(Message):
         """The mouse moved the cursor."""
 
@@ -113,10 +145,15 @@ class RowList(Panel):
 
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id)
-        self.model = Tree()
+        self.model, self.tabs = Tree(), Tabs()
         self.empty, self.note = "Loading…", ""
         self.is_typing = False
         self._top = 0
+
+    @property
+    def shows_tabs(self) -> bool:
+        """A pane that is folded down keeps its few lines for rows."""
+        return bool(self.tabs.titles) and self.room.height > (1 if self.is_active else 2)
 
     def footnote(self) -> str:
         tree = self.model
@@ -125,7 +162,9 @@ class RowList(Panel):
         return "  ".join(filter(None, (query or self.note, place)))
 
     def lines(self, width: int, height: int) -> Iterator[Line]:
-        tree = self.model
+        tree, height = self.model, height - self.shows_tabs
+        if self.shows_tabs:
+            yield Line(self.tabs.spans(width), "surface")
         if not tree.lines:
             text = "Nothing matches. Esc clears it." if tree.query else self.empty
             for spans in cells.within(text, "dim", max(width - 2, 1), height):
@@ -143,8 +182,11 @@ class RowList(Panel):
             yield Line(spread, "selection" if is_selected else "background")
 
     def on_click(self, event: events.Click) -> None:
-        tree, y = self.model, event.y - self.is_framed
-        index = self._top + y if 0 <= y < self.room.height else len(tree.lines)
+        tree, y = self.model, event.y - self.is_framed - self.shows_tabs
+        if self.shows_tabs and y == -1 and 0 < event.x <= len(self.tabs.at):
+            self.post_message(self.TabClicked(self.tabs.at[event.x - 1]))
+            return
+        index = self._top + y if 0 <= y < self.room.height - self.shows_tabs else len(tree.lines)
         is_again = index == tree.cursor and self.is_active
         if index < len(tree.lines):
             tree.go(index)

@@ -5,14 +5,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from garden_tui.doctor import examination
 from garden_tui.errors import Refusal
 from garden_tui.experts.teams import absorption
 from garden_tui.host.agents import management
 from garden_tui.library import catalogue
 from garden_tui.library.sources import LibraryAgent
 from garden_tui.places import Scope
-from garden_tui.queue.delta import Delta
 from garden_tui.store.change import Change
 from garden_tui.tui.dialogs.form import Field
 from garden_tui.tui.dialogs.picker import Choice, Picker
@@ -24,10 +22,11 @@ _SCOPE = Field("Scope", value="user", choices=("user", "project"))
 
 
 class AgentForms:
-    def __init__(self, pane: GardenPane, review: Callable[[Delta], None]) -> None:
-        """`review` shows an item in the queue."""
-        self.pane, self.review = pane, review
-        self.session, self.project = pane.session, pane.project
+    def __init__(self, pane: GardenPane) -> None:
+        if pane.kind != "agent":
+            back = pane.key("garden.previous_tab")
+            raise Refusal(f"this key is for agents; {back} leads back to their tab")
+        self.pane, self.session, self.project = pane, pane.session, pane.project
 
     def add(self) -> None:
         def chosen(agent: LibraryAgent) -> None:
@@ -107,10 +106,6 @@ class AgentForms:
             Field("Commands", "review, plan", ", ".join(agent.commands)),
         ]
         fill_in(self.session, agent.name, fields, plan, self._apply)
-
-    def fix(self) -> None:
-        work = partial(examination.queue_fix, self.project, self.pane.agent())
-        self.session.work("Looking for a fix", work, self.review)
 
     def absorb(self) -> None:
         def plan(domain: str) -> Change:

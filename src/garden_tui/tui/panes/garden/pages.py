@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from garden_tui.errors import BadFile
 from garden_tui.findings import Finding
@@ -12,6 +13,19 @@ from garden_tui.project import Project
 from garden_tui.text.wording import compact, count
 from garden_tui.tui.content import GAP, Page, Paragraph, bullet, diff, fact, heading, prose
 
+if TYPE_CHECKING:
+    from garden_tui.host.part import PartKind
+
+TITLES: dict["PartKind", str] = {
+    "agent": "Agents",
+    "skill": "Skills",
+    "instructions": "Instructions",
+    "memory": "Memory",
+    "server": "Servers",
+    "hook": "Hooks",
+    "style": "Styles",
+    "plugin": "Plugins",
+}
 GLYPHS = {
     "active": ("●", "good"),
     "disabled": ("○", "warn"),
@@ -76,7 +90,7 @@ def agent(
         *warnings,
         *(prose(f"  {fix} queues a fix, if there is one.", "dim") if findings else ()),
         GAP,
-        *prose(_within_limit(agent.description) or "No description."),
+        *prose(within_limit(agent.description) or "No description."),
         GAP,
         *fact("file", project.places.short(agent.path)),
         *fact("cost", (agent.tokens and f"about {count(agent.tokens, 'token')} a request") or ""),
@@ -91,7 +105,7 @@ def agent(
     title = f"Agent · {agent.name}"
     if agent.winner:
         return Page(title, body, lambda: _comparison(project, roster, agent))
-    return Page(title, [*body, *heading("Prompt"), *prose(_within_limit(agent.body), "dim")])
+    return Page(title, [*body, *heading("Prompt"), *prose(within_limit(agent.body), "dim")])
 
 
 def group(group: Group, toggle: str) -> Page:
@@ -130,7 +144,7 @@ def _comparison(project: Project, roster: Roster, agent: Agent) -> list[Paragrap
     ]
 
 
-def _within_limit(text: str) -> str:
+def within_limit(text: str) -> str:
     if len(text) <= _MOST_CHARACTERS:
         return text
     return f"{text[:_MOST_CHARACTERS]}\n\n… cut at the limit of {_MOST_CHARACTERS:,} characters"

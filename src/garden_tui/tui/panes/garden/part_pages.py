@@ -1,0 +1,92 @@
+"""The page of a part that is not an agent."""
+
+from collections.abc import Callable, Sequence
+
+from garden_tui.groups import grouped
+from garden_tui.host.part import KINDS, Part
+from garden_tui.host.transcripts.usage import Usage
+from garden_tui.project import Project
+from garden_tui.text.wording import compact, count
+from garden_tui.tui.content import GAP, Page, Paragraph, Span, bullet, fact, heading, prose
+from garden_tui.tui.panes.garden.pages import GLYPHS, TITLES, within_limit
+
+_WHEN = {"start": "at start", "on-demand": "on demand", "never": "never"}
+_COUNTED = {"skill": "called", "server": "called", "plugin": "called", "instructions": "loaded"}
+_BODIES = {"skill": "Sent when it is called", "hook": "Runs", "server": "Set-up"}
+
+
+def glyph(part: Part) -> Span:
+    if part.state != "on":
+        return GLYPHS["disabled" if part.state == "off" else part.state]
+    if any(fault.severity != "note" for fault in part.faults):
+        return "!", "warn bold"
+    return {"start": ("●", "good"), "on-demand": ("◐", "info"), "never": ("◌", "dim")}[part.loads]
+
+
+def when(part: Part) -> Span:
+    return (_WHEN[part.loads], "dim") if part.state == "on" else (part.state, glyph(part)[1])
+
+
+def part(
+    project: Project,
+    part: Part,
+    use: Callable[[Part], Usage | None],
+    fix: str,
+    brought: Sequence[Part],
+) -> Page:
+    """`brought` is what a plugin brings."""
+    state = f"loads {_WHEN[part.loads]}" if part.loads != "never" else "not sent"
+    state = state if part.state == "on" else part.state
+    if part.state == "broken" and part.line:
+        state += f" at line {part.line}"
+    sign, style = glyph(part)
+    faults = [fault for fault in part.faults if fault.message != part.reason]
+    body = [
+        bullet(sign, f"{state}: {part.reason}", style),
+        *(bullet("!", f.message, "dim" if f.severity == "note" else "warn") for f in faults),
+        *(prose(f"  {fix} queues a fix, if there is one.", "dim") if part.faults else ()),
+        GAP,
+        *fact("scope", part.scope),
+        *fact("plugin", part.plugin if part.kind != "plugin" else ""),
+        *fact("file", project.places.short(part.path)),
+        *fact("cost", _cost(part)),
+        *_use(part, use(part)),
+    ]
+    by_kind = grouped(brought, lambda p: p.kind)
+    for kind in filter(by_kind.__contains__, KINDS):
+        tokens = sum(p.tokens_at_start for p in by_kind[kind])
+        body += heading(TITLES[kind], f"~{compact(tokens)} tokens at start" if tokens else "")
+        body += [_brought(p, use(p)) for p in by_kind[kind]]
+    if part.sent and part.kind != "plugin":
+        title = "Would be sent" if part.loads == "never" else f"Sent {_WHEN[part.loads]}"
+        body += [*heading(title), *prose(within_limit(part.sent))]
+    if part.body.strip() and part.body.strip() != (part.sent or "").strip():
+        title = _BODIES.get(part.kind, "About" if part.kind == "plugin" else "The file")
+        body += [*heading(title), *prose(within_limit(part.body), "dim")]
+    return Page(f"{part.kind.title()} · {part.name}", body)
+
+
+def _cost(part: Part) -> str:
+    if part.loads == "never":
+        return "nothing"
+    if part.tokens is None:
+        return "not known: garden-tui starts no server or hook to find out"
+    span = "a request" if part.loads == "start" else "a request, once it has loaded"
+    return f"about {count(part.tokens, 'token')} {span}" if part.tokens else "nothing"
+
+
+def _use(part: Part, use: Usage | None) -> list[Paragraph]:
+    if use:
+        label = _COUNTED.get(part.kind, "used")
+        return fact(label, f"{count(use.calls, 'time')}, last on {use.last[:10]}")
+    if part.kind not in _COUNTED or (part.kind == "instructions" and part.loads != "on-demand"):
+        return []
+    return fact(_COUNTED[part.kind], "not in recent sessions")
+
+
+def _brought(part: Part, use: Usage | None) -> Paragraph:
+    cost = "?" if part.tokens is None else compact(part.tokens_at_start)
+    notes = [when(part)[0]] if part.loads != "start" else []
+    notes += [count(use.calls, "call")] if use else []
+    spans = [(f"{cost:>6}  ", "dim"), glyph(part), (f" {part.name}", "")]
+    return Paragraph([*spans, (f"  {' · '.join(notes)}", "dim")], 10)

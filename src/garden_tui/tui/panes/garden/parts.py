@@ -1,0 +1,142 @@
+"""The garden's tabs for every kind but agents: their rows, and what their keys do."""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from garden_tui.errors import Refusal
+from garden_tui.host import garden
+from garden_tui.host.garden import Garden
+from garden_tui.host.part import Part, PartKind
+from garden_tui.host.transcripts.usage import Usage
+from garden_tui.text.wording import compact, count
+from garden_tui.tui.content import Page, Row, Span
+from garden_tui.tui.panes.garden import part_pages
+from garden_tui.tui.widgets.row_list import Tree
+
+if TYPE_CHECKING:
+    from garden_tui.tui.panes.garden.pane import GardenPane
+
+_ORDERS: dict[str, Callable[[Part, Usage | None], Any]] = {
+    "tokens": lambda part, use: (-part.tokens_at_start, -(part.tokens or 0)),
+    "cost per use": lambda part, use: 0,
+    "calls": lambda part, use: -use.calls if use else 0,
+    "last": lambda part, use: use.last if use else "",
+    "name": lambda part, use: part.name.lower(),
+}
+_EMPTY: dict[PartKind, str] = {
+    "skill": "No skills or commands. They live in .claude/skills/ and .claude/commands/.",
+    "instructions": "No instruction files. They are CLAUDE.md, AGENTS.md and .claude/rules/.",
+    "memory": "No auto memory. Claude Code writes it as it works here.",
+    "server": "No MCP servers. A project lists its own in .mcp.json.",
+    "hook": "No hooks. They are set in the settings files.",
+    "style": "No output styles. They live in .claude/output-styles/.",
+    "plugin": "No plugins. /plugin in Claude Code installs them.",
+}
+
+
+class PartTab:
+    def __init__(self, pane: "GardenPane", kind: PartKind, tree: Tree) -> None:
+        self.pane, self.kind, self.tree = pane, kind, tree
+        self.session, self.project = pane.session, pane.project
+        self.marked: set[Hashable] = set()
+        self._order = "tokens"
+
+    @property
+    def garden(self) -> Garden:
+        return self.pane.garden or Garden(())
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for part in self.garden.parts if part.kind == self.kind]
+
+    def use(self, part: Part) -> Usage | None:
+        return None
+
+    def summary(self) -> str:
+        states = [part.state for part in self.parts]
+        words = [f"{len(self.marked)} marked"] if self.marked else []
+        words += [f"by {self._order}"] if self._order != "tokens" else []
+        words += [f"{states.count(s)} {s}" for s in ("on", "off", "broken") if s in states]
+        return " · ".join(words)
+
+    def note(self) -> str:
+        tokens = sum(part.tokens_at_start for part in self.parts)
+        return f"~{compact(tokens)} tokens" if tokens else ""
+
+    def empty(self) -> str:
+        return _EMPTY[self.kind]
+
+    def rows(self) -> list[Row]:
+        order = _ORDERS[self._order]
+        parts = sorted(
+            self.parts, key=lambda p: order(p, self.use(p)), reverse=self._order == "last"
+        )
+        return [self._row(part) for part in parts]
+
+    def describe(self) -> Page:
+        part = self.part()
+        brought = [p for p in self.garden.parts if p.kind != "plugin" and p.plugin == part.name]
+        page = partial(part_pages.part, self.project, part, self.use, self.pane.key("garden.fix"))
+        return page(brought if part.kind == "plugin" else ())
+
+    def part(self) -> Part:
+        return self.pane.selected(Part, "a part")
+
+    def toggle(self, local: bool) -> None:
+        parts = [part for part in self.parts if _key(part) in self.marked] or [self.part()]
+        self.pane.ensure_shown(map(_key, parts))
+        if on := [part for part in parts if part.state == "on"]:
+            self.session.apply(partial(garden.plan_off, self.project, on, local))
+        elif off := [part for part in parts if part.state == "off"]:
+            self.session.apply(partial(garden.plan_on, self.project, off))
+        else:
+            raise Refusal(f"{parts[0].name} does not load anyway: {parts[0].reason}")
+
+    def mark(self) -> None:
+        self.marked ^= {_key(self.part())}
+        self.tree.go(self.tree.cursor + 1)
+
+    def sort(self) -> None:
+        orders = list(_ORDERS)
+        self._order = orders[(orders.index(self._order) + 1) % len(orders)]
+
+    def editable(self) -> Part:
+        if (part := self.part()).plugin or part.kind == "plugin":
+            raise Refusal("a plugin's files are not edited, since its next update replaces them")
+        if not part.path.is_file():
+            raise Refusal(f"there is no file at {part.path}")
+        return part
+
+    def _row(self, part: Part) -> Row:
+        mark = ("✓", "accent bold") if _key(part) in self.marked else (" ", "")
+        name = part.name, "name dim" if part.loads == "never" else "name"
+        left = [part_pages.glyph(part), mark, name]
+        words = " ".join((part.scope, part.plugin, part.state, part.loads, part.reason))
+        if part.kind != "instructions":  # nearly every word is somewhere in a long file
+            words += f" {part.sent or ''}"
+        return Row(_key(part), left, self._columns(part), part, words=words)
+
+    def _columns(self, part: Part) -> Sequence[Span]:
+        """A narrow row loses the first ones."""
+        use = self.use(part)
+        calls = count(use.calls, "load" if part.kind == "instructions" else "call") if use else ""
+        last = use.last[:10] if use else ""
+        cost = "? tok" if part.tokens is None else f"{compact(part.tokens)} tok"
+        when, style = part_pages.when(part)
+        figure = {
+            "calls": f"{calls or 'unused':>9}",
+            "last": f"{last or 'unused':>10}",
+        }.get(self._order, f"{'' if part.loads == 'never' else cost:>9}")
+        return [
+            (f"{last}  " if use and self._order != "last" else "", "dim"),
+            (f"{calls}  " if use and self._order != "calls" else "", "info"),
+            (f"{part.scope:<8}", "dim"),
+            (f"{when:>9}", style),
+            (figure, "" if part.loads == "start" else "dim"),
+        ]
+
+
+def _key(part: Part) -> Hashable:
+    """Without the line, which moves when a switch edits the same file."""
+    return part.kind, part.name, part.path, part.plugin
