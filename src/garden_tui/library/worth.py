@@ -22,6 +22,11 @@ class Worth:
     def last_called(self, agent: Agent) -> str | None:
         return self.usage[agent.name].last if agent.name in self.usage else None
 
+    def cost_per_use(self, agent: Agent) -> tuple[bool, float]:
+        """An agent that is paid for and never called ranks above any that is called."""
+        cost, calls = agent.tokens * agent.offered, self.calls(agent)
+        return bool(cost and not calls), cost / (calls or 1)
+
     def suits(self, agent: Agent) -> bool | None:
         """None if the agent names no stack, or none was found in the project."""
         if not agent.tech_stack or not self.stack:
@@ -40,6 +45,7 @@ ORDERS: dict[str, Callable[[Worth, Agent], Any]] = {
     "tokens": lambda worth, agent: agent.tokens,
     "calls": Worth.calls,
     "last": lambda worth, agent: worth.last_called(agent) or "",
+    "cost per use": Worth.cost_per_use,
     "fit": lambda worth, agent: (False, None, True).index(worth.suits(agent)),
     "name": lambda worth, agent: agent.name,
 }

@@ -31,6 +31,7 @@ from garden_tui.tui.widgets.row_list import Tabs, Tree, has_words
 if TYPE_CHECKING:
     from garden_tui.host.garden import Garden
     from garden_tui.host.part import PartKind
+    from garden_tui.host.transcripts.usage import Used
     from garden_tui.queue.delta import Delta
     from garden_tui.tui.panes.garden.parts import PartTab
     from garden_tui.tui.widgets.bill import Bill
@@ -43,6 +44,7 @@ _FOR_AGENTS = {f"garden.{name}" for name in ("add", "create", "remove", "tune", 
 class GardenStudy(NamedTuple):
     worth: Worth
     findings: dict[Path, list[Finding]]
+    used: Used
 
 
 class GardenPane(Pane[Roster, GardenStudy]):
@@ -51,7 +53,7 @@ class GardenPane(Pane[Roster, GardenStudy]):
     study_topics = frozenset({Topic.GARDEN, Topic.HISTORY})
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, GardenStudy(Worth(), {}))
+        super().__init__(session, GardenStudy(Worth(), {}, {}))
         self.tree.matches, self._order = _matches, "priority"
         self.filter_hints = _AGENT_FILTERS
         self.marked: set[Path] = set()
@@ -101,8 +103,10 @@ class GardenPane(Pane[Roster, GardenStudy]):
 
     def study(self) -> GardenStudy:
         from garden_tui.doctor.examination import examine_garden
+        from garden_tui.host.transcripts.usage import by_part
 
-        return GardenStudy(worth(self.project), findings_by_file(examine_garden(self.project)))
+        findings = findings_by_file(examine_garden(self.project))
+        return GardenStudy(worth(self.project), findings, by_part(self.project))
 
     def summary(self, data: Roster) -> str:
         if self.tab:
@@ -148,7 +152,7 @@ class GardenPane(Pane[Roster, GardenStudy]):
             return self.tab.describe()
         if isinstance(value, Group):
             return pages.group(value, self.key("garden.toggle"))
-        agent, (worth, findings) = self.agent(), self.studied
+        agent, (worth, findings, _) = self.agent(), self.studied
         found = findings.get(agent.path, [])
         return pages.agent(self.project, data, agent, worth, found, self.key("garden.fix"))
 
@@ -166,7 +170,9 @@ class GardenPane(Pane[Roster, GardenStudy]):
 
     def ensure_shown(self, keys: Iterable[Hashable]) -> None:
         if not {line.row.key for line in self.tree.lines}.issuperset(keys):
-            raise Refusal(f"some marked rows are hidden; {self.key('back')} clears filter and marks")
+            raise Refusal(
+                f"some marked rows are hidden; {self.key('back')} clears filter and marks"
+            )
 
     def toggle(self, local: bool = False) -> None:
         from garden_tui.host.agents import switches
@@ -260,7 +266,9 @@ class GardenPane(Pane[Roster, GardenStudy]):
             self.session.app.screen_stack[0].mount(self._bill)
         kinds = {part.kind for part in garden.parts}
         if is_first and kinds and "agent" not in kinds and not self._has_turned:
-            self._show_tab(max((k for k in TITLES if k in kinds), key=lambda k: garden.bill.get(k, 0)))
+            self._show_tab(
+                max((k for k in TITLES if k in kinds), key=lambda k: garden.bill.get(k, 0))
+            )
             if self.list.is_active:
                 self.show_hints()
         self.redraw()
@@ -303,6 +311,7 @@ class GardenPane(Pane[Roster, GardenStudy]):
         worth = self.studied.worth
         return {
             "calls": count(worth.calls(agent), "call"),
+            "cost per use": f"{compact(agent.tokens)} tok, {count(worth.calls(agent), 'call')}",
             "last": (worth.last_called(agent) or "never")[:10],
             "fit": {True: "suits", False: "other stack", None: "any stack"}[worth.suits(agent)],
         }.get(self._order, f"{compact(agent.tokens):>3} tok")

@@ -11,7 +11,6 @@ from garden_tui.tui.content import GAP, Page, Paragraph, Span, bullet, fact, hea
 from garden_tui.tui.panes.garden.pages import GLYPHS, TITLES, within_limit
 
 _WHEN = {"start": "at start", "on-demand": "on demand", "never": "never"}
-_COUNTED = {"skill": "called", "server": "called", "plugin": "called", "instructions": "loaded"}
 _BODIES = {"skill": "Sent when it is called", "hook": "Runs", "server": "Set-up"}
 
 
@@ -25,6 +24,10 @@ def glyph(part: Part) -> Span:
 
 def when(part: Part) -> Span:
     return (_WHEN[part.loads], "dim") if part.state == "on" else (part.state, glyph(part)[1])
+
+
+def calls(part: Part, use: Usage) -> str:
+    return count(use.calls, "load" if part.kind == "instructions" else "call")
 
 
 def part(
@@ -76,17 +79,16 @@ def _cost(part: Part) -> str:
 
 
 def _use(part: Part, use: Usage | None) -> list[Paragraph]:
-    if use:
-        label = _COUNTED.get(part.kind, "used")
-        return fact(label, f"{count(use.calls, 'time')}, last on {use.last[:10]}")
-    if part.kind not in _COUNTED or (part.kind == "instructions" and part.loads != "on-demand"):
+    if use is None:
         return []
-    return fact(_COUNTED[part.kind], "not in recent sessions")
+    times = f"{count(use.calls, 'time')}, last on {use.last[:10]}"
+    label = "loaded" if part.kind == "instructions" else "called"
+    return fact(label, times if use.calls else "not in recent sessions")
 
 
 def _brought(part: Part, use: Usage | None) -> Paragraph:
     cost = "?" if part.tokens is None else compact(part.tokens_at_start)
     notes = [when(part)[0]] if part.loads != "start" else []
-    notes += [count(use.calls, "call")] if use else []
+    notes += [calls(part, use)] if use and use.calls else []
     spans = [(f"{cost:>6}  ", "dim"), glyph(part), (f" {part.name}", "")]
     return Paragraph([*spans, (f"  {' · '.join(notes)}", "dim")], 10)

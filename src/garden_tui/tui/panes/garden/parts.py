@@ -1,13 +1,14 @@
 """The garden's tabs for every kind but agents: their rows, and what their keys do."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from garden_tui.errors import Refusal
 from garden_tui.host import garden
 from garden_tui.host.garden import Garden
 from garden_tui.host.part import Part, PartKind
+from garden_tui.host.transcripts import usage
 from garden_tui.host.transcripts.usage import Usage
 from garden_tui.text.wording import compact, count
 from garden_tui.tui.content import Page, Row, Span
@@ -17,12 +18,9 @@ from garden_tui.tui.widgets.row_list import Tree
 if TYPE_CHECKING:
     from garden_tui.tui.panes.garden.pane import GardenPane
 
-_ORDERS: dict[str, Callable[[Part, Usage | None], Any]] = {
-    "tokens": lambda part, use: (-part.tokens_at_start, -(part.tokens or 0)),
-    "cost per use": lambda part, use: 0,
-    "calls": lambda part, use: -use.calls if use else 0,
-    "last": lambda part, use: use.last if use else "",
-    "name": lambda part, use: part.name.lower(),
+_ORDERS: dict[str, Callable[[Iterable[Part], usage.Used], list[Part]]] = {
+    **usage.ORDERS,
+    "name": lambda parts, _: sorted(parts, key=lambda part: part.name.lower()),
 }
 _EMPTY: dict[PartKind, str] = {
     "skill": "No skills or commands. They live in .claude/skills/ and .claude/commands/.",
@@ -40,7 +38,7 @@ class PartTab:
         self.pane, self.kind, self.tree = pane, kind, tree
         self.session, self.project = pane.session, pane.project
         self.marked: set[Hashable] = set()
-        self._order = "tokens"
+        self._order = "cost"
 
     @property
     def garden(self) -> Garden:
@@ -51,12 +49,12 @@ class PartTab:
         return [part for part in self.garden.parts if part.kind == self.kind]
 
     def use(self, part: Part) -> Usage | None:
-        return None
+        return usage.of(part, self.pane.studied.used)
 
     def summary(self) -> str:
         states = [part.state for part in self.parts]
         words = [f"{len(self.marked)} marked"] if self.marked else []
-        words += [f"by {self._order}"] if self._order != "tokens" else []
+        words += [f"by {self._order.replace('-', ' ')}"] if self._order != "cost" else []
         words += [f"{states.count(s)} {s}" for s in ("on", "off", "broken") if s in states]
         return " · ".join(words)
 
@@ -68,10 +66,7 @@ class PartTab:
         return _EMPTY[self.kind]
 
     def rows(self) -> list[Row]:
-        order = _ORDERS[self._order]
-        parts = sorted(
-            self.parts, key=lambda p: order(p, self.use(p)), reverse=self._order == "last"
-        )
+        parts = _ORDERS[self._order](self.parts, self.pane.studied.used)
         return [self._row(part) for part in parts]
 
     def describe(self) -> Page:
@@ -119,22 +114,21 @@ class PartTab:
 
     def _columns(self, part: Part) -> Sequence[Span]:
         """A narrow row loses the first ones."""
-        use = self.use(part)
-        calls = count(use.calls, "load" if part.kind == "instructions" else "call") if use else ""
-        last = use.last[:10] if use else ""
-        cost = "? tok" if part.tokens is None else f"{compact(part.tokens)} tok"
-        when, style = part_pages.when(part)
-        figure = {
-            "calls": f"{calls or 'unused':>9}",
-            "last": f"{last or 'unused':>10}",
-        }.get(self._order, f"{'' if part.loads == 'never' else cost:>9}")
-        return [
-            (f"{last}  " if use and self._order != "last" else "", "dim"),
-            (f"{calls}  " if use and self._order != "calls" else "", "info"),
-            (f"{part.scope:<8}", "dim"),
-            (f"{when:>9}", style),
-            (figure, "" if part.loads == "start" else "dim"),
-        ]
+        use, (when, style) = self.use(part), part_pages.when(part)
+        calls = part_pages.calls(part, use) if use and use.calls else ""
+        last, unused = use.last[:10] if use else "", "unused" if use else ""
+        tokens = "? tok" if part.tokens is None else f"{compact(part.tokens)} tok"
+        cost = (
+            f"{'' if part.loads == 'never' else tokens:>9}",
+            "" if part.loads == "start" else "dim",
+        )
+        scope, loads = (f"{part.scope:<8}", "dim"), (f"{when:>9}", style)
+        if self._order == "last":
+            return [scope, loads, cost, (f"{last or unused:>11}", "info")]
+        if self._order in ("calls", "cost-per-use"):
+            return [scope, loads, cost, (f"{calls or unused:>10}", "info")]
+        used = [(f"{last}  ", "dim"), (f"{calls}  ", "info")] if calls else []
+        return [*used, scope, loads, cost]
 
 
 def _key(part: Part) -> Hashable:
