@@ -10,6 +10,8 @@ from garden_tui.tui.app import GardenApp
 
 VIEWS = {
     "garden": ((120, 35), []),
+    "skills": ((120, 35), ["]"]),
+    "plugins-small": ((80, 24), ["["]),
     "expertise": ((120, 35), ["2", "enter", "j", "j", "enter", "j", "j"]),
     "insights": ((120, 35), ["3", "]"]),
     "queue": ((120, 35), ["4", "j"]),

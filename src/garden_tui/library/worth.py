@@ -45,7 +45,7 @@ ORDERS: dict[str, Callable[[Worth, Agent], Any]] = {
     "tokens": lambda worth, agent: agent.tokens,
     "calls": Worth.calls,
     "last": lambda worth, agent: worth.last_called(agent) or "",
-    "cost per use": Worth.cost_per_use,
+    "cost-per-use": Worth.cost_per_use,
     "fit": lambda worth, agent: (False, None, True).index(worth.suits(agent)),
     "name": lambda worth, agent: agent.name,
 }

@@ -116,7 +116,8 @@ class GardenPane(Pane[Roster, GardenStudy]):
         del states["shadowed"]  # too long for the heading
         parts = [f"{states[state]} {word}" for state, word in pages.WORDS.items() if states[state]]
         self.list.note = f"~{compact(data.tokens)} tokens" if data.agents else ""
-        parts = [f"by {self._order}", *parts] if self._order != "priority" else parts
+        if self._order != "priority":
+            parts.insert(0, f"by {self._order.replace('-', ' ')}")
         return " · ".join([f"{len(self.marked)} marked", *parts] if self.marked else parts)
 
     def empty(self) -> str:
@@ -311,7 +312,7 @@ class GardenPane(Pane[Roster, GardenStudy]):
         worth = self.studied.worth
         return {
             "calls": count(worth.calls(agent), "call"),
-            "cost per use": f"{compact(agent.tokens)} tok, {count(worth.calls(agent), 'call')}",
+            "cost-per-use": f"{compact(agent.tokens)} tok, {count(worth.calls(agent), 'call')}",
             "last": (worth.last_called(agent) or "never")[:10],
             "fit": {True: "suits", False: "other stack", None: "any stack"}[worth.suits(agent)],
         }.get(self._order, f"{compact(agent.tokens):>3} tok")

@@ -38,8 +38,7 @@ def part(
     brought: Sequence[Part],
 ) -> Page:
     """`brought` is what a plugin brings."""
-    state = f"loads {_WHEN[part.loads]}" if part.loads != "never" else "not sent"
-    state = state if part.state == "on" else part.state
+    state: str = part.state
     if part.state == "broken" and part.line:
         state += f" at line {part.line}"
     sign, style = glyph(part)
@@ -49,6 +48,7 @@ def part(
         *(bullet("!", f.message, "dim" if f.severity == "note" else "warn") for f in faults),
         *(prose(f"  {fix} queues a fix, if there is one.", "dim") if part.faults else ()),
         GAP,
+        *fact("loads", _WHEN[part.loads]),
         *fact("scope", part.scope),
         *fact("plugin", part.plugin if part.kind != "plugin" else ""),
         *fact("file", project.places.short(part.path)),

@@ -10,7 +10,7 @@ from garden_tui.host.garden import Garden
 from garden_tui.host.part import Part, PartKind
 from garden_tui.host.transcripts import usage
 from garden_tui.host.transcripts.usage import Usage
-from garden_tui.text.wording import compact, count
+from garden_tui.text.wording import compact
 from garden_tui.tui.content import Page, Row, Span
 from garden_tui.tui.panes.garden import part_pages
 from garden_tui.tui.widgets.row_list import Tree
