@@ -14,7 +14,7 @@ from garden_tui.tui.widgets.panel import Line, Panel
 # Neighbours differ in texture as well as in colour, for terminals that have none.
 _FILLS = (("█", "accent"), ("▒", "info"), ("▓", "warn"), ("▄", "text"), ("▀", "info"))
 _REST = ("░", "dim")
-_SHORTEST, _LONGEST = 12, 60  # cells of the bar
+_SHORTEST, _LONGEST = 10, 60  # cells of the bar
 
 
 class Share(NamedTuple):

@@ -71,9 +71,13 @@ def part(
 
 def _cost(part: Part) -> str:
     if part.loads == "never":
-        return "nothing"
+        return "nothing" + (
+            f"; about {count(part.tokens, 'token')} if it loaded" if part.tokens else ""
+        )
+    if part.kind == "hook" and not part.tokens:
+        return "not known: it depends on what the hook prints, and garden-tui never runs one"
     if part.tokens is None:
-        return "not known: garden-tui starts no server or hook to find out"
+        return "not known: no session has shown it yet, and garden-tui starts no server"
     span = "a request" if part.loads == "start" else "a request, once it has loaded"
     return f"about {count(part.tokens, 'token')} {span}" if part.tokens else "nothing"
 

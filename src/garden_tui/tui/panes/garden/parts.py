@@ -113,22 +113,27 @@ class PartTab:
         return Row(_key(part), left, self._columns(part), part, words=words)
 
     def _columns(self, part: Part) -> Sequence[Span]:
-        """A narrow row loses the first ones."""
+        """A long row loses the first ones. On a narrow screen the glyph says when it loads."""
         use, (when, style) = self.use(part), part_pages.when(part)
         calls = part_pages.calls(part, use) if use and use.calls else ""
-        last, unused = use.last[:10] if use else "", "unused" if use else ""
-        tokens = "? tok" if part.tokens is None else f"{compact(part.tokens)} tok"
-        cost = (
-            f"{'' if part.loads == 'never' else tokens:>9}",
-            "" if part.loads == "start" else "dim",
-        )
-        scope, loads = (f"{part.scope:<8}", "dim"), (f"{when:>9}", style)
-        if self._order == "last":
-            return [scope, loads, cost, (f"{last or unused:>11}", "info")]
-        if self._order in ("calls", "cost-per-use"):
-            return [scope, loads, cost, (f"{calls or unused:>10}", "info")]
-        used = [(f"{last}  ", "dim"), (f"{calls}  ", "info")] if calls else []
-        return [*used, scope, loads, cost]
+        last = use.last[:10] if use else ""
+        cost = "" if part.loads == "never" or part.tokens == 0 else f"{_tokens(part)} tok"
+        cost_style = "" if part.loads == "start" else "dim"
+        by_use = {"cost-per-use": calls, "calls": calls, "last": last}.get(self._order)
+        sorted_by = (by_use or "unused") if use and by_use is not None else ""
+        if self.session.is_narrow:
+            if part.loads == "never":
+                return [(when, style)]
+            both = f"{_tokens(part)} · " if self._order == "cost-per-use" else ""
+            return [(both + sorted_by, "info") if sorted_by else (cost, cost_style)]
+        columns = [(f"{part.scope:<8}", "dim"), (f"{when:>9}", style), (f"{cost:>10}", cost_style)]
+        if by_use is not None:
+            return [*columns, (f"{sorted_by:>11}", "info")]
+        return [(f"{last}  ", "dim"), (f"{calls}  ", "info"), *columns] if calls else columns
+
+
+def _tokens(part: Part) -> str:
+    return "?" if part.tokens is None else compact(part.tokens)
 
 
 def _key(part: Part) -> Hashable:
