@@ -1,5 +1,6 @@
 """The garden's tabs, and the bill above them."""
 
+import json
 import re
 
 import pytest
@@ -86,9 +87,11 @@ def test_a_tab_sorts_filters_and_edits_and_says_which_keys_are_for_agents(shop, 
             assert "for agents" in screen.message
 
 
-def test_one_key_queues_the_fix_for_a_rule_whose_paths_are_void(project):
-    write_files(project.root, {".claude/rules/py.md": "---\npaths:\n  - *.py\n---\nUse types\n"})
+def test_one_key_queues_the_fix_for_a_hook_whose_script_moved(project):
+    hook = {"type": "command", "command": "sh $CLAUDE_PROJECT_DIR/.claude/hooks/lint.sh"}
+    settings = json.dumps({"hooks": {"Stop": [{"hooks": [hook]}]}})
+    write_files(project.root, {".claude/settings.json": settings, ".claude/hooks/new/lint.sh": ""})
     with opened(project.open()) as screen:
-        assert screen.cursor.startswith("! ") and "at start" in screen.cursor
+        assert screen.cursor.startswith("✗ ") and "does not exist" in screen.text
         screen.press("f", "y", "1")
         assert "on demand" in screen.cursor
