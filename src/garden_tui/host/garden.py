@@ -8,7 +8,9 @@ from garden_tui.errors import Refusal
 from garden_tui.findings import Finding
 from garden_tui.host import memory
 from garden_tui.host.agents import parts as agents
+from garden_tui.host.instructions import excludes
 from garden_tui.host.instructions import parts as instructions
+from garden_tui.host.instructions import repair as instruction_repair
 from garden_tui.host.part import KINDS, Part, PartKind
 from garden_tui.host.skills import parts as skills
 from garden_tui.host.skills import repair as skill_repair
@@ -35,8 +37,10 @@ _HANDLING: dict[PartKind, Handling] = {
     "skill": Handling(
         skills.find, skill_switches.switch_off, skill_switches.switch_on, skill_repair.mend
     ),
-    "instructions": Handling(instructions.find, instructions.no_switch, instructions.no_switch),
-    "memory": Handling(memory.find, instructions.no_switch, instructions.no_switch),
+    "instructions": Handling(
+        instructions.find, excludes.switch_off, excludes.switch_on, instruction_repair.mend
+    ),
+    "memory": Handling(memory.find, memory.switch_off, memory.switch_on),
     "server": Handling(servers.find, servers.switch_off, servers.switch_on),
     "hook": Handling(hooks.find, hooks.switch_off, hooks.switch_on, hooks.mend),
     "style": Handling(styles.find, styles.switch_off, styles.switch_on, styles.mend),

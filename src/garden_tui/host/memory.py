@@ -5,15 +5,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from garden_tui.errors import BadFile
+from garden_tui.errors import BadFile, Refusal
 from garden_tui.findings import Finding
-from garden_tui.host import settings
+from garden_tui.host import settings, settings_edit
 from garden_tui.host.instructions import content
 from garden_tui.host.part import Part
 from garden_tui.host.transcripts.sessions import folder_name
 from garden_tui.places import Places
 from garden_tui.project import Project
 from garden_tui.store import files
+from garden_tui.store.change import Draft
+from garden_tui.text import json_edit
 from garden_tui.text.wording import count
 
 _MOST_LINES, _MOST_CHARACTERS = 200, 25_000
@@ -43,6 +45,31 @@ def find(project: Project) -> Iterator[Part]:
         yield Part("memory", name, "local", path, "start", reason, sent=sent, faults=faults)
 
 
+def switch_off(project: Project, draft: Draft, part: Part, local: bool) -> None:
+    """Memory is personal, so its switch always is."""
+    _switch(project, draft, False)
+    draft.notes.append("Claude Code also stops writing memory here. What it wrote stays")
+
+
+def switch_on(project: Project, draft: Draft, part: Part) -> None:
+    if _is_off_by_variable():
+        raise Refusal(f"memory is still off: {_VARIABLE} is set")
+    _switch(project, draft, True)
+
+
+def _switch(project: Project, draft: Draft, wanted: bool) -> None:
+    places, local = project.places, settings.local_path(project.places)
+    decider, value = _setting(places, _SETTING)
+    if (value is not False) == wanted:
+        return
+    _, beneath = _setting(places, _SETTING, without=local)
+    if decider == local and (beneath is not False) == wanted:
+        draft.write(local, json_edit.drop(settings_edit.text_of(draft, local), [_SETTING]))
+    else:
+        settings_edit.override(draft, places, [_SETTING], wanted, local=True)
+    settings_edit.restore_spelling(project, draft)
+
+
 def memory_file(places: Places) -> Path:
     """It need not exist. All folders and worktrees of a project share it."""
     _, chosen = _setting(places, "autoMemoryDirectory")
@@ -56,10 +83,10 @@ def memory_file(places: Places) -> Path:
     return (hashed[0] if len(hashed) == 1 else projects / name) / "memory/MEMORY.md"
 
 
-def _setting(places: Places, key: str) -> tuple[Path | None, Any]:
+def _setting(places: Places, key: str, without: Path | None = None) -> tuple[Path | None, Any]:
     """The file that decides, and its value."""
     for file in map(settings.read, reversed(settings.paths(places))):
-        if key in file.values:
+        if key in file.values and file.path != without:
             return file.path, file.values[key]
     return None, None
 

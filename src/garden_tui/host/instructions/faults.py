@@ -61,7 +61,7 @@ def matches_a_file(project: Project, base: Path, paths: tuple[str, ...]) -> bool
     except Refusal:
         return False
     samples = [start + re.sub(r"\*+|\?", "x", glob).lstrip("/") for glob in usable]
-    return _ignores_any(project, [*samples, *(f"{name.rstrip('/')}/x" for name in samples)])
+    return ignores_any(project, [*samples, *(f"{name.rstrip('/')}/x" for name in samples)])
 
 
 def _is_foreign(project: Project, path: Path) -> bool:
@@ -69,7 +69,7 @@ def _is_foreign(project: Project, path: Path) -> bool:
     return project.places.root in path.parents and roles.is_under(own, _NOT_MEANT)
 
 
-def _ignores_any(project: Project, names: list[str]) -> bool:
+def ignores_any(project: Project, names: list[str]) -> bool:
     inside = [name for name in names if ".." not in name.split("/") and name.isprintable()]
     with suppress(Refusal):
         return bool(inside and project.places.git_dir and project.git.ignored(inside))
@@ -162,4 +162,4 @@ def _is_missed(project: Project, file: InstructionFile, failed: Import) -> bool:
     if file.scope == "user" or project.places.root not in file.path.parents:
         return True
     is_inside = project.places.root in target.parents
-    return is_inside and not _ignores_any(project, [project.places.relative(target)])
+    return is_inside and not ignores_any(project, [project.places.relative(target)])

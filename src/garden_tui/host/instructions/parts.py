@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from garden_tui.errors import Refusal
 from garden_tui.host.instructions import faults
 from garden_tui.host.instructions.file import Cause
 from garden_tui.host.instructions.imports import real
@@ -49,7 +48,3 @@ def at_path(project: Project, parts: Sequence[Part], spelling: str) -> list[Part
         if same:
             return [part for part in same if part.path.name == path.name] or same
     return []
-
-
-def no_switch(*_: object) -> None:
-    raise Refusal("this kind of part cannot be switched yet")
