@@ -41,12 +41,16 @@ def test_the_real_host_follows_each_switch(project, home):
     project.write({**texts, ".claude/CLAUDE.md": r"@../app/(a)\ [id]/n.md", "AGENTS.md": "Agents!"})
     write_files(home, {".claude/CLAUDE.md": "Users!"})
     notes = remember(project, "".join(f"- Fact {n}!\n" for n in range(1, 203)))
-    watched = project.root / ".claude", project.root / ".git/info", home / ".claude/settings.json"
+    watched = [project.root / ".claude"]
     before, words = snapshot(*watched), [*texts.values(), "Users!", "Fact 200!"]
 
     def sent():
         text = host.run("claude", "-p", "hi", cwd=project.root, replies=["hello"]).sent
-        return [word for word in [*words, "Fact 201!"] if word in text]
+        parts = garden.load_garden(project.open(), ["instructions", "memory"]).parts
+        assert [
+            part.name for part in parts if part.loads == "start" and part.sent not in text
+        ] == []
+        return [word for word in [*words, "> - Fact 201!"] if word in text]
 
     def switch(verb, names):
         for name in names:

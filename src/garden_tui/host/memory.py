@@ -34,13 +34,14 @@ def find(project: Project) -> Iterator[Part]:
     if text is None:
         return
     whole = content.parse(text).sent
-    sent = _cut(whole)
+    kept = _cut(whole)
+    sent = "> " + kept.replace("\n", "\n> ") if kept else ""  # the host quotes it
     if off := _why_off(places):
         yield Part("memory", name, "local", path, "never", off, "off", sent)
     elif not sent:
         yield Part("memory", name, "local", path, "never", "it has no text to send")
     else:
-        faults = () if sent == whole else (_cut_fault(path, whole, sent),)
+        faults = () if kept == whole else (_cut_fault(path, whole, kept),)
         reason = "it loads in every session" + ", cut short" * bool(faults)
         yield Part("memory", name, "local", path, "start", reason, sent=sent, faults=faults)
 
@@ -110,8 +111,8 @@ def _cut(text: str) -> str:
     return text[: _MOST_CHARACTERS + 1].rpartition("\n")[0] or text[:_MOST_CHARACTERS]
 
 
-def _cut_fault(path: Path, whole: str, sent: str) -> Finding:
-    lost = count(len(whole[len(sent) :].strip().split("\n")), "line")
+def _cut_fault(path: Path, whole: str, kept: str) -> Finding:
+    lost = count(len(whole[len(kept) :].strip().split("\n")), "line")
     message = (
         f"Claude Code cuts its memory at {_MOST_LINES} lines or {_MOST_CHARACTERS:,} characters, "
         f"which loses the last {lost}. Move details into files beside it"

@@ -67,14 +67,19 @@ def reinstate(project: Project, draft: Draft, keys: Sequence[str], value: object
 
 
 def restore_spelling(project: Project, draft: Draft) -> None:
-    """Where the draft takes back the last change to a file, use the bytes from before it."""
-    for path in [path for path in draft.written() if path in settings.paths(project.places)]:
-        last = next(project.journal.past(path, 1), None)
-        if last and last.after == files.read(path):
+    """Where the draft takes back our last changes to a file, use the bytes from before them."""
+    known = [*settings.paths(project.places), project.places.root / ".claude/settings.json"]
+    for path in [path for path in draft.written() if path in known]:
+        text = files.read(path)
+        for step in project.journal.past(path):
+            if step.after != text:  # edited by hand since, and that spelling stays
+                break
+            text = step.before
             with suppress(BadFile):
-                old, new = (settings.parse(path, text) for text in (last.before, draft.read(path)))
+                old, new = (settings.parse(path, one) for one in (text, draft.read(path)))
                 if _meaning(old) == _meaning(new):
-                    draft.write(path, last.before)
+                    draft.write(path, text)
+                    break
 
 
 def _meaning(value: Any) -> Any:

@@ -10,6 +10,7 @@ from garden_tui.errors import Refusal
 from garden_tui.experts.discovery import own_experts
 from garden_tui.git.process import NoHistory
 from garden_tui.git.since import commits_since
+from garden_tui.host.instructions.loading import LOCAL_FILE
 from garden_tui.learning import reflector, track_record, weights
 from garden_tui.learning.areas import WHOLE, Areas, Domain, missing_domains
 from garden_tui.learning.material import Material
@@ -92,6 +93,7 @@ def domains(project: Project, progress: Progress = silent) -> list[Domain]:
 def material(project: Project, progress: Progress = silent) -> Material:
     """The history, the experts and the decisions. Raises `NoHistory`."""
     history, experts = project.history(progress), own_experts(project)
+    experts = [e for e in experts if e.path.name != LOCAL_FILE]  # personal, so no model sees it
     decided = {item.delta.id: item for item in items.decided(project)}
     return Material(
         history,
