@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from garden_tui import preferences, seed
 from garden_tui.errors import Refusal
-from garden_tui.host import settings
+from garden_tui.host import settings, settings_edit
 from garden_tui.host.agents import management, writer
 from garden_tui.host.agents.agent import Agent
 from garden_tui.host.agents.roster import load_roster
-from garden_tui.host.agents.switches import add_rule, put_setting
+from garden_tui.host.agents.switches import add_rule
 from garden_tui.host.plugins import Plugin
 from garden_tui.library import catalogue, seed_install
 from garden_tui.project import Project
@@ -85,15 +85,15 @@ def _swap_plugins(project: Project, draft: Draft, old: Plugin) -> None:
     known = {plugin.id for plugin in load_roster(project).plugins if plugin.folder}
     if not any(id.endswith(f"@{seed.MARKETPLACE_NAME}") for id in known):
         source = {"source": {"source": "directory", "path": str(seed_install.marketplace(project))}}
-        put_setting(
+        settings_edit.put(
             draft, project.places, users, ("extraKnownMarketplaces", seed.MARKETPLACE_NAME), source
         )
     for name in _NEW_PLUGINS:
-        put_setting(
+        settings_edit.put(
             draft,
             project.places,
             where,
             ("enabledPlugins", f"{name}@{seed.MARKETPLACE_NAME}"),
             True,
         )
-    put_setting(draft, project.places, where, ("enabledPlugins", old.id), False)
+    settings_edit.put(draft, project.places, where, ("enabledPlugins", old.id), False)

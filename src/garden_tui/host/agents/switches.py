@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from garden_tui.errors import BadFile, Refusal
-from garden_tui.host import personal, settings
+from garden_tui.host import settings, settings_edit
 from garden_tui.host.agents import agent as agents
 from garden_tui.host.agents import writer
 from garden_tui.host.agents.agent import Agent
@@ -17,7 +17,6 @@ from garden_tui.text import frontmatter, json_edit
 from garden_tui.text.wording import name_or_count
 
 _DENY = ("permissions", "deny")
-_NO_SETTINGS = "{}\n"
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ def plan_on(
     _restore_spelling(project, draft)
     for plugin in plugins if with_plugin else ():
         path = settings.local_path(project.places)
-        put_setting(draft, project.places, path, ("enabledPlugins", plugin.id), True)
+        settings_edit.put(draft, project.places, path, ("enabledPlugins", plugin.id), True)
     what = name_or_count([agent.name for agent in agents], "agent")
     return Switch(draft.change(f"Switch on {what}"), tuple(still_off))
 
@@ -102,14 +101,7 @@ def delete(draft: Draft, places: Places, roster: Roster, agent: Agent) -> None:
 
 
 def add_rule(draft: Draft, places: Places, path: Path, name: str) -> None:
-    text = _settings_text(draft, path)
-    _write_settings(draft, places, path, json_edit.append(text, _DENY, settings.deny_rule(name)))
-
-
-def put_setting(
-    draft: Draft, places: Places, path: Path, keys: Sequence[str], value: object
-) -> None:
-    _write_settings(draft, places, path, json_edit.put(_settings_text(draft, path), keys, value))
+    settings_edit.add(draft, places, path, _DENY, settings.deny_rule(name))
 
 
 def is_editable(agent: Agent) -> bool:
@@ -147,9 +139,7 @@ def _switch_on(
 
 
 def _remove_rule(draft: Draft, path: Path, name: str) -> None:
-    if name in _denied(draft, path):
-        text = _settings_text(draft, path)
-        draft.write(path, json_edit.remove(text, _DENY, lambda r: settings.denied_name(r) == name))
+    settings_edit.remove(draft, path, _DENY, lambda rule: settings.denied_name(rule) == name)
 
 
 def _restore_spelling(project: Project, draft: Draft) -> None:
@@ -164,23 +154,6 @@ def _restore_spelling(project: Project, draft: Draft) -> None:
                 break
 
 
-def _write_settings(draft: Draft, places: Places, path: Path, text: str) -> None:
-    if path == settings.local_path(places) and draft.read(path) is None:
-        personal.keep_out_of_git(draft, places, path)
-    draft.write(path, text)
-
-
-def _settings_text(draft: Draft, path: Path) -> str:
-    """Text that is safe to splice into. A file that the host ignores is refused."""
-    try:
-        text = draft.read(path)
-        settings.parse(path, text)
-    except BadFile as error:
-        cause = f"{error.cause}. Claude Code ignores this file, so it was left alone"
-        raise BadFile(path, cause, error.line) from error
-    return _NO_SETTINGS if text is None or settings.is_blank(text) else text
-
-
 def _after_off_and_on(path: Path, text: str | None) -> str | None:
     try:
         if path.suffix != ".json":
@@ -191,7 +164,7 @@ def _after_off_and_on(path: Path, text: str | None) -> str | None:
     except Refusal:
         return None
     switched_off = json_edit.append(
-        _NO_SETTINGS if settings.is_blank(text) else str(text), _DENY, None
+        settings_edit.NO_SETTINGS if settings.is_blank(text) else str(text), _DENY, None
     )
     return json_edit.remove(switched_off, _DENY, lambda rule: rule is None)
 

@@ -54,6 +54,7 @@ def totalled(plugin: Part, parts: Sequence[Part]) -> Part:
 def switch_off(project: Project, draft: Draft, part: Part, local: bool) -> None:
     if part.state != "off":
         settings_edit.override(draft, project.places, (_KEY, part.name), False, local)
+        draft.notes += _consequences(project, draft)
 
 
 def switch_on(project: Project, draft: Draft, part: Part) -> None:
@@ -61,3 +62,15 @@ def switch_on(project: Project, draft: Draft, part: Part) -> None:
         raise Refusal(f"{part.name} is on, but does not load: {part.reason}")
     if part.state == "off":
         settings_edit.reinstate(project, draft, (_KEY, part.name), True)
+        draft.notes += _consequences(project, draft)
+
+
+def _consequences(project: Project, draft: Draft) -> list[str]:
+    """The plugins that the draft leaves on but unable to load, such as for a dependency."""
+    sources = Sources.read(project.places)
+    failing = {plugin.id for plugin in sources.plugins if plugin.fault and not plugin.off}
+    return [
+        f"{plugin.id} will not load: {plugin.fault}"
+        for plugin in sources.after(draft).plugins
+        if plugin.fault and not plugin.off and plugin.id not in failing
+    ]

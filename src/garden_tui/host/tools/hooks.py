@@ -6,6 +6,7 @@ import shlex
 import zlib
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -206,6 +207,8 @@ def _matches_startup(matcher: str) -> bool:
 
 def _missing_script(places: Places, hook: _Hook) -> str:
     script = scripts.script_of(hook.keys) if hook.runs_command else ""
+    if not script:
+        return ""
     plugin = (
         {"CLAUDE_PLUGIN_ROOT": hook.plugin.folder} if hook.plugin and hook.plugin.folder else {}
     )
@@ -215,7 +218,18 @@ def _missing_script(places: Places, hook: _Hook) -> str:
         # Bun runs `a.ts` when asked for `a.js`.
         if path is None or any(map(os.path.exists, _spellings(folder / path))):
             return ""
-    return script
+    return "" if path and _is_ignored(places, places.root / path) else script
+
+
+def _is_ignored(places: Places, path: Path) -> bool:
+    """What git ignores is built or installed, so a fresh clone lacks it too."""
+    from garden_tui.git.process import Git
+
+    with suppress(Refusal):
+        path = Path(os.path.normpath(path))
+        if places.git_dir and path.is_relative_to(places.root):
+            return bool(Git(places.root).ignored([places.relative(path)]))
+    return False
 
 
 def _spellings(path: Path) -> list[Path]:

@@ -70,7 +70,7 @@ def switch_off(project: Project, draft: Draft, part: Part, local: bool) -> None:
 
 
 def switch_on(project: Project, draft: Draft, part: Part) -> None:
-    places, sources = project.places, Sources.read(project.places)
+    sources = Sources.read(project.places)
     if part.state == "broken":
         raise Refusal(f"{part.name} does not load: {part.reason}")
     for path in (s.path for s in sources.settings if s.values and not settings.is_managed(s.path)):
@@ -78,13 +78,7 @@ def switch_on(project: Project, draft: Draft, part: Part) -> None:
         if part.scope == "project":
             settings_edit.remove(draft, path, (_REJECTED,), lambda n: _same_name(n, part.name))
     settings_edit.restore_spelling(project, draft)
-    drafted = [
-        replace(s, values=settings.parse(s.path, draft.read(s.path))) if s.values else s
-        for s in sources.settings
-    ]
-    after = next(
-        s.part for s in _servers(project, Sources(places, drafted, sources.plugins)) if _is(s, part)
-    )
+    after = next(s.part for s in _servers(project, sources.after(draft)) if _is(s, part))
     if after.state != "on":
         still = f"{part.name} still does not start: {after.reason}"
         if not any(draft.written()):

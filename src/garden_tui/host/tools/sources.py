@@ -15,6 +15,7 @@ from garden_tui.host.settings import Settings
 from garden_tui.host.shapes import as_list
 from garden_tui.places import Places, Scope
 from garden_tui.store import files
+from garden_tui.store.change import Draft
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,14 @@ class Sources:
     def read(cls, places: Places) -> "Sources":
         found = [settings.read(path) for path in settings.paths(places)]
         return cls(places, found, plugins.find(places, found)[0])
+
+    def after(self, draft: Draft) -> "Sources":
+        """As they would be once the draft is applied."""
+        drafted = [
+            s if s.fault else Settings(s.path, settings.parse(s.path, draft.read(s.path)))
+            for s in self.settings
+        ]
+        return Sources(self.places, drafted, plugins.find(self.places, drafted)[0])
 
     def deciding(self, key: str) -> tuple[Any, Path | None]:
         """The value that holds for a setting, and its file."""
