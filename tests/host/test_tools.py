@@ -3,6 +3,7 @@
 import json
 import sys
 from pathlib import Path
+from random import Random
 
 import pytest
 from support import setups
@@ -333,3 +334,13 @@ def test_a_forced_style_beats_the_setting_and_has_no_switch(garden, home):
     assert found["kit:loud"].sent == "# Output Style: kit:loud\nShout."
     assert (found["kit:loud"].loads, found["Terse"].loads) == ("start", "never")
     assert "plugin" in garden.run("context", "disable", "style", "kit:loud", status=1).output
+
+
+def test_spoilt_manifests_still_give_a_reason_for_each_part(tmp_path):
+    case = setups.plugins_case(Random(1))
+    project = setups.lay_out(case, tmp_path).open(tmp_path / case["cwd"])
+
+    found = load_garden(project, ["server", "hook", "style", "plugin"]).parts
+
+    assert found
+    assert all(part.reason for part in found)

@@ -67,12 +67,15 @@ class Plugin:
 
 
 def find(places: Places, all_settings: list[Settings]) -> tuple[list[Plugin], list[BadFile]]:
-    """The plugins that are installed here or switched on, and the registry's unreadable files."""
+    """The plugins that are installed or switched here, and the registry's unreadable files."""
     registry = _Registry(places, all_settings)
     ids = registry.installed_here() | {id for id, (on, _) in registry.enabled.items() if on is True}
     plugins = [registry.plugin(id) for id in sorted(ids) if not id.endswith(_NO_MARKETPLACE)]
     taken = {p.id.partition("@")[0] for p in plugins if p.folder and p.id in registry.enabled}
     plugins += [plugin for plugin in registry.skills_plugins() if plugin.prefix not in taken]
+    # One that is read in place has no record, and must stay in sight once it is switched off.
+    others = sorted(id for id in registry.enabled.keys() - ids if not id.endswith(_NO_MARKETPLACE))
+    plugins += [plugin for plugin in map(registry.plugin, others) if plugin.folder]
     return _with_dependencies_checked(plugins), registry.faults
 
 
