@@ -16,6 +16,8 @@ from support.project import snapshot
 
 FIXED = ("src/cart.py", "src/tax.py", "src/fees.py")  # pending, declined, and refused for good
 
+EXCLUDES = ".git/info/exclude"
+
 
 @pytest.fixture(autouse=True)
 def old(project, home):
@@ -41,8 +43,14 @@ def proposed(project, *options):
     return [item["text"] for item in project.json("reflect", "--model", "none", *options)["deltas"]]
 
 
-def test_every_kind_of_item_is_listed_as_it_was(project, old):
+def listed(project):
+    """Since that release, a new personal settings file also gets a line in git's excludes."""
     items = project.json("queue", "list")
+    return [{**item, "files": [f for f in item["files"] if f != EXCLUDES]} for item in items]
+
+
+def test_every_kind_of_item_is_listed_as_it_was(project, old):
+    items = listed(project)
     assert like(old.queue, items) == old.queue
     assert {i["kind"] for i in items} == {"add", "update", "merge", "retire", "repair", "agent"}
 
@@ -53,10 +61,11 @@ def test_each_item_is_accepted_and_undone(project, home, old):
         project.run("queue", "accept", item["id"])
         after = snapshot(project.root, home)
         changed = {path for path in before | after if before.get(path) != after.get(path)}
-        assert changed == {project.root / name for name in item["files"]} != set(), item["text"]
+        named = {project.root / name for name in item["files"] if name != EXCLUDES}
+        assert changed == named != set(), item["text"]
         project.run("undo")
         assert snapshot(project.root, home) == before, item["text"]
-    assert like(old.queue, project.json("queue", "list")) == old.queue
+    assert like(old.queue, listed(project)) == old.queue
 
 
 def test_all_items_are_accepted_and_undone_at_once(project, home):
