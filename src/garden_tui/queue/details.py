@@ -100,6 +100,8 @@ class CreateAgent(_Tagged, frozen=True):
     brief: Brief
     worded: bool = False
     """Whether a model has worded it."""
+    scope: Scope = "user"
+    """Where it goes. An item that was stored without one promised the user's own garden."""
 
 
 class UpdateAgent(_Tagged, frozen=True):

@@ -29,8 +29,8 @@ def plan_item(project: Project, draft: Draft, suggestion: Suggestion) -> None:
         case AddAgent(name, library):
             found = catalogue.find(catalogue.catalogue(project), f"{library}:{name}")
             catalogue.install(project, draft, found, "user")
-        case CreateAgent(name, brief):
-            management.place(project, draft, name, "project", agent_text(brief))
+        case CreateAgent(name, brief, scope=scope):
+            management.place(project, draft, name, scope, agent_text(brief))
         case UpdateAgent(name, scope):
             _update(project, draft, load_roster(project).find(name, scope))
         case CallInReviews(name, scope):

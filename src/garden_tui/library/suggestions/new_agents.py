@@ -136,7 +136,7 @@ def reworded(new: CreateAgent, wording: Wording) -> CreateAgent:
     if not (wording.description.strip() and wording.checks):
         return new
     kept = Wording(shorten(wording.description, 300), wording.checks[:10])
-    return CreateAgent(new.name, replace(new.brief, wording=kept), worded=True)
+    return CreateAgent(new.name, replace(new.brief, wording=kept), True, new.scope)
 
 
 @cache
@@ -191,7 +191,7 @@ def _offer(brief: Brief, subject: str, why: str, confidence: float) -> Delta:
         why,
         confidence,
         brief.evidence,
-        CreateAgent(brief.name, brief),
+        CreateAgent(brief.name, brief, scope="project"),
         more=f"{lead}. It goes into this project's .claude/agents, where your team gets it too "
         "and other projects do not pay for it. The review command calls it.",
     )
