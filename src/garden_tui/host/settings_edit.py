@@ -27,6 +27,27 @@ def text_of(draft: Draft, path: Path) -> str:
     return NO_SETTINGS if text is None or settings.is_blank(text) else text
 
 
+def drafted(draft: Draft, path: Path) -> settings.Settings:
+    """A settings file as the draft would leave it."""
+    try:
+        return settings.Settings(path, settings.parse(path, draft.read(path)))
+    except BadFile as error:
+        return settings.Settings(path, fault=error)
+
+
+def files_for(places: Places, file: Path, is_projects: bool) -> list[Path]:
+    """Where a switch reaches as far as the part in `file` does, and holds in the current folder.
+
+    The host reads only the working folder's shared file, so a subfolder needs the local one too.
+    """
+    if not is_projects:
+        return [places.host / "settings.json"]
+    holders = (f for f in places.project_folders if file.is_relative_to(f / ".claude"))
+    owner = next(holders, places.root)
+    shared = owner / ".claude/settings.json"
+    return [shared] if owner == places.cwd else [shared, settings.local_path(places)]
+
+
 def put(draft: Draft, places: Places, path: Path, keys: Sequence[str], value: object) -> None:
     _write(draft, places, path, json_edit.put(text_of(draft, path), keys, value))
 
@@ -68,7 +89,8 @@ def reinstate(project: Project, draft: Draft, keys: Sequence[str], value: object
 
 def restore_spelling(project: Project, draft: Draft) -> None:
     """Where the draft takes back our last changes to a file, use the bytes from before them."""
-    known = [*settings.paths(project.places), project.places.root / ".claude/settings.json"]
+    shared = (folder / ".claude/settings.json" for folder in project.places.project_folders)
+    known = [*settings.paths(project.places), *shared]
     for path in [path for path in draft.written() if path in known]:
         text = files.read(path)
         for step in project.journal.past(path):
@@ -98,9 +120,7 @@ def _holders(draft: Draft, places: Places, keys: Sequence[str]) -> list[Path]:
 
 
 def _value(draft: Draft, path: Path, keys: Sequence[str]) -> Any:
-    with suppress(BadFile):
-        return shapes.part(settings.parse(path, draft.read(path)), *keys)
-    return None
+    return shapes.part(drafted(draft, path).values, *keys)
 
 
 def _write(draft: Draft, places: Places, path: Path, text: str) -> None:

@@ -1,6 +1,7 @@
 """Switching agents off and on: our `enabled` flag, and Claude Code's deny rule."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from garden_tui.host.agents.roster import Roster, load_roster
 from garden_tui.places import Places
 from garden_tui.project import Project
 from garden_tui.store.change import Change, Draft
-from garden_tui.text import frontmatter, json_edit
+from garden_tui.text import frontmatter
 from garden_tui.text.wording import name_or_count
 
 _DENY = ("permissions", "deny")
@@ -76,8 +77,12 @@ def switch_off(draft: Draft, places: Places, roster: Roster, agent: Agent, local
     if agent.name == "*":
         raise Refusal("a deny rule for the name * would hide every agent; rename it first")
     local = local or not is_editable(agent)
-    for path in [settings.local_path(places)] if local else _rule_files(places, agent):
-        if agent.name not in _denied(draft, path):
+    for path in (
+        [settings.local_path(places)]
+        if local
+        else settings_edit.files_for(places, agent.path, agent.scope == "project")
+    ):
+        if agent.name not in settings_edit.drafted(draft, path).denied:
             add_rule(draft, places, path, agent.name)
     if not local and agent.enabled:
         try:
@@ -128,10 +133,18 @@ def _switch_on(
     obstacles = [
         p.off for p in roster.plugins if p.id == agent.plugin and p.off and not with_plugin
     ]
-    for path in dict.fromkeys([*settings.paths(places), *_rule_files(places, agent)]):
+    for path in dict.fromkeys(
+        [
+            *settings.paths(places),
+            *settings_edit.files_for(places, agent.path, agent.scope == "project"),
+        ]
+    ):
         if path not in kept:
             _remove_rule(draft, path, agent.name)
-        if path in agent.denied_in and {agent.name, "*"} & _denied(draft, path):
+        if (
+            path in agent.denied_in
+            and {agent.name, "*"} & settings_edit.drafted(draft, path).denied
+        ):
             obstacles.append(f"{places.short(path)} denies it")
     if agent.winner:
         draft.notes.append(f"{agent.name} is still {agent.reason}")
@@ -143,49 +156,18 @@ def _remove_rule(draft: Draft, path: Path, name: str) -> None:
 
 
 def _restore_spelling(project: Project, draft: Draft) -> None:
-    """Make off and on again leave the same bytes, even `enabled: true` or `"deny": []`.
-
-    Where an earlier text in the journal means the same as the draft's, that text is used.
-    """
-    for path in list(draft.written()):
+    """Make off and on again leave the same bytes, even where a file said `enabled: true`."""
+    settings_edit.restore_spelling(project, draft)
+    for path in [path for path in draft.written() if path.suffix == ".md"]:
         for step in project.journal.past(path):
-            if _after_off_and_on(path, step.before) == draft.read(path):
-                draft.write(path, step.before)
-                break
-
-
-def _after_off_and_on(path: Path, text: str | None) -> str | None:
-    try:
-        if path.suffix != ".json":
-            agent = agents.read(path, text or "", "project")
-            was_on = agent is not None and agent.enabled
-            return frontmatter.with_key(text or "", "enabled", None) if was_on else None
-        settings.parse(path, text)
-    except Refusal:
-        return None
-    switched_off = json_edit.append(
-        settings_edit.NO_SETTINGS if settings.is_blank(text) else str(text), _DENY, None
-    )
-    return json_edit.remove(switched_off, _DENY, lambda rule: rule is None)
-
-
-def _denied(draft: Draft, path: Path) -> set[str]:
-    try:
-        return settings.Settings(path, settings.parse(path, draft.read(path))).denied
-    except BadFile:
-        return set()
+            agent = agents.read(path, step.before or "", "project")
+            with suppress(Refusal):
+                without_flag = agent and frontmatter.with_key(agent.text, "enabled", None)
+                if agent and agent.enabled and without_flag == draft.read(path):
+                    draft.write(path, step.before)
+                    break
 
 
 def _namesakes(roster: Roster, agent: Agent) -> list[Agent]:
     same_name = (a for a in roster.agents if a.name == agent.name and a.state != "broken")
     return [other for other in same_name if other.path != agent.path]
-
-
-def _rule_files(places: Places, agent: Agent) -> list[Path]:
-    """The settings files for a deny rule that covers the agent's scope and the current folder."""
-    if agent.scope != "project":
-        return [places.host / "settings.json"]
-    holders = (f for f in places.project_folders if agent.path.is_relative_to(f / ".claude"))
-    owner = next(holders, places.root)
-    shared = owner / ".claude/settings.json"
-    return [shared] if owner == places.cwd else [shared, settings.local_path(places)]

@@ -1,9 +1,8 @@
 """Switching a skill off and on, with the host's `skillOverrides`."""
 
-from contextlib import suppress
 from pathlib import Path
 
-from garden_tui.errors import BadFile, Refusal
+from garden_tui.errors import Refusal
 from garden_tui.host import settings, settings_edit
 from garden_tui.host.part import Part
 from garden_tui.host.skills import options, parts
@@ -24,7 +23,11 @@ def switch_off(project: Project, draft: Draft, part: Part, local: bool) -> None:
             " which stops Claude from using it but saves no tokens"
         )
     places = project.places
-    for path in [settings.local_path(places)] if local else _files_for(places, part):
+    for path in (
+        [settings.local_path(places)]
+        if local
+        else settings_edit.files_for(places, part.path, part.scope != "user")
+    ):
         settings_edit.put(draft, places, path, (OVERRIDES, part.name), "off")
     _overrule(draft, places, part.name, "off")
     for other in parts.find(project):
@@ -45,25 +48,18 @@ def switch_on(project: Project, draft: Draft, part: Part) -> None:
         return
     # The user's file speaks for every project, so one project's skill only overrules it here.
     users = [places.host / "settings.json"] if part.scope != "user" else []
-    for path in dict.fromkeys([*settings.paths(places), *_files_for(places, part)]):
+    for path in dict.fromkeys(
+        [*settings.paths(places), *settings_edit.files_for(places, part.path, part.scope != "user")]
+    ):
         if path not in users and not settings.is_managed(path):
             _take_back(project, draft, path, part.name)
     if _options(draft, places).overrides.get(part.name, ("on",))[0] != "name-only":
         _overrule(draft, places, part.name, "on")
+    settings_edit.restore_spelling(project, draft)
     if denier := _options(draft, places).denied.get(part.name):
         draft.notes.append(f"{places.short(denier)} still denies Skill({part.name})")
     if part.state == "shadowed":
         draft.notes.append(f"{part.name} is still not listed: {part.reason}")
-
-
-def _files_for(places: Places, part: Part) -> list[Path]:
-    """The host reads only the working folder's shared file, so a subfolder needs the local one."""
-    if part.scope == "user":
-        return [places.host / "settings.json"]
-    holders = (f for f in places.project_folders if part.path.is_relative_to(f))
-    owner = next(holders, places.root)
-    shared = owner / ".claude/settings.json"
-    return [shared] if owner == places.cwd else [shared, settings.local_path(places)]
 
 
 def _overrule(draft: Draft, places: Places, name: str, wanted: str) -> None:
@@ -76,33 +72,17 @@ def _overrule(draft: Draft, places: Places, name: str, wanted: str) -> None:
 
 
 def _take_back(project: Project, draft: Draft, path: Path, name: str) -> None:
-    """Remove an override. If the journal knows the text from before it, that text returns."""
-    keys = (OVERRIDES, name)
-    if _settings(draft, path).values.get(OVERRIDES, {}).get(name, "on") == "on":
+    """Remove an override. One that our own switch replaced, such as `name-only`, returns."""
+    keys, text = (OVERRIDES, name), draft.read(path) or ""
+    if settings_edit.drafted(draft, path).values.get(OVERRIDES, {}).get(name, "on") == "on":
         return
-    text = draft.read(path) or ""
-    without = json_edit.drop(text, keys)
-    for step in project.journal.past(path):
-        with suppress(BadFile):
-            was = settings.parse(path, step.before).get(OVERRIDES, {}).get(name, "on")
-            before = (
-                settings_edit.NO_SETTINGS if settings.is_blank(step.before) else str(step.before)
-            )
-            switched = json_edit.put(before, keys, "off")
-            if switched == text != before or (
-                was == "on" and json_edit.drop(switched, keys) == without
-            ):
-                draft.write(path, step.before)
-                return
-    draft.write(path, without)
+    for step in project.journal.past(path, limit=1):
+        before = settings_edit.NO_SETTINGS if settings.is_blank(step.before) else str(step.before)
+        if step.after == text == json_edit.put(before, keys, "off"):
+            draft.write(path, step.before)
+            return
+    draft.write(path, json_edit.drop(text, keys))
 
 
 def _options(draft: Draft, places: Places) -> SkillOptions:
-    return options.read([_settings(draft, path) for path in settings.paths(places)])
-
-
-def _settings(draft: Draft, path: Path) -> settings.Settings:
-    try:
-        return settings.Settings(path, settings.parse(path, draft.read(path)))
-    except BadFile as error:
-        return settings.Settings(path, fault=error)
+    return options.read([settings_edit.drafted(draft, path) for path in settings.paths(places)])
