@@ -237,6 +237,7 @@ def test_the_first_frame_imports_only_the_garden_pane():
     panes = {name.split(".")[3] for name in loaded if name.startswith("garden_tui.tui.panes.")}
     assert panes == {"pane", "garden"}
     assert loaded.isdisjoint({"git", "sqlite3", "msgspec", "watchfiles", "garden_tui.experts"})
+    assert loaded.isdisjoint({"garden_tui.host.part", "garden_tui.tui.widgets.bill"})
 
 
 def test_keys_are_remapped_and_themes_added_in_the_configuration(shop, home):

@@ -6,6 +6,7 @@ import re
 import pytest
 from support.project import snapshot, write_files
 from support.screen import opened
+from support.transcripts import Transcript
 
 from garden_tui.host.part import KINDS
 from garden_tui.text.wording import compact
@@ -85,6 +86,19 @@ def test_a_tab_sorts_filters_and_edits_and_says_which_keys_are_for_agents(shop, 
         for key in "acdpmixb":
             screen.press(key)
             assert "for agents" in screen.message
+
+
+def test_calls_show_and_what_is_never_called_sorts_first(shop, home):
+    session = Transcript(home, shop.root).calls("api-reviewer")
+    for skill in ("import-books", "import-books", "release"):
+        session.uses("Skill", {"skill": skill})
+    with opened(shop.open()) as screen:
+        screen.press("s", "s", "s", "s", "g", "j")
+        assert "by cost per use" in screen.text and "migration-checker" in screen.cursor
+        screen.press("]")
+        assert "2 calls" in screen.cursor and "2 times, last on 2026-03" in screen.text
+        screen.press("s")
+        assert names(screen) == ["kit:flaky", "standup", "release", "import-books"]
 
 
 def test_one_key_queues_the_fix_for_a_hook_whose_script_moved(project):

@@ -38,17 +38,17 @@ def part(
     brought: Sequence[Part],
 ) -> Page:
     """`brought` is what a plugin brings."""
-    state: str = part.state
-    if part.state == "broken" and part.line:
-        state += f" at line {part.line}"
+    why = part.reason
+    if part.state == "broken":
+        why = f"broken{f' at line {part.line}' if part.line else ''}: {why}"
     sign, style = glyph(part)
     faults = [fault for fault in part.faults if fault.message != part.reason]
     body = [
-        bullet(sign, f"{state}: {part.reason}", style),
+        bullet(sign, why, style),
         *(bullet("!", f.message, "dim" if f.severity == "note" else "warn") for f in faults),
         *(prose(f"  {fix} queues a fix, if there is one.", "dim") if part.faults else ()),
         GAP,
-        *fact("loads", _WHEN[part.loads]),
+        *fact("loads", _WHEN[part.loads] + ("" if part.state == "on" else f": {part.state}")),
         *fact("scope", part.scope),
         *fact("plugin", part.plugin if part.kind != "plugin" else ""),
         *fact("file", project.places.short(part.path)),

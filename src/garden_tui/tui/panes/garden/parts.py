@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from garden_tui.errors import Refusal
 from garden_tui.host import garden
 from garden_tui.host.garden import Garden
-from garden_tui.host.part import Part, PartKind
+from garden_tui.host.part import Loads, Part, PartKind
 from garden_tui.host.transcripts import usage
 from garden_tui.host.transcripts.usage import Usage
 from garden_tui.text.wording import compact
@@ -46,7 +46,9 @@ class PartTab:
 
     @property
     def parts(self) -> list[Part]:
-        return [part for part in self.garden.parts if part.kind == self.kind]
+        """Those sent at start come first, even if their cost is not known."""
+        parts = (part for part in self.garden.parts if part.kind == self.kind)
+        return sorted(parts, key=lambda part: get_args(Loads).index(part.loads))
 
     def use(self, part: Part) -> Usage | None:
         return usage.of(part, self.pane.studied.used)
