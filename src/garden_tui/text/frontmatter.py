@@ -12,7 +12,7 @@ _OPENING = re.compile(r"\ufeff?---\s*\n")
 _SIMPLE_LINE = re.compile(r"^([A-Za-z_-]+):[ \t]+([^\r\n]+)", re.M)
 _NEEDS_QUOTES = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
 _ALREADY_QUOTED = re.compile(r"""".*"|'.*'|("(?:[^"\\]|\\.)*"|'(?:[^']|'')*')\s*(#.*)?""")
-_FAILS_WITH_CRLF = re.compile(r""" #|^(?!\*$)[#&!*>|\["']|^\{.*\}$""")
+_FAILS_WITH_CRLF = re.compile(r""" #|^[#&!>|"']|^\[(?!.*\]$)|^\*[\w-]+$""", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,8 @@ def _quote_if_needed(line: re.Match[str]) -> str:
     is_list = value.startswith("[") and not yaml.fault(value) and isinstance(yaml.load(value), list)
     if is_list or _ALREADY_QUOTED.fullmatch(value) or not _NEEDS_QUOTES.search(value):
         return line[0]
-    if line.string.startswith("\r", line.end()) and _FAILS_WITH_CRLF.search(value):
+    is_mapping = value.startswith("{") and not yaml.fault(value)
+    if line.string.startswith("\r", line.end()) and (is_mapping or _FAILS_WITH_CRLF.search(value)):
         number = line.string.count("\n", 0, line.start()) + 1
         raise BadText(f"with CRLF line ends, the value of `{key}` needs quotes", number)
     escaped = value.replace("\\", "\\\\").replace('"', '\\"')

@@ -95,17 +95,16 @@ def _is_comment(token: "Token") -> bool:
 
 
 def _without_comments(body: str, tokens: list["Token"]) -> str:
-    """The host puts a text with comments together again, with LF line ends."""
-    if "<!--" not in body:
+    """The host puts a text that lost a comment together again, with LF line ends."""
+    comments = [t.map for t in tokens if t.level == 0 and t.map and _is_comment(t)]
+    if not comments:
         return body
     lines = [f"{line}\n" for line in lines_of(body)]
-    for token in reversed(tokens):
-        if token.level == 0 and token.map and _is_comment(token):
-            start, stop = token.map
-            while stop < len(lines) and not lines[stop].strip("\n"):
-                stop += 1
-            rest = _COMMENT.sub("", "".join(lines[start:stop]))
-            lines[start:stop] = [rest] if rest.strip() else []
+    for start, stop in reversed(comments):
+        while stop < len(lines) and not lines[stop].strip("\n"):
+            stop += 1
+        rest = _COMMENT.sub("", "".join(lines[start:stop]))
+        lines[start:stop] = [rest] if rest.strip() else []
     return "".join(lines)
 
 

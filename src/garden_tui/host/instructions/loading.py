@@ -61,9 +61,14 @@ class _Route:
     scope: Scope
     folder: Path
     """The folder whose instructions these are."""
-    is_rule: bool = False
+    from_rule: bool = False
+    """True for a rule and for all that it imports: each waits for its own `paths`."""
     importer: Path | None = None
     hops: int = 0
+
+    @property
+    def is_rule(self) -> bool:
+        return self.from_rule and not self.importer
 
 
 class _Loader:
@@ -79,12 +84,14 @@ class _Loader:
         above = [*reversed(self._start.parents), self._start]
         users = _Route("user", self._start)
         self._visit_all([self._places.host / "CLAUDE.md"], users)
-        self._visit_all(self._rules(self._places.host / "rules"), replace(users, is_rule=True))
+        self._visit_all(self._rules(self._places.host / "rules"), replace(users, from_rule=True))
         for folders in (above, below):
             for folder in folders:
                 route = _Route("project", folder)
                 self._visit_all([folder / name for name in CLAUDE_FILES], route)
-                self._visit_all(self._rules(folder / ".claude/rules"), replace(route, is_rule=True))
+                self._visit_all(
+                    self._rules(folder / ".claude/rules"), replace(route, from_rule=True)
+                )
                 self._visit_all([folder / LOCAL_FILE], route)
             for folder in folders:
                 paths = (folder / name for name in AGENTS_FILES)
@@ -114,7 +121,7 @@ class _Loader:
         self._files[file.path] = file
         if file.loads != "never":
             self._first_names[real(file.path)] = file.path
-            onward = replace(route, is_rule=False, importer=file.path, hops=route.hops + 1)
+            onward = replace(route, importer=file.path, hops=route.hops + 1)
             written = content.parse(self._read(file.path) or "").imports
             followed = tuple(self._follow(source, file.path, onward) for source in written)
             self._files[file.path] = replace(file, imports=followed)
@@ -146,8 +153,8 @@ class _Loader:
                 cause,
                 REASONS[cause].format(words),
                 text.sent,
-                text.paths if route.is_rule else (),
-                route.folder if route.is_rule else None,
+                text.paths if route.from_rule else (),
+                route.folder if route.is_rule or (route.from_rule and text.paths) else None,
                 because_of=detail if isinstance(detail, Path) else None,
             )
 
@@ -164,10 +171,10 @@ class _Loader:
         if rival := self._rival(path, route, text.sent):
             return verdict("never", *rival)
         is_below = self._start in route.folder.parents
+        if route.from_rule and text.paths:
+            return verdict("on-demand", "paths", ", ".join(text.paths))
         if route.importer:
             return verdict("on-demand" if is_below else "start", "imported", route.importer)
-        if route.is_rule and text.paths:
-            return verdict("on-demand", "paths", ", ".join(text.paths))
         if is_below:
             return verdict("on-demand", "subfolder", self._places.short(route.folder))
         return verdict("start", "void-paths" if route.is_rule and text.has_void_paths else "always")

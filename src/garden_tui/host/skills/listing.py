@@ -16,8 +16,7 @@ _WEEK_IN_MILLISECONDS = 7 * 24 * 3600 * 1000
 
 
 def bare_line(skill: Skill) -> str:
-    alias = f" ({skill.alias})" if skill.alias else ""
-    return f"- {skill.name}{alias}\n"
+    return f"- {skill.name}\n"
 
 
 def line(skill: Skill, options: SkillOptions) -> str:
@@ -26,7 +25,8 @@ def line(skill: Skill, options: SkillOptions) -> str:
         units = text.encode("utf-16-le", "surrogatepass")[: 2 * (options.longest - 1)]
         text = units.decode("utf-16-le", "ignore") + "…"
     text = re.sub(r"[\r\n\t]+", " ", text).replace("<", "&lt;").replace(">", "&gt;")
-    return f"{bare_line(skill)[:-1]}: {text}\n"
+    alias = f" ({skill.alias})" if skill.alias else ""
+    return f"- {skill.name}{alias}: {text}\n"
 
 
 def dropped(

@@ -20,7 +20,7 @@ def find(project: Project) -> list[Part]:
     found_plugins, _ = plugins.find(project.places, all_settings)
     judge = _Judge(project, options.read(all_settings), found_plugins)
     read = _read(project, [*sources.own(project), *sources.of_plugins(found_plugins)])
-    found = _with_free_aliases(list(_meant(read)))
+    found = judge.with_free_aliases(list(_meant(read)))
     return judge.within_budget([(skill, judge.part(skill)) for skill in found])
 
 
@@ -50,15 +50,6 @@ def _meant(found: list[Skill]) -> Iterator[Skill]:
             yield skill
 
 
-def _with_free_aliases(found: list[Skill]) -> Iterator[Skill]:
-    """An alias gives way to any skill's name, and to an earlier alias."""
-    taken = {skill.name for skill in found if not skill.obstacle}
-    for skill in found:
-        yield replace(skill, alias="") if skill.alias and skill.alias in taken else skill
-        if not skill.obstacle:
-            taken.add(skill.alias)
-
-
 class _Judge:
     """Takes the skills strongest first, and remembers which files and names are taken."""
 
@@ -67,6 +58,19 @@ class _Judge:
         self._plugins = {plugin.id: plugin for plugin in found}
         self._files: dict[tuple[str, str], Skill] = {}
         self._names: dict[str, Skill] = {}
+
+    def with_free_aliases(self, found: list[Skill]) -> Iterator[Skill]:
+        """An alias goes to the first skill that asks for it, unless it is another's name."""
+        taken = {skill.name for skill in found if self._is_known_at_start(skill)}
+        for skill in found:
+            yield replace(skill, alias="") if skill.alias in taken else skill
+            if skill.alias and self._is_known_at_start(skill):
+                taken.add(skill.alias)
+
+    def _is_known_at_start(self, skill: Skill) -> bool:
+        plugin = self._plugins.get(skill.source.plugin)
+        is_out = skill.obstacle or (plugin and (plugin.off or plugin.fault))
+        return not (is_out or skill.paths or skill.source.subfolder)
 
     def part(self, skill: Skill) -> Part:
         source, sent = skill.source, listing.line(skill, self._options)

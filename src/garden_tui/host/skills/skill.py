@@ -100,13 +100,14 @@ def plugin_name(prefix: str, name: str) -> str:
 
 def _names(source: SkillSource, written: str) -> tuple[str, str]:
     """The name and the alias."""
-    prefix = source.name.partition(":")[0]
-    name, alias = source.name, "" if source.is_command else written
+    name, alias = source.name, written
     if source.plugin and written:
+        prefix = name.rpartition(":")[0]
         written = written.removeprefix(f"{prefix}:")
         name = plugin_name(prefix, written) if source.names_itself else name
         alias = f"{prefix}:{written}"
-    return name, alias if alias != name and re.fullmatch(r"[\w.:-]+", alias) else ""
+    is_alias = not source.is_command or source.plugin
+    return name, alias if is_alias and alias != name and re.fullmatch(r"[^\s()]+", written) else ""
 
 
 def _first_line(body: str) -> str:
