@@ -43,7 +43,9 @@ def disarm(folder):
             path.unlink()
         elif is_settings and path.parent.name == ".claude":
             values = json.loads(path.read_bytes())
-            replace(path, json.dumps({k: values[k] for k in filter(KEPT_SETTINGS.fullmatch, values)}))
+            replace(
+                path, json.dumps({k: values[k] for k in filter(KEPT_SETTINGS.fullmatch, values)})
+            )
         elif path.suffix == ".json" and path.parent.name == ".claude-plugin":
             replace(path, json.dumps(json.loads(path.read_bytes(), object_hook=without_programs)))
         elif path.suffix == ".md" and (data := path.read_bytes()).startswith(b"---"):

@@ -15,6 +15,7 @@ from support.endpoint import texts_in
 from support.host import Host
 
 WAIT_FOR_SERVERS = {"MCP_CONNECTION_NONBLOCKING": "0"}
+_CUT = re.compile(r"\n\n> WARNING: MEMORY\.md .*\Z")  # the host's own words, under a cut memory
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def first_request(host, cwd):
     built_in = _built_in_skills()
     texts = {
         "instructions": {f["path"]: f["content"] for f in files if f["type"] != "AutoMem"},
-        "memory": {f["path"]: f["content"] for f in files if f["type"] == "AutoMem"},
+        "memory": {f["path"]: _CUT.sub("", f["content"]) for f in files if f["type"] == "AutoMem"},
         "skill": {
             name: line
             for name, line in skills.items()
@@ -53,8 +54,8 @@ def first_request(host, cwd):
     }
     for kind, parts in texts.items():
         for name, text in parts.items():
-            whole = re.sub("(?m)^", "> ", text) if kind == "memory" else text
-            assert whole.strip() in sent or _is_cut(kind, text, sent), f"{name} was not sent"
+            whole = re.sub("(?m)^(?!> )", "> ", text) if kind == "memory" else text
+            assert whole.strip() in sent, f"{name} was not sent"
     return FirstRequest(texts, {server["name"] for server in init["mcp_servers"]}, _wrapped(rows))
 
 
@@ -66,11 +67,6 @@ def texts_at_start(parts):
         text = part.sent.removesuffix("\n")  # a listing's line counts its line break
         texts[part.kind][str(part.path) if is_file else part.name] = text
     return texts
-
-
-def _is_cut(kind, text, sent):
-    """The warning under a memory that was cut is not quoted."""
-    return kind == "memory" and all(line in sent for line in text.split("\n"))
 
 
 def _start(host, cwd):
@@ -107,7 +103,11 @@ def _built_in_skills():
 
 
 def _wrapped(rows):
-    kinds = {"instructions": "instructions", "skill_listing": "skill", "agent_listing_delta": "agent"}
+    kinds = {
+        "instructions": "instructions",
+        "skill_listing": "skill",
+        "agent_listing_delta": "agent",
+    }
     sizes = dict.fromkeys((*kinds.values(), "memory"), 0)
     for row in (row for row in rows if row["attachment"]["type"] in kinds):
         for content in (message["content"] for message in row["rendered"]):

@@ -44,7 +44,14 @@ _SKILL_KEYS = (
     *("disable-model-invocation: false", "argument-hint: [a] [b]", "allowed-tools: Read, Grep"),
 )
 _BODIES = ("Steps of {}.\n", "\n## Title of {}\n\nSteps.\n", "", "{} " + "word " * 30)
-_EXCLUDES = ("**/CLAUDE.md", "**/sub/**", "**/rules/*.md", "**/{a,b}.md", "CLAUDE.md", "**/*.local.*")
+_EXCLUDES = (
+    "**/CLAUDE.md",
+    "**/sub/**",
+    "**/rules/*.md",
+    "**/{a,b}.md",
+    "CLAUDE.md",
+    "**/*.local.*",
+)
 
 
 def garden_case(random):
