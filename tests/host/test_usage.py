@@ -1,15 +1,19 @@
 import json
 import shutil
+import sys
 
 import pytest
+from support import gardens
 from support.endpoint import ToolCall
+from support.first_request import WAIT_FOR_SERVERS
 from support.host import Host
 from support.project import Repository, agent_text
 from support.transcripts import Transcript
 
+from garden_tui.host.garden import find_part
 from garden_tui.host.transcripts import rows
 from garden_tui.host.transcripts.sessions import find_sessions
-from garden_tui.host.transcripts.usage import Usage, by_agent
+from garden_tui.host.transcripts.usage import Usage, by_agent, by_part
 
 
 def calls(bench):
@@ -105,3 +109,100 @@ def test_a_call_in_the_real_host_is_counted(tmp_path, home, name):
     replies = [ToolCall("Agent", task | {"run_in_background": False})]
     Host(home).run("claude", "-p", "review", cwd=project.root / "src", replies=replies)
     assert calls(project.open()) == {"reviewer": 1}
+
+
+def skill(description, keys=""):
+    return f"---\ndescription: {description}\n{keys}---\nSteps.\n"
+
+
+def servers(**tools):
+    entries = {
+        name: {"command": sys.executable, "args": [str(gardens.SERVER), f"Ask {name}.", *names]}
+        for name, names in tools.items()
+    }
+    return {name: entry | {"alwaysLoad": name == "eager"} for name, entry in entries.items()}
+
+
+def test_every_kind_of_use_in_the_real_host_is_counted(project, home):
+    kit = "../home/.claude/skills/kit"
+    project.write(
+        {
+            ".claude/skills/deploy/SKILL.md": skill("Deploys", "name: ship\n"),
+            ".claude/commands/git/push.md": "Push.",
+            ".claude/commands/idle.md": "Wait.",
+            ".claude/rules/python.md": "---\npaths: '*.py'\n---\nUse types.",
+            ".mcp.json": json.dumps({"mcpServers": servers(**{"my.db": "ab", "eager": "c"})}),
+            "src/CLAUDE.md": "Small files.",
+            "src/a.py": "",
+            f"{kit}/.claude-plugin/plugin.json": json.dumps(
+                {"name": "kit", "mcpServers": servers(web="d")}
+            ),
+            f"{kit}/skills/lint/SKILL.md": skill("Lints"),
+        }
+    )
+    assert find_part(project.open(), "server", "my.db").tokens is None
+    replies = [
+        ToolCall("Skill", {"skill": "ship"}),
+        ToolCall("Skill", {"skill": "/git:push"}),
+        ToolCall("Skill", {"skill": "kit:lint"}),
+        ToolCall("Read", {"file_path": str(project.root / "src/a.py")}),
+        ToolCall("mcp__my_db__a", {}),
+        ToolCall("mcp__plugin_kit_web__d", {}),
+    ]
+    command = ("claude", "-p", "/deploy", "--allowedTools=Skill,mcp__my_db,mcp__plugin_kit_web")
+    done = Host(home).run(*command, cwd=project.root, replies=replies, env=WAIT_FOR_SERVERS)
+
+    bench = project.open()
+    assert {key: used.calls for key, used in by_part(bench).items()} == {
+        ("skill", "deploy"): 2,
+        ("skill", "git:push"): 1,
+        ("skill", "kit:lint"): 1,
+        ("instructions", ".claude/rules/python.md"): 1,
+        ("instructions", "src/CLAUDE.md"): 1,
+        ("server", "my.db"): 1,
+        ("server", "plugin:kit:web"): 1,
+        ("plugin", "kit@skills-dir"): 2,
+    }
+    sent = {name: find_part(bench, "server", name).sent for name in ("my.db", "eager")}
+    assert sent["my.db"] == "mcp__my_db__a\nmcp__my_db__b\n## my.db\nAsk my.db."
+    assert json.loads(sent["eager"].partition("\n")[0]) in done.requests[0]["tools"]
+
+
+def test_a_servers_cost_is_from_the_latest_session_that_showed_it(project, home):
+    project.write({".mcp.json": json.dumps({"mcpServers": servers(db="", db2="", new="")})})
+    for names in (["mcp__db__old"], ["mcp__db__a", "mcp__db2__b"], ["mcp__db2__c"]):
+        Transcript(home, project.root).attaches("deferred_tools_delta", addedNames=names)
+    sent = [find_part(project.open(), "server", name).sent for name in ("db", "db2", "new")]
+    assert sent == ["mcp__db__a", "mcp__db2__c", None]
+
+
+def test_a_file_loaded_in_the_main_checkout_counts_in_a_worktree(project, home):
+    project.write({"src/CLAUDE.md": "Small files."})
+    project.commit("start")
+    project.git("worktree", "add", "../branch")
+    path = project.root / "src/CLAUDE.md"
+    loaded = Transcript(home, project.root).attaches("nested_memory", path=str(path))
+    used = by_part(project.open("../branch"))
+    assert used == {("instructions", "src/CLAUDE.md"): Usage(1, loaded.time)}
+
+
+def test_context_list_shows_calls_and_sorts_by_them(project, home):
+    sizes = {"busy": 90, "rare": 30, "idle": 2}
+    project.write({f".claude/skills/{n}/SKILL.md": skill("word " * sizes[n]) for n in sizes})
+    project.write({"CLAUDE.md": "word " * 500})
+    session = Transcript(home, project.root).says("what is <command-name>/idle</command-name>?")
+    for name in ("busy",) * 9 + ("rare",):
+        session.uses("Skill", {"skill": name})
+
+    def listed(*options):
+        return json.loads(project.run("context", "list", "--json", *options).stdout)
+
+    def names(order):
+        return [part["name"] for part in listed("--sort", order)]
+
+    uses = {part["name"]: (part["calls"], part["last_used"]) for part in listed()}
+    assert uses["rare"] == (1, session.call_time)
+    assert (uses["idle"], uses["CLAUDE.md"]) == ((0, None), (None, None))
+    assert names("cost") == ["CLAUDE.md", "busy", "rare", "idle"]
+    assert names("cost-per-use") == ["idle", "rare", "busy", "CLAUDE.md"]
+    assert (names("calls")[:2], names("last")[:2]) == (["busy", "rare"], ["rare", "busy"])

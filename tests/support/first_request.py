@@ -48,7 +48,7 @@ def first_request(host, cwd):
             if name not in part["builtInTypes"]
         },
         "style": {
-            part["style"]["name"]: part["style"]["prompt"]
+            part["style"]["name"]: "# Output Style: {name}\n{prompt}".format_map(part["style"])
             for part in _attachments(rows, "output_style_instructions")
         },
     }
@@ -56,7 +56,8 @@ def first_request(host, cwd):
         for name, text in parts.items():
             whole = re.sub("(?m)^(?!> )", "> ", text) if kind == "memory" else text
             assert whole.strip() in sent, f"{name} was not sent"
-    return FirstRequest(texts, {server["name"] for server in init["mcp_servers"]}, _wrapped(rows))
+    servers = {server["name"] for server in init["mcp_servers"] if server["status"] != "disabled"}
+    return FirstRequest(texts, servers, _wrapped(rows))
 
 
 def texts_at_start(parts):

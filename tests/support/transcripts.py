@@ -46,6 +46,9 @@ class Transcript:
     def calls(self, agent):
         return self.uses("Agent", {"subagent_type": agent, "prompt": "Go."})
 
+    def attaches(self, type, **keys):
+        return self.row("attachment", "", attachment={"type": type, **keys})
+
     def runs(self, command, output="done"):
         return self.uses("Bash", {"command": command}, output)
 

@@ -14,6 +14,7 @@ from garden_tui.host import plugin_schema, settings, settings_edit, shapes, stat
 from garden_tui.host.part import Part
 from garden_tui.host.plugins import Plugin
 from garden_tui.host.tools.sources import Sources, broken, brought_by, declarations, line_of, never
+from garden_tui.host.transcripts import records
 from garden_tui.places import Scope
 from garden_tui.project import Project
 from garden_tui.store import files
@@ -34,7 +35,10 @@ class _Server:
 
 
 def find(project: Project) -> list[Part]:
-    return [server.part for server in _servers(project, Sources.read(project.places))]
+    """A server's cost is what the latest session showed, since none is started to ask it."""
+    parts = [server.part for server in _servers(project, Sources.read(project.places))]
+    sent = records.sent_for_servers(project, [part.name for part in parts])
+    return [replace(p, sent=sent.get(p.name)) if p.state in ("on", "off") else p for p in parts]
 
 
 def switch_off(project: Project, draft: Draft, part: Part, local: bool) -> None:
