@@ -121,7 +121,7 @@ def main():
         use_home(scratch / "home")
         markets = [scratch / f"market{number}" for number in range(len(options.marketplace) + 1)]
         export = [sys.executable, "-m", "garden_tui", "seed", "export", markets[0]]
-        subprocess.run(export, cwd=scratch, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(export, cwd=scratch, check=True, capture_output=True)
         for source, copy in zip(options.marketplace, markets[1:], strict=True):
             shutil.copytree(source, copy)
         for market in markets:

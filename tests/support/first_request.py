@@ -15,7 +15,11 @@ from support.endpoint import texts_in
 from support.host import Host
 
 WAIT_FOR_SERVERS = {"MCP_CONNECTION_NONBLOCKING": "0"}
-_CUT = re.compile(r"\n\n> WARNING: MEMORY\.md .*\Z")  # the host's own words, under a cut memory
+# Its quoted lines, down to the host's own warning if it was cut.
+_MEMORY = re.compile(
+    r"(?s)<system-reminder>\nAuto-memory.*?Contents of (.+?MEMORY\.md) .*?\n\n(>.*?)"
+    r"(?:\n[> ]*\n[> ]*WARNING: MEMORY\.md [^\n]*)?\n</system-reminder>"
+)
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ def first_request(host, cwd):
     built_in = _built_in_skills()
     texts = {
         "instructions": {f["path"]: f["content"] for f in files if f["type"] != "AutoMem"},
-        "memory": {f["path"]: _CUT.sub("", f["content"]) for f in files if f["type"] == "AutoMem"},
+        "memory": dict(_MEMORY.findall(sent)),
         "skill": {
             name: line
             for name, line in skills.items()
@@ -52,10 +56,8 @@ def first_request(host, cwd):
             for part in _attachments(rows, "output_style_instructions")
         },
     }
-    for kind, parts in texts.items():
-        for name, text in parts.items():
-            whole = re.sub("(?m)^(?!> )", "> ", text) if kind == "memory" else text
-            assert whole.strip() in sent, f"{name} was not sent"
+    for name, text in (part for parts in texts.values() for part in parts.items()):
+        assert text in sent, f"{name} was not sent"
     servers = {server["name"] for server in init["mcp_servers"] if server["status"] != "disabled"}
     return FirstRequest(texts, servers, _wrapped(rows))
 

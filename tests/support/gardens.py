@@ -26,7 +26,7 @@ _IMPORTS = (
 _PROSE = (
     *("Keep it short.", "# Title", "- one\n- two", "Naïve 🌱 text", "---", "a <!-- inside --> b"),
     *("<!-- gone -->", "<!--\ngone\n\ntoo\n-->", "<!-- gone --> stays", "- <!-- in a list -->"),
-    *("```\n<!-- in code -->\n```", "trailing  ", "\ttabbed", "<div>\nhtml\n</div>"),
+    *("```\n<!-- in code -->\n```", "trailing  ", "> quote\n>\n>tight", "\ttabbed", "<div>\nhtml\n</div>"),
 )
 _PATHS = (
     *("paths: src/**", 'paths: "*.py"', "paths:\n  - src/*.py\n  - lib", 'paths: ["a", "b"]'),
@@ -43,6 +43,10 @@ _SKILL_KEYS = (
     *("disable-model-invocation: true", 'disable-model-invocation: "yes"', "paths: src/**"),
     *("disable-model-invocation: false", "argument-hint: [a] [b]", "allowed-tools: Read, Grep"),
 )
+_AGENT_KEYS = (
+    *("tools: Read, Bash", "tools: [Grep, Edit]", 'tools: "*, Read"', "tools: Bash(git *), Read"),
+    *("disallowedTools: Bash", "disallowedTools: [Read, Write]", "memory: project", "model: haiku"),
+)
 _BODIES = ("Steps of {}.\n", "\n## Title of {}\n\nSteps.\n", "", "{} " + "word " * 30)
 _EXCLUDES = (
     "**/CLAUDE.md",
@@ -58,7 +62,7 @@ def garden_case(random):
     cwd = random.choice(("project", "project", "project/sub"))
     files = _instructions(random) | _memory(random) | _plugins(random) | _servers(random, cwd)
     for folder in _FOLDERS:
-        files |= _skills(random, folder) | _styles(random, folder, "output-styles")
+        files |= _skills(random, folder) | _styles(random, folder) | _agents(random, folder)
     files |= {path: _settings(random) for path in _SETTINGS}
     files[_SETTINGS[0]]["autoMemoryDirectory"] = "~/memory"
     files[_SETTINGS[0]]["enabledPlugins"] = {f"{p}@acme": random.random() < 0.8 for p in _PLUGINS}
@@ -119,8 +123,18 @@ def _skill(random, path):
     return _saved(random, "\n".join(keys.values()) or None, random.choice(_BODIES).format(path))
 
 
-def _styles(random, folder, below, keys=("name: terse", "name: Warm", "description: x")):
-    paths = [f"{folder}/{below}/{name}.md" for name in _some(random, ("terse", "plain"), 2)]
+def _agents(random, folder):
+    def agent(name):
+        keys = {key.partition(":")[0]: key for key in _some(random, _AGENT_KEYS, 3)}
+        lines = (f"name: {name}", f"description: From {folder}", *keys.values())
+        return _saved(random, "\n".join(lines), "Work.")
+
+    return {f"{folder}/agents/{name}.md": agent(name) for name in _some(random, "abcd", 3)}
+
+
+def _styles(random, folder):
+    keys = ("name: terse", "name: Warm", "description: x")
+    paths = [f"{folder}/output-styles/{name}.md" for name in _some(random, ("terse", "plain"), 2)]
     return {path: _saved(random, random.choice(keys), f"Style of {path}\n") for path in paths}
 
 
@@ -150,7 +164,7 @@ def _plugins(random):
         manifest = {"name": name, **dict(_some(random, options.items(), 2))}
         files[f"market/{name}/.claude-plugin/plugin.json"] = manifest
         files |= _skills(random, f"market/{name}") | _skills(random, f"market/{name}/more")
-        files |= _styles(random, f"market/{name}", "output-styles")
+        files |= _styles(random, f"market/{name}") | _agents(random, f"market/{name}")
         if random.random() < 0.4:
             servers = _some_servers(random)
             files[f"market/{name}/.mcp.json"] = random.choice((servers, {"mcpServers": servers}))

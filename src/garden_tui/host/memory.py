@@ -1,6 +1,7 @@
 """Auto memory: the notes that Claude Code keeps for itself, of which it loads `MEMORY.md`."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -35,7 +36,7 @@ def find(project: Project) -> Iterator[Part]:
         return
     whole = content.parse(text).sent
     kept = _cut(whole)
-    sent = "> " + kept.replace("\n", "\n> ") if kept else ""  # the host quotes it
+    sent = re.sub("(?m)^(?!> )", "> ", kept) if kept else ""  # the host quotes it
     if off := _why_off(places):
         yield Part("memory", name, "local", path, "never", off, "off", sent)
     elif not sent:

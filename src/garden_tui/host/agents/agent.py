@@ -132,12 +132,21 @@ def words(value: Any) -> tuple[str, ...]:
     return tuple(_WORD.findall(text)) if text else ()
 
 
+def _listed_tools(keys: dict[str, Any]) -> str:
+    granted, denied = words(keys.get("tools")), words(keys.get("disallowedTools"))
+    if not granted or "*" in granted:
+        return f"All tools except {', '.join(denied)}" if denied else "All tools"
+    if keys.get("memory") in ("user", "project", "local"):  # it needs these to keep its notes
+        granted += tuple(tool for tool in ("Write", "Edit", "Read") if tool not in granted)
+    return ", ".join(tool for tool in granted if tool not in denied) or "None"
+
+
 def _common(
     path: Path, text: str, matter: frontmatter.Frontmatter, name: Any, description: str
 ) -> dict[str, Any]:
     keys = matter.keys
     tools = tuple(tool for tool in words(keys.get("tools")) if tool != "*")
-    listing = f"- {name}: {description} (Tools: {', '.join(tools) or 'All tools'})\n"
+    listing = f"- {name}: {description} (Tools: {_listed_tools(keys)})\n"
     return {
         "path": path,
         "description": description,

@@ -16,17 +16,16 @@ _WEEK_IN_MILLISECONDS = 7 * 24 * 3600 * 1000
 
 
 def bare_line(skill: Skill) -> str:
-    return f"- {skill.name}\n"
+    alias = f" ({skill.alias})" if skill.alias else ""
+    return f"- {skill.name}{alias}\n"
 
 
 def line(skill: Skill, options: SkillOptions) -> str:
-    text = skill.description
+    text = re.sub(r"[\r\n\t]+", " ", skill.description).replace("<", "&lt;").replace(">", "&gt;")
     if _length(text) > options.longest:
         units = text.encode("utf-16-le", "surrogatepass")[: 2 * (options.longest - 1)]
         text = units.decode("utf-16-le", "ignore") + "…"
-    text = re.sub(r"[\r\n\t]+", " ", text).replace("<", "&lt;").replace(">", "&gt;")
-    alias = f" ({skill.alias})" if skill.alias else ""
-    return f"- {skill.name}{alias}: {text}\n"
+    return f"{bare_line(skill)[:-1]}: {text}\n"
 
 
 def dropped(

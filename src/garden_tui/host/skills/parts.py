@@ -63,7 +63,8 @@ class _Judge:
         """An alias goes to the first skill that asks for it, unless it is another's name."""
         taken = {skill.name for skill in found if self._is_known_at_start(skill)}
         for skill in found:
-            yield replace(skill, alias="") if skill.alias in taken else skill
+            is_unlisted = skill.alias in taken or self._override(skill)[0] == "name-only"
+            yield replace(skill, alias="") if is_unlisted else skill
             if skill.alias and self._is_known_at_start(skill):
                 taken.add(skill.alias)
 
