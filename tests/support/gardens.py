@@ -26,7 +26,13 @@ _IMPORTS = (
 _PROSE = (
     *("Keep it short.", "# Title", "- one\n- two", "Naïve 🌱 text", "---", "a <!-- inside --> b"),
     *("<!-- gone -->", "<!--\ngone\n\ntoo\n-->", "<!-- gone --> stays", "- <!-- in a list -->"),
-    *("```\n<!-- in code -->\n```", "trailing  ", "> quote\n>\n>tight", "\ttabbed", "<div>\nhtml\n</div>"),
+    *(
+        "```\n<!-- in code -->\n```",
+        "trailing  ",
+        "> quote\n>\n>tight",
+        "\ttabbed",
+        "<div>\nhtml\n</div>",
+    ),
 )
 _PATHS = (
     *("paths: src/**", 'paths: "*.py"', "paths:\n  - src/*.py\n  - lib", 'paths: ["a", "b"]'),

@@ -36,8 +36,8 @@ def find(project: Project) -> Iterator[Part]:
         return
     whole = content.parse(text).sent
     kept = _cut(whole)
-    sent = re.sub("(?m)^(?!> )", "> ", kept) if kept else ""  # the host quotes it
-    if off := _why_off(places):
+    sent = re.sub("(?m)^(?:> )*", "> ", kept) if kept else ""  # the host quotes it
+    if off := why_off(places):
         yield Part("memory", name, "local", path, "never", off, "off", sent)
     elif not sent:
         yield Part("memory", name, "local", path, "never", "it has no text to send")
@@ -97,7 +97,7 @@ def _is_off_by_variable() -> bool:
     return os.environ.get(_VARIABLE, "").lower() in ("1", "true", "yes", "on")
 
 
-def _why_off(places: Places) -> str:
+def why_off(places: Places) -> str:
     if _is_off_by_variable():
         return f"{_VARIABLE} is set"
     file, value = _setting(places, _SETTING)

@@ -67,10 +67,14 @@ class Plugin:
 
 
 def find(places: Places, all_settings: list[Settings]) -> tuple[list[Plugin], list[BadFile]]:
-    """The plugins that are installed or switched here, and the registry's unreadable files."""
+    """The plugins that are installed or switched here, and the registry's unreadable files.
+
+    They are in the order of the settings, in which the host loads them.
+    """
     registry = _Registry(places, all_settings)
     ids = registry.installed_here() | {id for id, (on, _) in registry.enabled.items() if on is True}
-    plugins = [registry.plugin(id) for id in sorted(ids) if not id.endswith(_NO_MARKETPLACE)]
+    ordered = [id for id in registry.enabled if id in ids] + sorted(ids - registry.enabled.keys())
+    plugins = [registry.plugin(id) for id in ordered if not id.endswith(_NO_MARKETPLACE)]
     taken = {p.id.partition("@")[0] for p in plugins if p.folder and p.id in registry.enabled}
     plugins += [plugin for plugin in registry.skills_plugins() if plugin.prefix not in taken]
     # One that is read in place has no record, and must stay in sight once it is switched off.

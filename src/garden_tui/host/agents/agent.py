@@ -132,11 +132,16 @@ def words(value: Any) -> tuple[str, ...]:
     return tuple(_WORD.findall(text)) if text else ()
 
 
-def _listed_tools(keys: dict[str, Any]) -> str:
+def listing_line(name: Any, description: str, keys: dict[str, Any], has_memory: bool = True) -> str:
+    """`has_memory` is false where auto memory is off, which turns the agent's off too."""
+    return f"- {name}: {description} (Tools: {_listed_tools(keys, has_memory)})\n"
+
+
+def _listed_tools(keys: dict[str, Any], has_memory: bool) -> str:
     granted, denied = words(keys.get("tools")), words(keys.get("disallowedTools"))
     if not granted or "*" in granted:
         return f"All tools except {', '.join(denied)}" if denied else "All tools"
-    if keys.get("memory") in ("user", "project", "local"):  # it needs these to keep its notes
+    if has_memory and keys.get("memory") in ("user", "project", "local"):
         granted += tuple(tool for tool in ("Write", "Edit", "Read") if tool not in granted)
     return ", ".join(tool for tool in granted if tool not in denied) or "None"
 
@@ -146,7 +151,6 @@ def _common(
 ) -> dict[str, Any]:
     keys = matter.keys
     tools = tuple(tool for tool in words(keys.get("tools")) if tool != "*")
-    listing = f"- {name}: {description} (Tools: {_listed_tools(keys)})\n"
     return {
         "path": path,
         "description": description,
@@ -160,7 +164,7 @@ def _common(
         "source": as_text(keys.get("source")) or "custom",
         "version": as_text(keys.get("version")) or None,
         "enabled": as_text(keys.get("enabled")).strip().lower() not in ("false", "no", "off", "0"),
-        "listing": listing,
+        "listing": listing_line(name, description, keys),
     }
 
 

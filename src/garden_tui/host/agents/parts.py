@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 from garden_tui.errors import Refusal
+from garden_tui.host import memory
 from garden_tui.host.agents import switches
-from garden_tui.host.agents.agent import Agent, State
+from garden_tui.host.agents.agent import Agent, State, listing_line
 from garden_tui.host.agents.roster import load_roster
 from garden_tui.host.part import Part, PartState
 from garden_tui.project import Project
 from garden_tui.store.change import Draft
+from garden_tui.text import frontmatter
 
 _STATES: dict[State, PartState] = {
     "active": "on",
@@ -19,6 +21,7 @@ _STATES: dict[State, PartState] = {
 
 
 def find(project: Project) -> Iterator[Part]:
+    has_memory = not memory.why_off(project.places)
     for agent in load_roster(project).agents:
         yield Part(
             "agent",
@@ -28,7 +31,7 @@ def find(project: Project) -> Iterator[Part]:
             "start" if agent.offered else "never",
             agent.reason or "listed in every request",
             _STATES[agent.state],
-            agent.listing,
+            agent.listing if has_memory else _line_without_memory(agent),
             agent.body,
             agent.plugin,
             agent.line,
@@ -44,6 +47,13 @@ def switch_on(project: Project, draft: Draft, part: Part) -> None:
     if switch.still_off and not switch.change.edits:
         raise Refusal("\n".join(switch.still_off))
     draft.notes += switch.still_off
+
+
+def _line_without_memory(agent: Agent) -> str:
+    if not agent.listing or "memory" not in agent.text:  # most agents need no second parse
+        return agent.listing
+    keys = frontmatter.parse(agent.text).keys
+    return listing_line(agent.name, agent.description, keys, has_memory=False)
 
 
 def _agent(project: Project, part: Part) -> Agent:

@@ -44,14 +44,16 @@ class InstructionText:
 
 @lru_cache(maxsize=256)
 def parse(text: str) -> InstructionText:
-    text = text.removeprefix(BOM)
+    has_bom, text = text.startswith(BOM), text.removeprefix(BOM)
     head = frontmatter.parse(text)
     paths = read_paths(head.keys.get("paths"))
     is_void = not paths and _means_paths(text)
     if "@" not in head.body and "<!--" not in head.body:
         return InstructionText(head.body.strip(), paths, is_void)
     above = split_keeping_ends(f"{text.removesuffix(head.body)}.")
-    tokens = _parser().parse(_tagged(head.body, len(above), len(above[-1]) - 1))
+    # To the host a BOM is a no-break space, so no comment or fence can open right after it.
+    lead = "\N{NO-BREAK SPACE}" if has_bom and head.body == text else ""
+    tokens = _parser().parse(lead + _tagged(head.body, len(above), len(above[-1]) - 1))
     sent = _without_comments(head.body, tokens).strip()
     return InstructionText(sent, paths, is_void, tuple(_imports(tokens)))
 

@@ -187,7 +187,7 @@ class _Loader:
             return "main-checkout"
         if route.hops > imports.MOST_HOPS:
             return "too-deep"
-        if route.importer and path.suffix.lower() not in imports.TEXT_ENDINGS:
+        if (route.importer or route.is_rule) and path.suffix.lower() not in imports.TEXT_ENDINGS:
             return "file-type"
         is_linked_rule = route.is_rule and route.folder / ".claude/rules" not in path.parents
         is_led_away = (route.importer or is_linked_rule) and self._start not in real(path).parents

@@ -61,12 +61,13 @@ class _Judge:
 
     def with_free_aliases(self, found: list[Skill]) -> Iterator[Skill]:
         """An alias goes to the first skill that asks for it, unless it is another's name."""
-        taken = {skill.name for skill in found if self._is_known_at_start(skill)}
+        owners = {skill.name: skill.name for skill in found if self._is_known_at_start(skill)}
         for skill in found:
-            is_unlisted = skill.alias in taken or self._override(skill)[0] == "name-only"
+            is_taken = owners.get(skill.alias, skill.name) != skill.name
+            is_unlisted = is_taken or self._override(skill)[0] == "name-only"
             yield replace(skill, alias="") if is_unlisted else skill
             if skill.alias and self._is_known_at_start(skill):
-                taken.add(skill.alias)
+                owners.setdefault(skill.alias, skill.name)
 
     def _is_known_at_start(self, skill: Skill) -> bool:
         plugin = self._plugins.get(skill.source.plugin)

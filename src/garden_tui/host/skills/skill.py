@@ -78,6 +78,8 @@ def parse(source: SkillSource, text: str) -> Skill:
     own = source.description or as_text(keys.get("description")).strip()
     when = as_text(keys.get("when_to_use"))
     description = own or _first_line(matter.body)
+    if not description and source.plugin:
+        description = "Plugin command" if source.is_command else "Plugin skill"
     description = description or ("Custom command" if source.is_command else "Skill")
     waits = not source.is_command and not source.plugin
     return Skill(

@@ -121,7 +121,8 @@ def _plugin_files(plugin: Plugin) -> Iterator[Path]:
 
 
 def _files(folder: Path) -> list[Path]:
-    return [path for path, cause in folders.scan(folder) if not cause]
+    """Last first, since in one folder the last file of a name wins."""
+    return [path for path, cause in reversed(folders.scan(folder)) if not cause]
 
 
 def _read(path: Path, scope: Scope, prefix: str = "") -> _Style:
