@@ -158,3 +158,47 @@ def test_the_library_gives_the_cost_that_an_agent_will_have(project):
     first = project.json("library", "list")[0]
     project.run("agents", "add", first["name"])
     assert first["tokens"] == at_start(project)[first["name"]] > 0
+
+
+@pytest.mark.parametrize("keeper", [None, "hook", "call"])
+def test_a_plugin_goes_off_whole_unless_some_part_of_it_works(project, home, keeper):
+    hooks = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}
+    market = {
+        "name": "m",
+        "owner": {"name": "Pat"},
+        "plugins": [{"name": "kit", "source": "./kit"}],
+    }
+    folder = home / "market"
+    known = {"source": {"source": "directory", "path": str(folder)}, "installLocation": str(folder)}
+    documents = {
+        "market/.claude-plugin/marketplace.json": market,
+        "market/kit/.claude-plugin/plugin.json": {"name": "kit"},
+        **({"market/kit/hooks/hooks.json": hooks} if keeper == "hook" else {}),
+        ".claude/plugins/known_marketplaces.json": {"m": known | {"lastUpdated": "2026-01-01"}},
+        ".claude/settings.json": {"enabledPlugins": {"kit@m": True}},
+    }
+    write_files(home, {name: json.dumps(value) for name, value in documents.items()})
+    write_files(folder, {"kit/skills/s/SKILL.md": SKILL, "kit/agents/a.md": agent_text("a")})
+    sessions(project, home)[0].uses("Skill", {"skill": "kit:s" if keeper == "call" else "other"})
+    before = at_start(project)
+    item = accept(project, "unused")
+    if keeper:
+        assert before.keys() - at_start(project).keys() == {"kit:a"}
+    else:
+        assert f"about {before['kit:a'] + before['kit:s']} tokens" in item["text"]
+        assert at_start(project) == {}
+
+
+def test_a_server_is_judged_by_the_sessions_that_were_sent_its_tools(project, home):
+    shown = {"idle": 10, "used": 10, "new": 9}
+    for number, session in enumerate(sessions(project, home)):
+        tools = [f"mcp__{name}__query" for name, times in shown.items() if number < times]
+        session.row(
+            "attachment", "", attachment={"type": "deferred_tools_delta", "addedNames": tools}
+        )
+    session.uses("mcp__used__query", {})
+    servers = {name: {"command": name} for name in shown}
+    write_files(home, {".claude.json": json.dumps({"mcpServers": servers})})
+    os.utime(home / ".claude.json", (4e9, 4e9))
+    accept(project, "unused")
+    assert at_start(project).keys() == {"used", "new"}

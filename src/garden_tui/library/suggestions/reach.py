@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
 
 from garden_tui.experts.citations import citations
 from garden_tui.experts.model import Document, Entry
 from garden_tui.git import roles
+from garden_tui.groups import grouped
 from garden_tui.text.wording import slug
 from garden_tui.text.words import stem
 
@@ -47,9 +49,19 @@ Cited = list[frozenset[str]]
 
 class Reach:
     def __init__(self, files: Collection[str]) -> None:
-        self._code = [path for path in files if roles.role(path) == "code"]
-        self._paths = {*files, *(folder for path in files for folder in roles.folders(path))}
-        self._meanings: dict[str, frozenset[str]] = {}
+        self._files = files
+
+    @cached_property
+    def _code(self) -> list[str]:
+        return [path for path in self._files if roles.role(path) == "code"]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        """Every file and folder, by the last part of its path."""
+        folders = {
+            f for parent in set(map(roles.folder, self._files)) for f in roles.folders(parent)
+        }
+        return grouped((*self._files, *folders), lambda path: roles.name(path.rstrip("/")))
 
     def folder_of(self, document: Document, entries: Sequence[Entry], title: str) -> str | None:
         """The one folder that these entries concern, with its closing slash."""
@@ -92,7 +104,7 @@ class Reach:
         is_most = inside > max(_SMALL_FOLDER, _MOST_OF_THE_CODE * len(self._code))
         is_general = name in roles.CONTAINERS or name in _USED_ELSEWHERE or path.startswith(".")
         is_plain = re.fullmatch(r"[\w./@ -]+", path)  # anything else means something in a glob
-        return path in self._paths and bool(is_plain) and not is_most and not is_general
+        return path in self._meaning(path) and bool(is_plain) and not is_most and not is_general
 
     def _cited(self, document: Document, entries: Sequence[Entry]) -> Cited:
         lines = {n for entry in entries for n in range(entry.line, entry.end_line + 1)}
@@ -100,11 +112,9 @@ class Reach:
         return list(dict.fromkeys(filter(None, map(self._meaning, sorted(names)))))
 
     def _meaning(self, name: str) -> frozenset[str]:
-        if name not in self._meanings:
-            ends = (f"/{name}", f"/{name}/")
-            exact = self._paths.intersection((name, f"{name}/"))
-            self._meanings[name] = frozenset(exact or (p for p in self._paths if p.endswith(ends)))
-        return self._meanings[name]
+        alike = frozenset(self._by_name.get(roles.name(name.rstrip("/")), ()))
+        exact = alike.intersection((name, f"{name}/"))
+        return exact or frozenset(p for p in alike if p.endswith((f"/{name}", f"/{name}/")))
 
 
 def _nearly_all(cited: Cited, paths: Iterable[str]) -> bool:
