@@ -28,6 +28,8 @@ class Action:
     """A word for the footer."""
     is_instant: bool = False
     """It only moves the view, and so need not wait for a write to end."""
+    gives_way: bool = False
+    """For an action that is newer than some configurations: a key that they use stays theirs."""
 
     @property
     def pane(self) -> PaneName | None:
@@ -47,6 +49,8 @@ class KeyMap:
         for id in sorted(remapped.keys() - {action.id for action in actions}):
             raise Refusal(f"there is no action `{id}`; docs/keys.md lists their names")
         self.actions = [replace(a, keys=_checked(remapped.get(a.id, a.keys))) for a in actions]
+        taken = [action for action in self.actions if action.id in remapped]
+        self.actions = [a if a.id in remapped else _without(a, taken) for a in self.actions]
         self._by_key: dict[tuple[PaneName | None, str], Action] = {}
         for action in self.actions:
             for key in action.keys.split():
@@ -87,3 +91,9 @@ def _checked(keys: str) -> str:
         if len(key) > 1 and key not in _NAMED_KEYS:
             raise Refusal(f"there is no key `{key}`; write a character, or a name such as ctrl+n")
     return keys
+
+
+def _without(action: Action, remapped: Collection[Action]) -> Action:
+    rivals = (other for other in remapped if action.gives_way and other.pane in (None, action.pane))
+    taken = {key for other in rivals for key in other.keys.split()}
+    return replace(action, keys=" ".join(key for key in action.keys.split() if key not in taken))

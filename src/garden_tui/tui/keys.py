@@ -13,8 +13,8 @@ from garden_tui.tui.workbench import Bindings
 _move = partial(Action, is_instant=True)
 
 BINDINGS: Bindings = {
-    Action("garden.next_tab", "]", "Show the next tab", "tab"): lambda w: w.garden.turn(1),
-    Action("garden.previous_tab", "[", "Show the previous tab"): lambda w: w.garden.turn(-1),
+    Action("garden.next_tab", "]", "Show the next tab", "tab", gives_way=True): lambda w: w.garden.turn(1),
+    Action("garden.previous_tab", "[", "Show the previous tab", gives_way=True): lambda w: w.garden.turn(-1),
     Action("garden.toggle", "space", "Switch the part, plugin or marked rows on or off", "on/off"):
         lambda w: w.garden.toggle(),
     Action("garden.off_here", "o", "Switch off for me, here only", "off here"):

@@ -76,7 +76,7 @@ def _take_back(project: Project, draft: Draft, path: Path, name: str) -> None:
     keys, text = (OVERRIDES, name), draft.read(path) or ""
     if settings_edit.drafted(draft, path).values.get(OVERRIDES, {}).get(name, "on") == "on":
         return
-    for step in project.journal.past(path, limit=1):
+    for step in project.journal.past(path):
         before = settings_edit.NO_SETTINGS if settings.is_blank(step.before) else str(step.before)
         if step.after == text == json_edit.put(before, keys, "off"):
             draft.write(path, step.before)
