@@ -136,9 +136,7 @@ def test_a_merge_passes_on_the_reasons_of_the_commits_that_it_brings(expert):
     assert codes(expert, "guard", "--staged", status=0) == []
 
 
-def test_only_the_projects_own_broken_agent_fails_it(project, home):
-    broken = {".claude/agents/a.md": "---\nname: a\n---\nNo description.\n"}
-    write_files(home, broken)
-    assert [finding["severity"] for finding in project.json("doctor")] == ["warning"]
-    project.write(broken)
-    assert [f["severity"] for f in project.json("doctor", status=1)] == ["error", "warning"]
+def test_a_broken_agent_of_the_users_fails_it_too(project, home):
+    write_files(home, {".claude/agents/a.md": "---\nname: a\n---\n"})
+
+    assert [f["code"] for f in project.json("doctor", status=1)] == ["not-loaded"]

@@ -11,10 +11,11 @@ from garden_tui.tui.keymap import Action
 from garden_tui.tui.workbench import Bindings
 
 _move = partial(Action, is_instant=True)
+_newer = partial(Action, gives_way=True)
 
 BINDINGS: Bindings = {
-    Action("garden.next_tab", "]", "Show the next tab", "tab", gives_way=True): lambda w: w.garden.turn(1),
-    Action("garden.previous_tab", "[", "Show the previous tab", gives_way=True): lambda w: w.garden.turn(-1),
+    _newer("garden.next_tab", "]", "Show the next tab", "tab"): lambda w: w.garden.turn(1),
+    _newer("garden.previous_tab", "[", "Show the previous tab"): lambda w: w.garden.turn(-1),
     Action("garden.toggle", "space", "Switch the part, plugin or marked rows on or off", "on/off"):
         lambda w: w.garden.toggle(),
     Action("garden.off_here", "o", "Switch off for me, here only", "off here"):

@@ -9,7 +9,6 @@ from garden_tui.findings import Finding
 from garden_tui.host.agents import repair, switches
 from garden_tui.host.agents.agent import Agent
 from garden_tui.host.agents.roster import Roster, load_roster
-from garden_tui.host.part import weighed
 from garden_tui.project import Project
 from garden_tui.queue.delta import FROM_DOCTOR, Delta
 from garden_tui.queue.details import AgentFix, Evidence
@@ -23,7 +22,7 @@ def findings(roster: Roster) -> Iterator[Finding]:
         yield Finding("error", "ignored-settings", fault.path, fault.line, message)
     for agent in roster.agents:
         if found := finding(agent):
-            yield weighed(found, agent.scope)
+            yield found
     for plugin in roster.plugins:
         if plugin.fault and not plugin.off and plugin.folder is None and plugin.switched_in:
             message = f"{plugin.id} is enabled, but {plugin.fault}"
