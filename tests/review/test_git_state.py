@@ -93,3 +93,26 @@ def test_a_change_that_git_threw_away_can_be_forgotten(project):
     project.run("undo", "--forget")
 
     assert [pending["id"] for pending in project.json("queue", "list")] == [item["id"]]
+
+
+@pytest.mark.parametrize("operation", ["merge", "rebase", "cherry-pick", "revert"])
+def test_a_commit_waits_for_what_git_has_under_way(project, operation):
+    project.commit("Start", {EXPERT: TEMPLATE, "a.py": "1"})
+    project.git("switch", "-qc", "other")
+    project.commit("Theirs", {"a.py": "2"})
+    project.git("switch", "-q", "main")
+    project.commit("Ours", {"a.py": "3"})
+    with pytest.raises(AssertionError):  # git stops at the conflict
+        project.git(operation, "other")
+    before = state(project)
+
+    assert "under way" in commit_lesson(project, status=1).stderr
+    assert state(project) == before
+
+
+def test_a_commit_names_the_nested_repository_that_holds_its_file(project):
+    project.commit("Start")
+    project.write({EXPERT: TEMPLATE})
+    project.git("init", "-q", ".claude")
+
+    assert "submodule" in commit_lesson(project, status=1).stderr

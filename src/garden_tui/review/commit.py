@@ -14,6 +14,14 @@ from garden_tui.text.lines import encode
 from garden_tui.text.wording import one_line
 
 TRAILER = "Expertise-Reason"
+# A commit would fail, end these early, or be lost when they are aborted.
+_UNDER_WAY = {
+    "rebase-merge": "a rebase",
+    "rebase-apply": "a rebase or `git am`",
+    "MERGE_HEAD": "a merge",
+    "CHERRY_PICK_HEAD": "a cherry-pick",
+    "REVERT_HEAD": "a revert",
+}
 
 
 def accept_and_commit(project: Project, plan: decisions.Plan, reason: str = "") -> None:
@@ -21,6 +29,9 @@ def accept_and_commit(project: Project, plan: decisions.Plan, reason: str = "") 
     git = project.git
     if project.places.git_dir is None:
         raise Refusal(f"{git.root} is not in a git repository, so nothing was accepted")
+    for marker, operation in _UNDER_WAY.items():
+        if os.path.exists(project.places.git_dir / marker):
+            raise Refusal(f"{operation} is under way. Finish it, or accept without a commit")
     edits, tracked = _committable(project, plan.change.edits)
     earlier = [why for name, edit in edits.items() for why in _own_reasons(project, name, edit)]
     reasons = "; ".join(dict.fromkeys(filter(None, [plan.change.reason, *earlier])))
@@ -49,6 +60,10 @@ def _committable(project: Project, edits: Iterable[Edit]) -> tuple[dict[str, Edi
     for edit in edits:
         real = Path(os.path.realpath(edit.path))
         if real.is_relative_to(root) and ".git" not in real.relative_to(root).parts:
+            inner = real.parents[: len(real.relative_to(root).parts) - 1]
+            if any(os.path.exists(folder / ".git") for folder in inner):
+                cause = "is in a submodule or a nested repository. Accept without a commit"
+                raise BadFile(edit.path, cause)
             named[project.places.relative(real)] = edit
     tracked = set(project.git.stream("ls-files", "-z", "--", *_literal(named))) & named.keys()
     untracked = sorted(named.keys() - tracked)
