@@ -1,5 +1,6 @@
 """No secret gets into the queue, from any source or in any field."""
 
+import pytest
 from support.experts import EXPERT, TEMPLATE, propose
 
 TOKEN, KEY, PASSWORD = "ghp_" + "a1b2c3" * 6, "AKIA" + "IOSFODNN7EXAMPLE", "Hunter2Hunter2"
@@ -38,3 +39,22 @@ def test_what_the_reflector_quotes_from_commits_is_masked(project, tmp_path):
     assert "[secret]" in accepted["diff"]
     assert leaks(tmp_path, str(run), str(accepted), project.run("report").output) == []
     assert project.json("reflect")["deltas"] == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The token is base64-encoded.",
+        "Never pass --password to the client",
+        "Use `password=None` for guests",
+        "Bump auth-token 1.2.3",
+        "Fetch with credentials: 'include'",
+    ],
+)
+def test_a_lesson_about_secrets_keeps_its_words(project, text):
+    assert propose(project, text)["text"] == text
+
+
+@pytest.mark.parametrize("value", ["none4you", "to.be.or", "true-h0rse"])
+def test_a_secret_that_starts_like_an_ordinary_word_is_masked(project, value):
+    assert value not in propose(project, f"Connect with password={value}")["text"]

@@ -22,6 +22,14 @@ _TOKENS = (
     r"SG\.[\w-]{16,}\.[\w-]{16,}",
     r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",
 )
+# What follows a secret's name in a lesson about it: a literal, a version, a format, a small word.
+_ORDINARY = (
+    r"(?i:none|null|nil|true|false|token|'(?:include|omit|same-origin)'"
+    r"|v?\d{1,3}\.\d{1,3}\.\d{1,3}(?:-(?:alpha|beta|rc))?|\d{1,4}-(?:bit|byte|character)s?"
+    r"|(?:base(?:32|64)(?:url)?|sha-?(?:256|512)|argon2(?:id)?)(?:-(?:encoded|hashed))?"
+    r"|flag|option|argument|and|or|to|is|in|on|for|with|when|instead)"
+    r"[.,;)]?(?![^\s`])"
+)
 # A variable or placeholder in the value's place gives nothing away.
 _VALUE = r"""(?![$<{\[])(?:"(?![$<{])[^"\n]+"|'(?![$<{])[^'\n]+'|[^\s"'`]+)"""
 # In code and prose most words after `token:` are harmless, so there it must look like a secret.
@@ -43,10 +51,11 @@ _PATTERNS = [
         r"((?<!\S)(?:-u|--user)[ =][\"']?[\w.@-]+:)(?![$\d]+\b)[^\s\"']+",
         rf"(\b(?:mysql\w*|mariadb)\b[^\n]{{0,200}}? -p|\b(?:sshpass|login [^\n]{{0,200}}?) ?-p )"
         rf"{_VALUE}",
-        rf"(?i)({_NAME}=)(?!=){_VALUE}",
-        rf"(?i)((?<!\S)--[a-z-]{{0,30}}{_NAME} +)(?!-){_VALUE}",
+        rf"(?i)({_NAME}=)(?!=|{_ORDINARY}){_VALUE}",
+        rf"(?i)((?<!\S)--[a-z-]{{0,30}}{_NAME} +)(?!-|{_ORDINARY}){_VALUE}",
         r"(?im)((?:password|passwd|secret): +)(?!(?:str|string|bytes)\b)[\w-]+(?=\r?$)",
-        rf"(?i)({_NAME}[\"']?(?: *(?::=|=>|[:=]) *| is | )(?<![\"'] ))(?!=){_LIKELY_VALUE}",
+        rf"(?i)({_NAME}[\"']?(?: *(?::=|=>|[:=]) *| is | )(?<![\"'] ))"
+        rf"(?!=|{_ORDINARY}){_LIKELY_VALUE}",
     )
 ]
 # With no label or known prefix, only randomness shows: length, both cases, and digits.
