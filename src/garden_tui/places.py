@@ -68,6 +68,18 @@ class Places:
     def git_common_dir(self) -> Path | None:
         return _common_dir(self.git_dir) if self.git_dir else None
 
+    @property
+    def worktree_name(self) -> str:
+        """Git's name for a linked worktree, which a move keeps. Empty in the main checkout."""
+        return self.git_dir.name if self.git_dir and self.git_dir != self.git_common_dir else ""
+
+    def worktree_root(self, name: str) -> Path:
+        """Where the worktree of that name is now. This one stands in for one that is gone."""
+        if not name or not (common := self.git_common_dir):
+            return self.main_checkout
+        link = _follow(common / "worktrees" / name / "gitdir")
+        return link.parent if os.path.isfile(link) else self.root
+
     def relative(self, path: Path) -> str:
         """A path as JSON gives it: from the project root when inside it, else absolute."""
         return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()

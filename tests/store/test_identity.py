@@ -10,6 +10,7 @@ from support.experts import EXPERT, TEMPLATE, accept, propose
 from support.project import Repository
 
 from garden_tui.store.change import Draft
+from garden_tui.store.database import now
 from garden_tui.store.item_body import item_id
 from garden_tui.store.migrations import MIGRATIONS
 
@@ -31,6 +32,18 @@ def pending(project):
 def worktree(project, folder):
     project.git("worktree", "add", "-q", "-b", "work", folder)
     return Repository(folder, git=False)
+
+
+def format_1(tmp_path, rows, time):
+    (tmp_path / "state/garden-tui").mkdir(parents=True)
+    with closing(sqlite3.connect(tmp_path / "state/garden-tui/state.db")) as db, db:
+        MIGRATIONS[0](db)
+        db.execute("PRAGMA user_version = 1")
+        for checkout, key, status in rows:
+            body = json.dumps({"kind": "add", "origin": "proposal", "key": key, "text": key})
+            row = checkout.root.as_uri(), item_id(key), status, body, time
+            db.execute("INSERT INTO items VALUES (?, ?, ?, ?, ?, NULL, '')", row)
+    return tmp_path / "state/garden-tui/state.db"
 
 
 def test_worktrees_share_the_queue_and_the_decisions(used, tmp_path):
@@ -89,14 +102,7 @@ def test_format_1_worktrees_come_together_and_the_firmer_answer_stands(project, 
     project.commit("Start", {EXPERT: TEMPLATE})
     tree = worktree(project, tmp_path / "tree")
     rows = [(project, "a", "pending"), (tree, "a", "never"), (tree, "b", "pending")]
-    (tmp_path / "state/garden-tui").mkdir(parents=True)
-    with closing(sqlite3.connect(tmp_path / "state/garden-tui/state.db")) as db, db:
-        MIGRATIONS[0](db)
-        db.execute("PRAGMA user_version = 1")
-        for checkout, key, status in rows:
-            body = json.dumps({"kind": "add", "origin": "proposal", "key": key, "text": key})
-            row = checkout.root.as_uri(), item_id(key), status, body, "2026-01-01T00:00:00+00:00"
-            db.execute("INSERT INTO items VALUES (?, ?, ?, ?, ?, NULL, '')", row)
+    format_1(tmp_path, rows, now())
 
     assert pending(project) == pending(tree) == ["b"]
 
@@ -114,3 +120,43 @@ def test_the_journal_grows_with_the_edit_and_not_with_the_file(project, tmp_path
     for _ in sizes:
         project.run("undo")
     assert project.read("notes.yaml") == text
+
+
+@pytest.mark.parametrize("has_commits", [False, True])
+def test_format_1_state_does_not_go_to_a_newer_repository(project, tmp_path, has_commits):
+    format_1(tmp_path, [(project, "a", "pending")], "2001-01-01T00:00:00+00:00")
+    if has_commits:
+        project.commit("Start", {EXPERT: TEMPLATE})
+
+    assert pending(project) == []
+
+
+def test_a_dry_run_does_not_upgrade_the_state(project, tmp_path):
+    file = format_1(tmp_path, [(project, "a", "pending")], now())
+    before = file.read_bytes()
+
+    project.run("undo", "--dry-run", status=1)
+
+    assert file.read_bytes() == before
+
+
+def test_a_copy_in_the_place_that_its_original_left_starts_afresh(used, tmp_path):
+    moved = Repository(used.root.rename(tmp_path / "moved"), git=False)
+    propose(moved, "Keep migrations small")
+    shutil.copytree(moved.root, used.root)
+
+    assert pending(used) == []
+
+
+def test_undo_keeps_to_its_own_worktree_after_both_have_moved(used, tmp_path):
+    tree = worktree(used, tmp_path / "tree")
+    accept(tree, "Keep migrations small")
+    used.git("worktree", "move", tree.root, tmp_path / "elsewhere")
+    tree = Repository(tmp_path / "elsewhere", git=False)
+    main = Repository(used.root.rename(tmp_path / "moved"), git=False)
+    main.git("worktree", "repair")
+
+    main.run("undo")
+    tree.run("undo")
+
+    assert main.read(EXPERT) == tree.read(EXPERT) == TEMPLATE

@@ -32,7 +32,7 @@ def doctor(project: Project, fix: bool, dry_run: bool, as_json: bool) -> None:
         progress("examining")
         findings = examination.examine(project)
     if fix and dry_run:
-        repairs = examination.queue_repairs(project.for_looking())
+        repairs = examination.queue_repairs(project)
         if not as_json:
             output.print_diff(project.diff(decisions.plan(project, repairs).change))
     elif fix:

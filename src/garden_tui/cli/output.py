@@ -19,7 +19,17 @@ if TYPE_CHECKING:
     from garden_tui.project import Project
     from garden_tui.store.change import Change
 
-dry_run_option = click.option("--dry-run", is_flag=True, help="Print the diff; change nothing.")
+
+def _only_look(context: click.Context, _: click.Parameter, dry_run: bool) -> bool:
+    """A dry run gets a project that stores nothing, and does not even upgrade the state."""
+    if dry_run and context.obj:
+        context.obj = context.obj.for_looking()
+    return dry_run
+
+
+dry_run_option = click.option(
+    "--dry-run", is_flag=True, callback=_only_look, help="Print the diff; change nothing."
+)
 
 
 def prints(command: Callable[..., None]) -> Callable[..., None]:
@@ -33,8 +43,7 @@ def writes(plan: Callable[..., Change]) -> Callable[..., None]:
 
     @wraps(plan)
     def command(project: Project, /, dry_run: bool, as_json: bool, **arguments: Any) -> None:
-        planner = project.for_looking() if dry_run else project
-        carry_out(project, plan(planner, **arguments), dry_run, as_json)
+        carry_out(project, plan(project, **arguments), dry_run, as_json)
 
     return dry_run_option(prints(command))
 

@@ -160,9 +160,7 @@ def add(project: Project, file: Path, dry_run: bool, as_json: bool) -> None:
       "text": "When you add a column, bump the schema version", "why": "Old files fail to open",
       "evidence": [{"commit": "5af086f", "note": "the fix"}]}' | garden-tui queue add -
     """
-    if dry_run:
-        project = project.for_looking()
-    else:
+    if not dry_run:
         project.ensure_writable()
     name = "standard input" if str(file) == "-" else str(file)
     try:

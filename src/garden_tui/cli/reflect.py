@@ -52,8 +52,9 @@ def reflect(
             output.warn(f"sending {preview.summary}")
 
         if dry_run:
+            project = project.for_looking()
             request = runs.preview(project, domain, since, model, progress)
-            project, model = project.for_looking(), runs.NO_MODEL
+            model = runs.NO_MODEL
         run = runs.reflect(
             project, domain, since, max_iterations, model, progress, announce=announce
         )

@@ -7,6 +7,7 @@ import os
 import sqlite3
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from garden_tui.errors import Refusal
@@ -37,13 +38,27 @@ class Identity:
         for id, place, birthmark, _ in known:
             if birthmark == self.birthmark and self._has_left(path_of(place)):
                 return str(id)
-        for id, _, birthmark, first_commit in here:  # cloned anew, or restored from a backup
-            if not birthmark or (first_commit and self._has(first_commit)):
+        for id, _, _, first_commit in here:  # cloned anew, or restored from a backup
+            if first_commit and self._has(first_commit):
                 return str(id)
-        for id, place, birthmark, _ in known:  # `git init` in a folder that was a project before
-            if place == self.root.as_uri() and birthmark in ("", _birthmark(self.root, False)):
+        for id, _, birthmark, _ in (row for row in known if row[1] == self.root.as_uri()):
+            if birthmark == _birthmark(self.root, False):  # a plain folder, until `git init`
                 return str(id)
-        return f"{self.place.as_uri()}#{self.birthmark}"
+            if not birthmark and self.could_own(db, id):
+                return str(id)
+        taken, key = {row[0] for row in known}, f"{self.place.as_uri()}#{self.birthmark}"
+        while key in taken:  # a copy, in the place that its original has left
+            key += "+"
+        return key
+
+    def could_own(self, db: sqlite3.Connection, id: str) -> bool:
+        """Format 1 kept only a path. A repository that is wholly newer than the rows is another."""
+        query = """SELECT max(at) FROM (SELECT queued AS at FROM items WHERE project = :id
+                   UNION SELECT time FROM changes WHERE project = :id)"""
+        (last_use,) = db.execute(query, {"id": id}).fetchone()
+        if not last_use or self.place == self.root:
+            return True
+        return self._oldest_trace() <= datetime.fromisoformat(last_use).timestamp()
 
     def register(self, db: sqlite3.Connection, id: str) -> None:
         """Note where the project is now, so that it is found again after the next move."""
@@ -62,6 +77,14 @@ class Identity:
         with suppress(Refusal):
             return self.place != self.root and Git(self.root).resolve(commit) is not None
         return False
+
+    def _oldest_trace(self) -> int:
+        """In whole seconds, as the rows have it."""
+        paths = [self.place / "description", *self.root.iterdir()]
+        times = [int(path.lstat().st_mtime) for path in paths if os.path.lexists(path)]
+        if commit := self._first_commit():
+            times.append(int(Git(self.root).run("log", "-1", "--format=%at", commit, "--")))
+        return min(times)
 
     def _first_commit(self) -> str:
         with suppress(Refusal):

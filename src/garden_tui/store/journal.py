@@ -57,14 +57,14 @@ class Journal:
 
     def records(self) -> list[Record]:
         """The changes in all of this project's worktrees, newest first."""
-        query = """SELECT id, title, reason, time, state, decisions, branch, checkout FROM changes
-                   WHERE project = ? ORDER BY id DESC"""
+        query = """SELECT id, title, reason, time, state, decisions, branch, checkout, worktree
+                   FROM changes WHERE project = ? ORDER BY id DESC"""
         paths = "SELECT path FROM edits WHERE change = ? ORDER BY rowid"
         project, records, today = self.database.project, [], cache(self._today)
         with self.database.reading() as db:
-            for *head, items, branch, checkout in db.execute(query, (project,)).fetchall():
+            for *head, items, branch, checkout, name in db.execute(query, (project,)).fetchall():
                 id, title, reason, time, state = head
-                old, new = _path(checkout), today(checkout)
+                old, new = _path(checkout), today(checkout, name)
                 files = tuple(_moved(_path(p), old, new) for (p,) in db.execute(paths, (id,)))
                 worktree = None if new == self._places.root else new
                 items = tuple(json.loads(items))
@@ -86,12 +86,13 @@ class Journal:
     ) -> int:
         project, items = self.database.project, json.dumps([d.item for d in decisions])
         title, reason = one_line(change.title), printable(change.reason)
+        where = branch, os.fsencode(self._places.root), os.fsencode(self._places.worktree_name)
         with self.database.writing() as db:
             for decision in decisions:
                 queue.ensure_pending(db, project, decision)
             (number,) = db.execute(
-                "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, 'started', ?, ?, ?) RETURNING id",
-                (project, title, reason, now(), items, branch, os.fsencode(self._places.root)),
+                "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, 'started', ?, ?, ?, ?) RETURNING id",
+                (project, title, reason, now(), items, *where),
             ).fetchone()
             for step in steps:
                 before, after = (texts.store(db, _blob(t)) for t in (step.before, step.after))
@@ -108,25 +109,25 @@ class Journal:
                 queue.record(db, self.database.project, decision)
 
     def _steps(self, where: str, *values: object) -> Iterator[Step]:
-        query = f"""SELECT path, checkout, project, before, after, mode, link, new_folders
+        query = f"""SELECT path, checkout, worktree, project, before, after, mode, link, new_folders
                     FROM edits JOIN changes ON change = id WHERE {where}"""
         with self.database.reading() as db:
             rows = db.execute(query, values).fetchall()
-        for name, checkout, project, *versions, mode, link, new_folders in rows:
+        for name, checkout, worktree, project, *versions, mode, link, new_folders in rows:
             with self.database.reading() as db:
                 before, after = (_text(texts.load(db, version)) for version in versions)
             path = _path(name)
             if project == self.database.project:
-                path = _moved(path, _path(checkout), self._today(checkout))
+                path = _moved(path, _path(checkout), self._today(checkout, worktree))
             yield Step(path, before, after, mode, _text(link), new_folders)
 
-    def _today(self, checkout: bytes) -> Path:
-        """Where a checkout's files are now: here, if it was moved or removed."""
+    def _today(self, checkout: bytes, worktree: bytes) -> Path:
+        """Where a checkout's files are now: here, if it was removed."""
         with suppress(BadFile):
             there = Places.find(_path(checkout))
             if there.git_dir and there.git_common_dir == self._places.git_common_dir:
                 return there.root
-        return self._places.root
+        return self._places.worktree_root(os.fsdecode(worktree))
 
 
 def first_use(database: Database) -> datetime | None:

@@ -87,18 +87,21 @@ def _key_by_clone(db: sqlite3.Connection) -> None:
     db.execute("CREATE TABLE projects (id TEXT PRIMARY KEY, place, birthmark, first_commit)")
     db.execute("ALTER TABLE changes ADD COLUMN branch TEXT NOT NULL DEFAULT ''")
     db.execute("ALTER TABLE changes ADD COLUMN checkout BLOB")
+    db.execute("ALTER TABLE changes ADD COLUMN worktree BLOB NOT NULL DEFAULT ''")
     keys = """SELECT project FROM items UNION SELECT project FROM changes
               UNION SELECT project FROM facts WHERE project != ''"""
     for (old,) in db.execute(keys).fetchall():
         root = path_of(old)
         db.execute("UPDATE changes SET checkout = ? WHERE project = ?", (os.fsencode(root), old))
         _relative_fixes(db, old, root)
-        if not os.path.isdir(root) or (places := Places.find(root)).root != root:
+        places = Places.find(root) if os.path.isdir(root) else None
+        if not places or places.root != root or not Identity.of(places).could_own(db, old):
             db.execute("INSERT INTO projects VALUES (?, ?, '', '')", (old, old))  # if it returns
             continue
         identity = Identity.of(places)
         identity.register(db, new := identity.find(db))
-        db.execute("UPDATE changes SET project = ? WHERE project = ?", (new, old))
+        update = "UPDATE changes SET project = ?, worktree = ? WHERE project = ?"
+        db.execute(update, (new, os.fsencode(places.worktree_name), old))
         db.execute("UPDATE OR IGNORE facts SET project = ? WHERE project = ?", (new, old))
         for status in _STATUSES[1:]:  # the firmer answer to an item stands
             weaker = json.dumps(_STATUSES[: _STATUSES.index(status)])
