@@ -25,7 +25,8 @@ def read(path: Path, limit: int = MAX_BYTES) -> str | None:
             raise BadFile(path, "not a regular file")
         if status.st_size > limit:
             raise BadFile(path, f"{status.st_size:,} bytes, past the limit of {limit:,}")
-        return decode(path.read_bytes())
+        with open(path, "rb", buffering=0) as file:
+            return decode(file.read())
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:

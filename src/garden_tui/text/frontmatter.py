@@ -48,6 +48,8 @@ def parse(text: str) -> Frontmatter:
 
 def as_text(value: Any) -> str:
     """A number or a boolean as the host prints it. Empty for a list, a mapping or nothing."""
+    if value is None or type(value) is str:
+        return value or ""
     if isinstance(value, bool):
         return str(value).lower()
     return str(value) if isinstance(value, str | int | float) else ""

@@ -119,6 +119,7 @@ class Workbench:
             if messages:
                 session.say("\n".join(messages), "warn")
 
+        gc.freeze()  # or the first collection would scan all that starting made
         gc.enable()
         session = self.session
         session.jobs.start(WRITES, lambda: (_import_panes(), session.project.git), watch)

@@ -128,8 +128,10 @@ def name_fault(name: Any) -> str | None:
 
 def words(value: Any) -> tuple[str, ...]:
     """A list, or text split at commas and spaces outside brackets."""
+    if value is None:
+        return ()
     text = ",".join(map(as_text, value)) if isinstance(value, list) else as_text(value)
-    return tuple(_WORD.findall(text)) if text else ()
+    return tuple(_WORD.findall(text))
 
 
 def listing_line(name: Any, description: str, keys: dict[str, Any], has_memory: bool = True) -> str:
@@ -159,7 +161,7 @@ def _common(
         "tools": tools,
         "model": as_text(keys.get("model")),
         "priority": _priority(keys.get("priority")),
-        "tech_stack": tuple(word.lower() for word in words(keys.get("tech_stack"))),
+        "tech_stack": tuple(map(str.lower, words(keys.get("tech_stack")))),
         "commands": tuple(word.lower().lstrip("/") for word in words(keys.get("commands"))),
         "source": as_text(keys.get("source")) or "custom",
         "version": as_text(keys.get("version")) or None,
