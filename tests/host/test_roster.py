@@ -4,6 +4,8 @@ import os
 import pytest
 from support.project import agent_text, write_files
 
+from garden_tui.host.agents.roster import load_roster
+
 
 def names(project, *options):
     return [agent["name"] for agent in project.json("agents", "list", *options)]
@@ -102,3 +104,13 @@ def test_ignored_settings_are_a_finding_with_their_line(project):
     project.write({".claude/settings.json": '{\n  // mine\n  "model": "opus"\n}'})
     (finding,) = project.json("doctor", status=1)
     assert (finding["code"], finding["line"]) == ("ignored-settings", 2)
+
+
+def test_a_partial_roster_starts_as_the_whole_one_does(project):
+    files = {f".claude/agents/{n}.md": agent_text(f"agent-{99 - n}") for n in range(30)}
+    project.write({**files, ".claude/agents/z.md": agent_text("zebra", priority=5)})
+
+    whole, partial = load_roster(project.open()), load_roster(project.open(), most=10)
+
+    assert partial.agents == whole.agents[:10]
+    assert partial.is_partial and not whole.is_partial

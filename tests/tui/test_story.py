@@ -349,3 +349,10 @@ def test_a_path_that_cannot_be_written_is_refused_and_blocks_nothing(shop, targe
         assert "cannot write" in screen.message or "too long" in screen.text
         screen.press("escape", "space")
         assert screen.cursor.endswith("off")
+
+
+def test_a_large_garden_is_whole_once_it_has_settled(project):
+    project.write({f".claude/agents/a{n}.md": agent_text(f"a{n:03}") for n in range(130)})
+
+    with opened(project.open()) as screen:
+        assert "130 on" in screen.text and "a000" in screen.cursor

@@ -40,6 +40,18 @@ def read_if_possible(path: Path, limit: int = MAX_BYTES) -> str:
     return ""
 
 
+def start_of(path: Path, size: int = 4096) -> bytes:
+    """Empty if it cannot be read. It does not wait for a pipe."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0))
+        try:
+            return os.read(descriptor, size)
+        finally:
+            os.close(descriptor)
+    except OSError:
+        return b""
+
+
 def read_json(path: Path, default: Any = None) -> Any:
     """`default` stands in for a missing file and, unless it is None, for an empty one."""
     text = read(path)

@@ -100,6 +100,7 @@ class Workbench:
         def watch(_: object) -> None:
             from garden_tui.tui.watcher import Watcher
 
+            self.garden.reload_now()  # from the cache, so that keys act on all the agents
             self.garden.open_tabs()
             post = session.post
             self.watcher = Watcher(
@@ -122,7 +123,9 @@ class Workbench:
         gc.freeze()  # or the first collection would scan all that starting made
         gc.enable()
         session = self.session
-        session.jobs.start(WRITES, lambda: (_import_panes(), session.project.git), watch)
+        session.jobs.start(
+            WRITES, lambda: (self.garden.load(), _import_panes(), session.project.git), watch
+        )
 
     def close(self) -> None:
         self.session.is_cancelled = True

@@ -1,5 +1,6 @@
 """The roster: every agent that reaches a folder, and what the host makes of each."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,6 +16,10 @@ from garden_tui.project import Project
 from garden_tui.store import files
 from garden_tui.text.wording import did_you_mean
 
+_NAME = re.compile(rb"\nname: [\"']?([^\r\n]*)")
+_OwnFile = tuple[Scope, Path, str | None]
+"""With the cause, if it is a folder that cannot be entered."""
+
 
 @dataclass(frozen=True)
 class Roster:
@@ -23,6 +28,8 @@ class Roster:
     plugins: tuple[Plugin, ...] = ()
     faults: tuple[BadFile, ...] = ()
     """Settings and plugin registries that the host ignores."""
+    is_partial: bool = False
+    """Only the agents at the top of the list were read."""
 
     @property
     def tokens(self) -> int:
@@ -56,27 +63,52 @@ class Roster:
         return min(found, key=lambda agent: (agent.state == "broken", agent.state == "shadowed"))
 
 
-def load_roster(project: Project) -> Roster:
+def load_roster(project: Project, most: int | None = None) -> Roster:
+    """With `most`, about that many are read, which is enough for a first screen."""
     places = project.places
     all_settings = [settings.read(path) for path in settings.paths(places)]
     found_plugins, faults = plugins.find(places, all_settings)
-    found = [*_own_agents(project), *_plugin_agents(project, found_plugins)]
+    own, read_plugins = _own_files(project), found_plugins
+    is_partial = most is not None and len(own) > most
+    if most is not None and is_partial:
+        own, read_plugins = _topmost(own, most), []
+    found = [*_own_agents(project, own), *_plugin_agents(project, read_plugins)]
     judged = _judged(found, {s.path: s.denied for s in all_settings}, places)
     return Roster(
         tuple(sorted(judged, key=lambda a: (-a.priority, SCOPES.index(a.scope), a.name))),
         tuple(found_plugins),
         (*(s.fault for s in all_settings if s.fault), *faults),
+        is_partial,
     )
 
 
-def _own_agents(project: Project) -> Iterator[Agent]:
+def _own_files(project: Project) -> list[_OwnFile]:
     """The project's and the user's, strongest first."""
-    for scope, folder in folders.agent_folders(project.places):
-        for path, cause in reversed(folders.scan(folder)):
-            if cause:
-                yield agents.broken(path.name, scope, path, cause)
-            elif agent := project.cached(path, partial(_read, path, scope), scope):
-                yield agent
+    return [
+        (scope, path, cause)
+        for scope, folder in folders.agent_folders(project.places)
+        for path, cause in reversed(folders.scan(folder))
+    ]
+
+
+def _topmost(own: list[_OwnFile], most: int) -> list[_OwnFile]:
+    """Those that would be listed first, as far as a glance at each file's start can tell."""
+
+    def place(number: int) -> tuple[int, bool, bytes]:
+        scope, path, _ = own[number]
+        head = files.start_of(path)
+        name = _NAME.search(head)
+        return SCOPES.index(scope), b"\npriority:" not in head, name[1] if name else b""
+
+    return [own[number] for number in sorted(sorted(range(len(own)), key=place)[:most])]
+
+
+def _own_agents(project: Project, own: Iterable[_OwnFile]) -> Iterator[Agent]:
+    for scope, path, cause in own:
+        if cause:
+            yield agents.broken(path.name, scope, path, cause)
+        elif agent := project.cached(path, partial(_read, path, scope), scope):
+            yield agent
 
 
 def _plugin_agents(project: Project, found: Iterable[Plugin]) -> Iterator[Agent]:

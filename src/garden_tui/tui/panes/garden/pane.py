@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from garden_tui.tui.widgets.bill import Bill
 
 _AGENT_FILTERS = (("none", "tech:NAME command:NAME", "or any words"),)
+_SCREENFUL = 100
 _FOR_AGENTS = {f"garden.{name}" for name in ("add", "create", "remove", "tune", "move")}
 """The hints that the other tabs leave out."""
 
@@ -99,7 +100,8 @@ class GardenPane(Pane[Roster, GardenStudy]):
         return [a for a in super().hinted() if not (self.tab and a.id in _FOR_AGENTS)]
 
     def load(self) -> Roster:
-        return load_roster(self.project)
+        """The first frame waits only for the agents that it can show."""
+        return load_roster(self.project, _SCREENFUL if self.data is None else None)
 
     def study(self) -> GardenStudy:
         from garden_tui.doctor.examination import examine_garden
@@ -112,6 +114,8 @@ class GardenPane(Pane[Roster, GardenStudy]):
         if self.tab:
             self.list.note = self.tab.note()
             return self.tab.summary()
+        if data.is_partial:
+            return ""
         states = Counter(agent.state for agent in data.agents)
         del states["shadowed"]  # too long for the heading
         parts = [f"{states[state]} {word}" for state, word in pages.WORDS.items() if states[state]]
@@ -275,13 +279,12 @@ class GardenPane(Pane[Roster, GardenStudy]):
         self.redraw()
 
     def _group_row(self, group: Group) -> Row:
+        size, cost = count(len(group.agents), "agent"), compact(group.tokens)
+        totals = [(f"{size} · ", "dim"), (f"~{cost} tok", "dim")]
         return Row(
             ("group", group.name),
             [(group.name, "bold")],
-            [
-                (f"{count(len(group.agents), 'agent')} · ", "dim"),
-                (f"~{compact(group.tokens)} tok", "dim"),
-            ],
+            [] if self.data and self.data.is_partial else totals,
             group,
             lambda: [self._agent_row(agent) for agent in group.agents],
             starts_open=True,
