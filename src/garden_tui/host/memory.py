@@ -17,6 +17,7 @@ from garden_tui.project import Project
 from garden_tui.store import files
 from garden_tui.store.change import Draft
 from garden_tui.text import json_edit
+from garden_tui.text.lines import BOM, lines_of
 from garden_tui.text.wording import count
 
 _MOST_LINES, _MOST_CHARACTERS = 200, 25_000
@@ -36,7 +37,7 @@ def find(project: Project) -> Iterator[Part]:
         return
     whole = content.parse(text).sent
     kept = _cut(whole)
-    sent = re.sub("(?m)^(?:> )*", "> ", kept) if kept else ""  # the host quotes it
+    sent = _quoted(kept) if kept else ""
     if off := why_off(places):
         yield Part("memory", name, "local", path, "never", off, "off", sent)
     elif not sent:
@@ -110,6 +111,11 @@ def _cut(text: str) -> str:
     if len(text) <= _MOST_CHARACTERS:
         return text
     return text[: _MOST_CHARACTERS + 1].rpartition("\n")[0] or text[:_MOST_CHARACTERS]
+
+
+def _quoted(text: str) -> str:
+    """As the host sends it: each line quoted once, with LF line ends and no stray BOM."""
+    return re.sub("(?m)^(?:> )*", "> ", "\n".join(lines_of(text.replace(BOM, ""))))
 
 
 def _cut_fault(path: Path, whole: str, kept: str) -> Finding:
