@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
+_BLANK = BOM + "".join(filter(str.isspace, map(chr, range(0x3001))))
+"""What the host trims: all white space, and a BOM."""
 _AT = re.compile(r"(?<!\\)@")
 _TAG = "\ue000"
 _TAGGED = re.compile(rf"(?<!\S)@{_TAG}(\d+):(\d+){_TAG}((?:[^\s\\#]|\\ )+)")
@@ -49,12 +51,12 @@ def parse(text: str) -> InstructionText:
     paths = read_paths(head.keys.get("paths"))
     is_void = not paths and _means_paths(text)
     if "@" not in head.body and "<!--" not in head.body:
-        return InstructionText(head.body.strip(), paths, is_void)
+        return InstructionText(head.body.strip(_BLANK), paths, is_void)
     above = split_keeping_ends(f"{text.removesuffix(head.body)}.")
     # To the host a BOM is a no-break space, so no comment or fence can open right after it.
     lead = "\N{NO-BREAK SPACE}" if has_bom and head.body == text else ""
     tokens = _parser().parse(lead + _tagged(head.body, len(above), len(above[-1]) - 1))
-    sent = _without_comments(head.body, tokens).strip()
+    sent = _without_comments(head.body, tokens).strip(_BLANK)
     return InstructionText(sent, paths, is_void, tuple(_imports(tokens)))
 
 

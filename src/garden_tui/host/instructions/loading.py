@@ -65,6 +65,8 @@ class _Route:
     """True for a rule and for all that it imports: each waits for its own `paths`."""
     importer: Path | None = None
     hops: int = 0
+    links: tuple[Path, ...] = ()
+    """A linked rule's name in its folder, which an exclude can match too."""
 
     @property
     def is_rule(self) -> bool:
@@ -84,14 +86,12 @@ class _Loader:
         above = [*reversed(self._start.parents), self._start]
         users = _Route("user", self._start)
         self._visit_all([self._places.host / "CLAUDE.md"], users)
-        self._visit_all(self._rules(self._places.host / "rules"), replace(users, from_rule=True))
+        self._visit_rules(self._places.host / "rules", users)
         for folders in (above, below):
             for folder in folders:
                 route = _Route("project", folder)
                 self._visit_all([folder / name for name in CLAUDE_FILES], route)
-                self._visit_all(
-                    self._rules(folder / ".claude/rules"), replace(route, from_rule=True)
-                )
+                self._visit_rules(folder / ".claude/rules", route)
                 self._visit_all([folder / LOCAL_FILE], route)
             for folder in folders:
                 paths = (folder / name for name in AGENTS_FILES)
@@ -99,12 +99,16 @@ class _Loader:
                 self._visit_all((p for p in paths if p != users_own), _Route("project", folder))
         return Instructions(tuple(self._files.values()))
 
+    def _visit_rules(self, folder: Path, route: _Route) -> None:
+        for name in self._rules(folder):
+            self._visit_all([real(name)], replace(route, from_rule=True, links=(name,)))
+
     def _rules(self, folder: Path) -> Iterator[Path]:
         seen = set()
         for here, folders, names in islice(os.walk(folder, followlinks=True), MAX_FOLDERS):
             folders[:] = [] if real(Path(here)) in seen else sorted(folders)
             seen.add(real(Path(here)))
-            yield from (real(Path(here, name)) for name in sorted(names) if name.endswith(".md"))
+            yield from (Path(here, name) for name in sorted(names) if name.endswith(".md"))
         inside = real(folder) if self._drafted else folder
         yield from (p for p in self._drafted if p.suffix == ".md" and inside in p.parents)
 
@@ -121,7 +125,7 @@ class _Loader:
         self._files[file.path] = file
         if file.loads != "never":
             self._first_names[real(file.path)] = file.path
-            onward = replace(route, importer=file.path, hops=route.hops + 1)
+            onward = replace(route, importer=file.path, hops=route.hops + 1, links=())
             written = content.parse(self._read(file.path) or "").imports
             followed = tuple(self._follow(source, file.path, onward) for source in written)
             self._files[file.path] = replace(file, imports=followed)
@@ -197,7 +201,7 @@ class _Loader:
 
     def _rival(self, path: Path, route: _Route, sent: str) -> tuple[Cause, Path] | None:
         """The other file that keeps this one from loading."""
-        if excluder := self._options.excluder(path, real(path)):
+        if excluder := self._options.excluder(path, real(path), *route.links):
             return "excluded", excluder
         if first := self._first_names.get(real(path)):
             return "same-file", first
