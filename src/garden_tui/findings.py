@@ -36,6 +36,9 @@ Code = Literal[
     "repeated-knowledge",
     "several-domains",
     "shadowed-skill",
+    "stale-command",
+    "stale-line",
+    "stale-name",
     "stale-path",
     "stale-symbol",
     "stale-tool",
@@ -56,6 +59,10 @@ class Finding:
     line: int | None
     message: str
     subject: str = ""
+    cause: str = ""
+    """Equal for findings that one change brought about, and that one repair mends."""
+    commit: str = ""
+    """That change, if it is known."""
     blocks_writing: bool = False
     """The file could not be written back faithfully, so it is left alone."""
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from garden_tui.doctor import guard, health
-from garden_tui.doctor.stale import references
+from garden_tui.doctor.stale import references, scan
 from garden_tui.errors import BadFile, Refusal
 from garden_tui.experts.discovery import own_experts, unread_folders
 from garden_tui.experts.teams import split
@@ -46,6 +46,7 @@ def examine(project: Project) -> list[Finding]:
     ]
     try:
         found += references.findings(references.stale_places(project))
+        found += map(scan.finding, scan.false_claims(project))
         found += [f for f in guard.check_edits(project) if f.code != "invalid-yaml"]
         found += health.idle_improvements(project, experts)
     except NoHistory:

@@ -12,28 +12,28 @@ _SIGNS = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude")
 
 
 @dataclass(frozen=True)
-class Survey:
+class LoadedFiles:
     files: tuple[str, ...]
     """Those that git does not ignore, from the root."""
     folders: tuple[Path, ...]
     """Those that may hold instructions, even ignored ones."""
 
 
-def survey(project: Project) -> Survey:
+def survey(project: Project) -> LoadedFiles:
     """A large checkout is listed again only when git's index has changed."""
     places = project.places
     index = places.git_dir / "index" if places.git_dir else places.root
-    kept = project.cached(index, list[Survey], Survey)
+    kept = project.cached(index, list[LoadedFiles], LoadedFiles)
     if not kept or len(kept[0].files) < _LARGE:
         kept[:] = [_list(project)]
     return kept[0]
 
 
-def _list(project: Project) -> Survey:
+def _list(project: Project) -> LoadedFiles:
     root, names = project.places.root, working_files(project.git)
     folders, unseen = set[str](), {name.rpartition("/")[0] for name in names}
     while unseen:
         folders |= unseen
         unseen = {name.rpartition("/")[0] for name in unseen} - folders
     held = (f for f in sorted(folders) if any(os.path.lexists(f"{root}/{f}/{s}") for s in _SIGNS))
-    return Survey(tuple(names), tuple(root / folder for folder in held))
+    return LoadedFiles(tuple(names), tuple(root / folder for folder in held))

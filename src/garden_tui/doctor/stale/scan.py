@@ -1,0 +1,33 @@
+"""Checks every claim of every source. A new kind of claim is a module, and a row in `_CHECKS`."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from garden_tui.doctor.stale.checkout import Checkout
+from garden_tui.doctor.stale.claim import FalseClaim
+from garden_tui.doctor.stale.sources import Source, sources
+from garden_tui.findings import Finding
+from garden_tui.project import Project
+
+ClaimCheck = Callable[[Sequence[Source], Checkout], Iterable[FalseClaim]]
+
+_CHECKS: tuple[ClaimCheck, ...] = ()
+
+
+def false_claims(project: Project) -> list[FalseClaim]:
+    """Raises `NoHistory`."""
+    checkout = Checkout(project, project.history())
+    texts = sources(project, checkout)
+    return [claim for check in _CHECKS for claim in check(texts, checkout)]
+
+
+def finding(claim: FalseClaim) -> Finding:
+    return Finding(
+        claim.severity,
+        claim.code,
+        claim.file,
+        claim.line,
+        claim.truth,
+        claim.subject,
+        cause=claim.cause,
+        commit=claim.commit.sha if claim.commit else "",
+    )

@@ -1,0 +1,70 @@
+"""Every text that Claude may read in this project, and whose claims are about this project."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from garden_tui.doctor.stale.checkout import Checkout
+from garden_tui.experts.discovery import own_experts
+from garden_tui.host.garden import load_garden
+from garden_tui.project import Project
+from garden_tui.store import files
+from garden_tui.text import comments, markdown
+from garden_tui.text.lines import lines_of
+
+SourceKind = Literal["instructions", "skill", "agent", "memory", "expert"]
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    text: str
+    kind: SourceKind
+    skill_root: Path | None = None
+    """For a skill and the pages beside it, the folder with its `SKILL.md`."""
+
+    @property
+    def is_markdown(self) -> bool:
+        return self.path.suffix == ".md"
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """With spaces in place of comments, so that columns stay as they are."""
+        lines = lines_of(self.text)
+        if not self.is_markdown:
+            return lines
+        return comments.blanked(lines, markdown.parse(self.text).comments, " ")
+
+
+def sources(project: Project, checkout: Checkout) -> list[Source]:
+    """Each real file once. A user's or a plugin's files speak of no one project."""
+    found: dict[Path, Source] = {}
+    for path, kind, skill_root in _candidates(project, checkout):
+        if (real := path.resolve()) not in found and (text := files.read_if_possible(path)):
+            is_inside = real.is_relative_to(project.places.root)
+            found[real] = Source(real if is_inside else path, text, kind, skill_root)
+    return list(found.values())
+
+
+def _candidates(
+    project: Project, checkout: Checkout
+) -> Iterator[tuple[Path, SourceKind, Path | None]]:
+    root = project.places.root
+    for expert in own_experts(project):
+        kind: SourceKind = "instructions" if expert.kind == "instructions" else "expert"
+        yield from ((document.path, kind, None) for document in expert.documents)
+    pages = sorted(name for name in checkout.files if name.endswith(".md"))
+    for name in pages:
+        if name.endswith("/SKILL.md") and any(f in f"/{name}" for f in _SKILL_FOLDERS):
+            folder = name.removesuffix("SKILL.md")
+            yield from ((root / p, "skill", root / folder) for p in pages if p.startswith(folder))
+    for part in load_garden(project, ("skill", "agent", "memory")).parts:
+        if part.kind == "memory":
+            yield from ((path, "memory", None) for path in sorted(part.path.parent.glob("*.md")))
+        elif part.scope == "project" and part.path.is_relative_to(root):
+            yield part.path, "agent" if part.kind == "agent" else "skill", None
+
+
+_SKILL_FOLDERS = ("/.claude/skills/", "/.agents/skills/")
