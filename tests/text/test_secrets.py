@@ -71,3 +71,8 @@ def test_masking_twice_is_masking_once(text):
 def test_files_that_are_for_secrets():
     assert all(map(holds_secrets, [".env", "api/.env.local", "tls/a.pem", "config/secrets.yml"]))
     assert not any(map(holds_secrets, ["src/secrets.py", "environment.rb", "keys.ts"]))
+
+
+@pytest.mark.parametrize("text", ["Set SORT_KEY=name", "Pass `max_token=4096`"])
+def test_a_key_or_token_that_is_no_credential_is_left_alone(text):
+    assert mask(text) == text

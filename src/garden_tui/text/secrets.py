@@ -30,6 +30,11 @@ _ORDINARY = (
     r"|flag|option|argument|and|or|to|is|in|on|for|with|when|instead)"
     r"[.,;)]?(?![^\s`])"
 )
+# A count of tokens, or a key that only names or sorts something.
+_NO_SECRET = (
+    r"(?<=token=)\d{1,6}(?![^\s`])"
+    r"|(?<=sort_key=)|(?<=cache_key=)|(?<=primary_key=)|(?<=foreign_key=)|(?<=partition_key=)"
+)
 # A variable or placeholder in the value's place gives nothing away.
 _VALUE = r"""(?![$<{\[])(?:"(?![$<{])[^"\n]+"|'(?![$<{])[^'\n]+'|[^\s"'`]+)"""
 # In code and prose most words after `token:` are harmless, so there it must look like a secret.
@@ -51,7 +56,7 @@ _PATTERNS = [
         r"((?<!\S)(?:-u|--user)[ =][\"']?[\w.@-]+:)(?![$\d]+\b)[^\s\"']+",
         rf"(\b(?:mysql\w*|mariadb)\b[^\n]{{0,200}}? -p|\b(?:sshpass|login [^\n]{{0,200}}?) ?-p )"
         rf"{_VALUE}",
-        rf"(?i)({_NAME}=)(?!=|{_ORDINARY}){_VALUE}",
+        rf"(?i)({_NAME}=)(?!=|{_ORDINARY}|{_NO_SECRET}){_VALUE}",
         rf"(?i)((?<!\S)--[a-z-]{{0,30}}{_NAME} +)(?!-|{_ORDINARY}){_VALUE}",
         r"(?im)((?:password|passwd|secret): +)(?!(?:str|string|bytes)\b)[\w-]+(?=\r?$)",
         rf"(?i)({_NAME}[\"']?(?: *(?::=|=>|[:=]) *| is | )(?<![\"'] ))"

@@ -12,7 +12,7 @@ from garden_tui.store.change import Draft
 from garden_tui.text import markdown
 from garden_tui.text.lines import Splice, lines_of, splice
 
-_BARE_GLOB = re.compile(r"^(\s*- +|paths: +)(\*[^'\"#]*?)\s*$")
+_BARE_GLOB = re.compile(r"^(\s*+- ++|paths: ++)(\*(?:\s*+[^'\"#\s])*+)\s*+$")
 
 
 def mend(project: Project, draft: Draft, part: Part, fault: Finding) -> str | None:

@@ -23,7 +23,7 @@ from garden_tui.text import secrets
 
 _FILE, _KEY = ".mcp.json", "mcpServers"
 _DENIED, _ALLOWED, _REJECTED = "deniedMcpServers", "allowedMcpServers", "disabledMcpjsonServers"
-_VARIABLE = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
+_VARIABLE = re.compile(r"\$\{(\w+)(?::-([^}]{0,500}+))?\}")
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ _SAFETY = re.compile(
 _PLACEMENT = re.compile(r"\b(put|place|belongs?|go(es)? (in|into|under))\b", re.I)
 _COMMAND = re.compile(
     r"(?i:\brun(ning)?\b)|`[a-z./][\w./-]* [\w./<-]|(```|~~~) *(sh|bash|zsh|shell|console)\b"
-    r"|(?m:^\s*(```|~~~)\s*\n\s*(\$ |[a-z./][\w./-]* [\w-]))"
+    r"|(?m:^[ \t]*+(```|~~~)[ \t\r]*+\n\s*+(\$ |[a-z./][\w./-]* [\w-]))"
 )
 _EVERYWHERE = re.compile(
     r"\b((every|any|else)where|throughout|(repo|project|code ?base).wide|commit(s|ting)?|push"

@@ -27,7 +27,9 @@ from garden_tui.text.wording import estimate_tokens, shorten, slug
 
 _LEAST_TOKENS = 100
 """Less is not worth another file."""
-_RELATIVE_LINK = re.compile(r"(`+).*?\1|(?<=\]\()(?P<target>(?![a-z]+:|[/#<])[^\s()]+)")
+_RELATIVE_LINK = re.compile(
+    r"(?<!`)(`{1,9}+)[^`\n]*+\1|(?<=\]\()(?P<target>(?![a-z]+:|[/#<])[^\s()]+)"
+)
 _TIED_TO_ITS_FILE = re.compile(
     r"\]\([#<]|\]\[|^ *\[[^\]]+\]:|\b(href|src)=|\b(see|as|described) (above|below)\b", re.M | re.I
 )
