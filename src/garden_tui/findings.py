@@ -1,6 +1,6 @@
 """What a check found: where, how severe, and of which kind."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -65,6 +65,19 @@ class Finding:
     """That change, if it is known."""
     blocks_writing: bool = False
     """The file could not be written back faithfully, so it is left alone."""
+    id: str = ""
+    """Stays the same while the line moves. The doctor gives it."""
+    sessions: int = 0
+    """In how many sessions an agent tripped over the claim."""
+    merged: tuple["Finding", ...] = ()
+    """The findings of one line that this one stands for, if there are several."""
+
+    @property
+    def parts(self) -> tuple["Finding", ...]:
+        return self.merged or (self,)
+
+    def place(self, spell: Callable[[Path], str]) -> str:
+        return spell(self.file) + (f":{self.line}" if self.line else "")
 
 
 def findings_by_file(findings: Iterable[Finding]) -> dict[Path, list[Finding]]:

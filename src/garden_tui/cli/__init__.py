@@ -26,7 +26,7 @@ _MODULES = {
     "library": ("library",),
     "seed": ("seed",),
     "undo": ("undo", "log"),
-    "doctor": ("doctor", "guard"),
+    "doctor": ("doctor", "dismiss", "undismiss", "guard"),
     "workbench": ("demo",),
 }
 _COMMANDS = {command: module for module, commands in _MODULES.items() for command in commands}

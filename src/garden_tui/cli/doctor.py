@@ -1,4 +1,4 @@
-"""`doctor` and `guard`."""
+"""`doctor`, `dismiss`, `undismiss` and `guard`."""
 
 import sys
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ import click
 from garden_tui.cli import output, shapes
 from garden_tui.cli.output import dry_run_option, prints
 from garden_tui.doctor.guard import check_edits
+from garden_tui.errors import Refusal
 from garden_tui.findings import Finding
 from garden_tui.project import Project
 from garden_tui.review import commit
@@ -18,16 +19,20 @@ from garden_tui.text.wording import count
 
 @click.command()
 @click.option("--fix", is_flag=True, help="Queue the repairs, for you to review.")
+@click.option("--dismissed", is_flag=True, help="List what was dismissed, and check nothing.")
 @dry_run_option
 @prints
-def doctor(project: Project, fix: bool, dry_run: bool, as_json: bool) -> None:
+def doctor(project: Project, fix: bool, dismissed: bool, dry_run: bool, as_json: bool) -> None:
     """Check all that Claude Code loads, and the experts. Exits with 1 if there is an error.
 
     Example: garden-tui doctor --fix
     """
-    from garden_tui.doctor import examination
+    from garden_tui.doctor import dismissals, examination
     from garden_tui.review import decisions
 
+    if dismissed:
+        _list(project, dismissals.dismissed(project), as_json, "Nothing is dismissed.")
+        return
     with output.progress() as progress:
         progress("examining")
         findings = examination.examine(project)
@@ -40,6 +45,62 @@ def doctor(project: Project, fix: bool, dry_run: bool, as_json: bool) -> None:
         queued = count(len(examination.queue_repairs(project)), "repair")
         output.warn(f"Queued {queued}. `garden-tui queue list` shows the queue.")
     _conclude(project, findings, as_json, "Nothing is wrong.")
+
+
+@click.command()
+@click.argument("names", metavar="ID|FILE:LINE...", nargs=-1, required=True)
+@dry_run_option
+@prints
+def dismiss(project: Project, names: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
+    """Stop the doctor reporting and repairing these findings.
+
+    Example: garden-tui dismiss CLAUDE.md:12
+    """
+    from garden_tui.doctor import dismissals, examination
+
+    findings = _chosen(project, examination.examine(project), names, "doctor")
+    if not dry_run:
+        dismissals.dismiss(project, findings)
+    _list(project, findings, as_json)
+    done = "Would dismiss" if dry_run else "Dismissed"
+    output.warn(f"{done} {count(len(findings), 'finding')}. `garden-tui undismiss` takes it back.")
+
+
+@click.command()
+@click.argument("names", metavar="ID|FILE:LINE...", nargs=-1, required=True)
+@dry_run_option
+@prints
+def undismiss(project: Project, names: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
+    """Let the doctor report these findings again.
+
+    Example: garden-tui undismiss CLAUDE.md:12
+    """
+    from garden_tui.doctor import dismissals
+
+    findings = _chosen(project, dismissals.dismissed(project), names, "doctor --dismissed")
+    if not dry_run:
+        dismissals.undismiss(project, findings)
+    _list(project, findings, as_json)
+    output.warn(f"{'Would take' if dry_run else 'Took'} back {count(len(findings), 'dismissal')}.")
+
+
+def _chosen(
+    project: Project, among: Sequence[Finding], names: Sequence[str], lister: str
+) -> list[Finding]:
+    from garden_tui.doctor.dismissals import chosen
+
+    found = {name: chosen(project, among, name) for name in names}
+    if unknown := next((name for name in names if not found[name]), None):
+        raise Refusal(f"no finding “{unknown}”. `garden-tui {lister}` lists them")
+    return list(dict.fromkeys(finding for same in found.values() for finding in same))
+
+
+def _list(project: Project, findings: Sequence[Finding], as_json: bool, empty: str = "") -> None:
+    if as_json:
+        output.print_json([shapes.finding(project, finding) for finding in findings])
+    else:
+        rows = ((f.id, f.place(project.places.short), f.message) for f in findings)
+        output.print_table(("id", "place", "finding"), rows, empty)
 
 
 @click.command()

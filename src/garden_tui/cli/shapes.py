@@ -61,7 +61,10 @@ def finding(project: Project, finding: Finding) -> Json:
     return {
         **_fields(finding, "severity code"),
         "file": project.places.relative(finding.file),
-        **_fields(finding, "line message subject"),
+        **_fields(finding, "line message subject id cause commit sessions"),
+        "parts": [
+            _fields(part, "id severity code message subject cause commit") for part in finding.parts
+        ],
     }
 
 

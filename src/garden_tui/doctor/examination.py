@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from garden_tui.doctor import guard, health
+from garden_tui.doctor import dismissals, guard, health
 from garden_tui.doctor.stale import references, scan
 from garden_tui.errors import BadFile, Refusal
 from garden_tui.experts.discovery import own_experts, unread_folders
@@ -13,6 +13,7 @@ from garden_tui.experts.teams import split
 from garden_tui.findings import Finding
 from garden_tui.git import checkout
 from garden_tui.git.process import NoHistory
+from garden_tui.groups import grouped
 from garden_tui.host import faults
 from garden_tui.host.agents import faults as agent_faults
 from garden_tui.host.agents.agent import Agent
@@ -26,6 +27,7 @@ from garden_tui.queue.delta import FROM_DOCTOR, Delta
 from garden_tui.queue.details import Correction
 from garden_tui.review import decisions
 from garden_tui.store import files
+from garden_tui.store.item_body import item_id
 
 FROM_READING = ("invalid-yaml", "cut-value", "duplicate-key", "unreadable")
 """The codes that an expert's own `problems` already hold."""
@@ -33,7 +35,11 @@ _SEVERITIES = ("error", "warning", "note")
 
 
 def examine(project: Project) -> list[Finding]:
-    """One finding for each file and line, most severe first."""
+    """One finding for each file and line, most severe first, without those that were dismissed."""
+    return _one_per_line(_standing(project, _without_symptoms(_all_findings(project))))
+
+
+def _all_findings(project: Project) -> list[Finding]:
     experts, budget = own_experts(project), project.config_or_defaults().budget
     found = [
         *agent_faults.findings(load_roster(project)),
@@ -56,7 +62,12 @@ def examine(project: Project) -> list[Finding]:
         found.append(
             Finding("warning", "not-checked", file, None, f"history not checked: {refusal}")
         )
-    return _one_per_line(_without_symptoms(found))
+    return found
+
+
+def _standing(project: Project, findings: Iterable[Finding]) -> list[Finding]:
+    dismissed = dismissals.dismissed_ids(project)
+    return [f for f in dismissals.identified(project, findings) if f.id not in dismissed]
 
 
 def interrupted_writes(project: Project) -> list[Finding]:
@@ -83,7 +94,7 @@ def examine_garden(project: Project) -> list[Finding]:
         found += references.findings(
             spot for spot in references.stale_places(project) if not spot.domain
         )
-    return found
+    return _standing(project, found)
 
 
 def queue_fix(project: Project, agent: Agent) -> Delta:
@@ -153,9 +164,21 @@ def _without_symptoms(findings: list[Finding]) -> list[Finding]:
 
 def _one_per_line(findings: Iterable[Finding]) -> list[Finding]:
     ranked = sorted(findings, key=lambda f: (_SEVERITIES.index(f.severity), f.file, f.line or 0))
-    merged: dict[object, Finding] = {}
-    for finding in ranked:
-        first = merged.setdefault(place := (finding.file, finding.line or finding.code), finding)
-        if finding.message not in first.message:
-            merged[place] = replace(first, message=f"{first.message}; {finding.message}")
-    return list(merged.values())
+    return [
+        _merged(same) for same in grouped(ranked, lambda f: (f.file, f.line or f.code)).values()
+    ]
+
+
+def _merged(findings: list[Finding]) -> Finding:
+    parts = tuple({(f.id, f.message): f for f in findings}.values())
+    if len(parts) == 1:
+        return parts[0]
+    return replace(
+        parts[0],
+        id=item_id(" ".join(sorted(part.id for part in parts))),
+        message="; ".join(dict.fromkeys(part.message for part in parts)),
+        subject=", ".join(
+            dict.fromkeys(p.subject for p in parts if p.subject and p.code == parts[0].code)
+        ),
+        merged=parts,
+    )
