@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from garden_tui.doctor import dismissals
 from garden_tui.doctor.stale.checkout import Checkout
 from garden_tui.doctor.stale.claim import FalseClaim
 from garden_tui.doctor.stale.sources import Source, sources
@@ -14,10 +15,14 @@ _CHECKS: tuple[ClaimCheck, ...] = ()
 
 
 def false_claims(project: Project) -> list[FalseClaim]:
-    """Raises `NoHistory`."""
+    """Without those that were dismissed. Raises `NoHistory`."""
     checkout = Checkout(project, project.history())
     texts = sources(project, checkout)
-    return [claim for check in _CHECKS for claim in check(texts, checkout)]
+    claims = [claim for check in _CHECKS for claim in check(texts, checkout)]
+    if not (dismissed := dismissals.dismissed_ids(project)):
+        return claims
+    findings = dismissals.identified(project, map(finding, claims))
+    return [claim for claim, f in zip(claims, findings, strict=True) if f.id not in dismissed]
 
 
 def finding(claim: FalseClaim) -> Finding:
