@@ -157,7 +157,7 @@ def _ask_for(blob: str, process: Any, limit: int) -> bytes | None:
     process.stdin.write(f"{blob}\n".encode())
     process.stdin.flush()
     header = process.stdout.readline().split()
-    if header[1:] == [b"missing"]:
+    if header[-1:] == [b"missing"]:
         return b""
     if not header or int(header[2]) > limit:
         return None

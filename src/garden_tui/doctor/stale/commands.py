@@ -1,0 +1,227 @@
+"""Commands that ask for a package script, a target or a task that is not there."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from garden_tui.doctor.stale.checkout import Checkout, named
+from garden_tui.doctor.stale.claim import FalseClaim
+from garden_tui.doctor.stale.cues import stance
+from garden_tui.doctor.stale.lost_tasks import TaskLoss, Wanted, losses
+from garden_tui.doctor.stale.snippets import Snippet, snippets
+from garden_tui.doctor.stale.sources import Source
+from garden_tui.git import roles
+from garden_tui.tasks.calls import TaskCall, task_calls
+from garden_tui.tasks.catalogue import TaskCatalogue, homes_among
+from garden_tui.tasks.manifests import FORMATS
+from garden_tui.tasks.model import Runner
+from garden_tui.text.shell import SimpleCommand
+
+_RUNNER = re.compile(r"\b(?:p?npm|yarn|bun|make|just|mise|task|rake|compose) ")
+_NAME = re.compile(r"\w[\w:-]*+")
+_PROJECT_FOLDER = re.compile(r"^\$\{?CLAUDE_PROJECT_DIR\}?")
+_PACKAGE_OF_BINARY = {"tsc": "typescript", "changeset": "@changesets/cli", "sb": "storybook"}
+_NEARBY_LINES = 12
+
+
+@dataclass(frozen=True)
+class _Miss:
+    """A call that no manifest in its scope answers."""
+
+    snippet: Snippet
+    command: SimpleCommand
+    call: TaskCall
+    homes: list[str]
+    """The folders whose manifests could have, nearest first."""
+    is_placed: bool
+    """The command itself says where it runs."""
+
+
+def check(sources: Sequence[Source], checkout: Checkout) -> Iterator[FalseClaim]:
+    scopes = _Scopes(checkout, TaskCatalogue(checkout.files, checkout.read))
+    misses = [
+        miss
+        for source in sources
+        for snippet in snippets(source)
+        if _RUNNER.search(snippet.text)
+        for command in snippet.commands()
+        for call in task_calls(command)
+        if _NAME.fullmatch(call.name.text) and (miss := scopes.miss(snippet, command, call))
+    ]
+    wanted = [list(scopes.wanted(miss)) for miss in misses]
+    lost = losses(checkout, {want for wants in wanted for want in wants})
+    for miss, wants in zip(misses, wanted, strict=True):
+        if want := next((want for want in wants if want in lost), None):
+            yield from _removed(miss, want, lost[want], scopes)
+        else:
+            yield from _near_miss(miss, scopes)
+
+
+@dataclass(frozen=True)
+class _Scopes:
+    checkout: Checkout
+    tasks: TaskCatalogue
+
+    def miss(self, snippet: Snippet, command: SimpleCommand, call: TaskCall) -> _Miss | None:
+        """None for what works, is not meant as true today, or runs nobody knows where."""
+        folders, is_placed = self._folders(snippet, command, call)
+        homes = list(dict.fromkeys(h for f in folders for h in self._homes(call, f, is_placed)))
+        if not homes or any(self._works(call, home) for home in homes):
+            return None
+        if stance(snippet.source, *snippet.place(command.words[0].start)) != "current":
+            return None
+        miss = _Miss(snippet, command, call, homes, is_placed)
+        return None if not is_placed and self._is_sent_elsewhere(miss) else miss
+
+    def holders(self, call: TaskCall) -> list[str]:
+        """The folders where it would work."""
+        homes = self.tasks.homes(call.runner)
+        return [home for home in homes if self.tasks.task(call.runner, home, call.name.text)]
+
+    def wanted(self, miss: _Miss) -> Iterator[Wanted]:
+        """Where the task may once have been."""
+        runner, name = miss.call.runner, miss.call.name.text
+        for home in miss.homes:
+            for file in self.tasks.files(runner, home):
+                if name.startswith(file.prefix) and name != file.prefix:
+                    yield Wanted(runner, file.path, name.removeprefix(file.prefix))
+            yield from (Wanted(runner, path, name) for path in self._former(runner).get(home, ()))
+
+    def _folders(
+        self, snippet: Snippet, command: SimpleCommand, call: TaskCall
+    ) -> tuple[list[str], bool]:
+        """Where it may be meant to run, and whether the command says so itself."""
+        if call.package:
+            return self._packages(call.package), True
+        file = self.checkout.project.places.relative(snippet.source.path)
+        starts = [roles.folder(file).rstrip("/") if file in self.checkout.files else "", ""]
+        line = snippet.text.rfind("\n", 0, command.words[0].start)
+        # The lines of a fence are as often a list of choices as a script.
+        for move in (move.text for move in command.moves if move.start < line):
+            if not (reached := self._moved(starts, move)):
+                return [], False
+            starts = list(dict.fromkeys([*reached, *starts]))
+        moves = [move.text for move in command.moves if move.start > line]
+        moves += [call.folder] if call.folder else []
+        for move in moves:
+            starts = self._moved(starts, move)
+        return starts, bool(moves)
+
+    def _moved(self, starts: list[str], move: str) -> list[str]:
+        move = _PROJECT_FOLDER.sub("/", move)
+        ends = (posixpath.normpath(posixpath.join(f"/{s}", move)).strip("/") for s in starts)
+        leaves = all(posixpath.normpath(f"{s or '.'}/{move}").startswith("..") for s in starts)
+        return [] if leaves else [end for end in ends if end in self._all_folders]
+
+    def _packages(self, wanted: str) -> list[str]:
+        homes = self.tasks.homes("npm")
+        if wanted == "*":
+            return list(homes)
+        names = {home: self.tasks.files("npm", home)[0].manifest.package for home in homes}
+        return [h for h, name in names.items() if name == wanted] or [
+            h for h, name in names.items() if wanted.removeprefix("./") in (h, roles.name(name))
+        ]
+
+    def _homes(self, call: TaskCall, folder: str, is_placed: bool) -> list[str]:
+        """Runners look upwards for a manifest. So does a reader, when a command names no folder."""
+        above = [folder, *(f.rstrip("/") for f in reversed(roles.folders(folder))), ""]
+        now, former = self.tasks.homes(call.runner), self._former(call.runner)
+        homes = [home for home in above if home in now or home in former]
+        if is_placed and call.runner == "make":
+            return [folder] if folder in homes else []
+        return [h for h in homes if h in now][:1] if is_placed and call.runner == "npm" else homes
+
+    def _works(self, call: TaskCall, home: str) -> bool:
+        name, root = call.name.text, self.checkout.project.places.root
+        if self.tasks.task(call.runner, home, name):
+            return True
+        if call.runner == "make":  # its target may be a file, and its makefile generated
+            has_none = home not in self.tasks.homes("make")
+            files = (name, "CMakeLists.txt", "Makefile") if has_none else (name,)
+            return any(os.path.isfile(root / home / file) for file in files)
+        if not call.may_be_binary:
+            return False
+        packages = [file.manifest for h in (home, "") for file in self.tasks.files("npm", h)]
+        words = {w for p in packages for d in p.dependencies for w in (d, *re.split("[@/]", d))}
+        is_installed = any(
+            os.path.exists(root / h / "node_modules/.bin" / name) for h in (home, "")
+        )
+        # Yarn runs a script with a colon in its name from any workspace.
+        is_shared = ":" in name and ".yarnrc.yml" in self.checkout.files and self.holders(call)
+        return _PACKAGE_OF_BINARY.get(name, name) in words or is_installed or bool(is_shared)
+
+    def _is_sent_elsewhere(self, miss: _Miss) -> bool:
+        """The lines before it name a folder where it works."""
+        line, _ = miss.snippet.place(miss.call.name.start)
+        nearby = " ".join(miss.snippet.source.lines[max(line - _NEARBY_LINES, 0) : line])
+        words = set(re.findall(r"[\w-]++", nearby.lower()))
+        return any(roles.name(home).lower() in words for home in self.holders(miss.call))
+
+    def _former(self, runner: Runner) -> dict[str, list[str]]:
+        return self._former_homes[runner]
+
+    @cached_property
+    def _former_homes(self) -> dict[Runner, dict[str, list[str]]]:
+        commits = (*self.checkout.history.commits, self.checkout.uncommitted)
+        gone = {c.old_path or c.path for x in commits for c in x.changes if c.status in "DR"}
+        return {runner: homes_among(runner, gone - self.checkout.files) for runner in FORMATS}
+
+    @cached_property
+    def _all_folders(self) -> set[str]:
+        folders = set(map(roles.folder, self.checkout.files))
+        return {"", *(above.rstrip("/") for f in folders for above in roles.folders(f"{f}/x"))}
+
+
+def _removed(miss: _Miss, want: Wanted, loss: TaskLoss, scopes: _Scopes) -> Iterator[FalseClaim]:
+    call, when = miss.call, named(loss.commit)
+    task = f"the {FORMATS[call.runner].noun} {call.name.text}"
+    new = call.name.text.removesuffix(want.name) + loss.new_name if loss.new_name else ""
+    if new and any(scopes.tasks.task(call.runner, home, new) for home in miss.homes):
+        yield _claim(miss, f"{task} became {new} in {when}", want.path, loss, new)
+    else:
+        truth = f"{task} was removed from {want.path} in {when}"
+        holders = scopes.holders(call)
+        truth += f"; {holders[0] or 'the root'} has one" if len(holders) == 1 else ""
+        yield _claim(miss, truth, want.path, loss)
+
+
+def _near_miss(miss: _Miss, scopes: _Scopes) -> Iterator[FalseClaim]:
+    """The same name in one other folder, or here with other punctuation."""
+    call, home = miss.call, miss.homes[0]
+    files = [file for home in miss.homes for file in scopes.tasks.files(call.runner, home)]
+    if not files or call.runner in ("rake", "compose"):  # their tasks come from elsewhere too
+        return
+    lack = f"{files[0].path} has no {FORMATS[call.runner].noun} {call.name.text}"
+    names = {file.prefix + task.name for file in files for task in file.manifest.tasks}
+    alike = [name for name in names if _letters(name) == _letters(call.name.text)]
+    if len(alike) == 1:
+        yield _claim(miss, f"{lack}, but it has {alike[0]}", files[0].path, now=alike[0])
+    elif miss.is_placed and len(holders := scopes.holders(call)) == 1 and holders != [home]:
+        yield _claim(miss, f"{lack}; {holders[0] or 'the root'} has one", files[0].path)
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[-_:]", "", name).lower()
+
+
+def _claim(
+    miss: _Miss, truth: str, manifest: str, loss: TaskLoss | None = None, now: str = ""
+) -> FalseClaim:
+    name = miss.call.name
+    line, start = miss.snippet.place(name.start)
+    subject = " ".join(word.text for word in miss.command.words if word.start <= name.start)
+    return FalseClaim(
+        "stale-command",
+        miss.snippet.source.path,
+        line,
+        start,
+        start + name.stop - name.start,
+        subject,
+        truth,
+        f"{manifest}#{name.text}",
+        loss.commit if loss else None,
+        now,
+    )

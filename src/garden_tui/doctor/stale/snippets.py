@@ -1,0 +1,55 @@
+"""The shell commands that a text shows, in code spans and shell fences."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from garden_tui.doctor.stale.sources import Source
+from garden_tui.text import markdown
+from garden_tui.text.shell import SimpleCommand, simple_commands
+
+_SHELLS = ("", "sh", "bash", "zsh", "fish", "shell", "console", "shell-session", "terminal")
+_FENCE = re.compile(r"[\s>*+\d.)-]*+(`{3,}+|~{3,}+)\s*+([\w-]*+)")
+_SPAN = re.compile(r"(?<!`)`([^`]++)`")
+_UNMARKED = re.compile(r"\b((?:npm|pnpm|yarn|bun|mise) run [\w:-]++)")
+_PROMPT = re.compile(r"(?m)^ {0,16}[$>❯] ")
+_PLACEHOLDER = re.compile(r"<\w[\w ./|-]*+>")
+
+
+@dataclass(frozen=True)
+class Snippet:
+    source: Source
+    line: int
+    column: int
+    """Where it starts. Lines count from 1."""
+    text: str
+
+    def commands(self) -> list[SimpleCommand]:
+        """A `<placeholder>` reads as a variable, and a prompt as spaces."""
+        text = _PROMPT.sub(lambda prompt: " " * len(prompt[0]), self.text)
+        return simple_commands(_PLACEHOLDER.sub(lambda p: "$".ljust(len(p[0]), "_"), text))
+
+    def place(self, offset: int) -> tuple[int, int]:
+        """The line and column in the source."""
+        breaks = self.text.count("\n", 0, offset)
+        start = self.text.rfind("\n", 0, offset) + 1 if breaks else -self.column
+        return self.line + breaks, offset - start
+
+
+def snippets(source: Source) -> Iterator[Snippet]:
+    lines = [line.rstrip("\r\n") for line in source.lines]
+    fenced = markdown.parse(source.text).code if source.is_markdown else set()
+    number = 0
+    while number < len(lines):
+        line, number = lines[number], number + 1
+        if number - 1 not in fenced:
+            spans = list(_SPAN.finditer(line))
+            for span in spans if spans or source.is_markdown else _UNMARKED.finditer(line):
+                yield Snippet(source, number, span.start(1), span[1])
+        elif fence := _FENCE.match(line):
+            first = number
+            while number in fenced and not lines[number].lstrip(" \t>").startswith(fence[1]):
+                number += 1
+            if fence[2].lower() in _SHELLS:
+                yield Snippet(source, first + 1, 0, "\n".join(lines[first:number]))
+            number += number in fenced

@@ -1,0 +1,1 @@
+"""A project's tasks: which its manifests define, and which a command asks for."""
