@@ -43,12 +43,33 @@ class Migration(_Tagged, frozen=True):
 
 
 class Correction(_Tagged, frozen=True):
-    """Mends references to something that a commit moved or removed."""
+    """A repair as the first release stored it. It is still accepted, but no longer made."""
 
     cited: dict[str, str]
     """From each old name to its new one, or to "" if it is gone."""
     grants: tuple[str, ...] = ()
     """The files of the agents that grant such a name as a tool."""
+
+
+@dataclass(frozen=True)
+class FalseName:
+    """Words that are false in one file, with what it takes to find them after lines have moved."""
+
+    file: str
+    words: str
+    now: str
+    """The words to put in their place. Empty if the thing is gone."""
+    lines: tuple[str, ...]
+    """Every line that held the words, false there or not."""
+    places: tuple[tuple[int, int, int], ...]
+    """Each false one: its line's number then, its index in `lines`, and which on that line."""
+    needs_a_person: bool = False
+
+
+class Repair(_Tagged, frozen=True):
+    """Mends all the claims that one cause made false."""
+
+    names: tuple[FalseName, ...]
 
 
 class AgentFix(_Tagged, frozen=True):
@@ -146,4 +167,6 @@ class DeferImport(_Tagged, frozen=True):
 Saving = SwitchOff | SwitchOffPart | MoveSection | DeferImport
 Suggestion = AddAgent | CreateAgent | UpdateAgent | CallInReviews | Saving
 """A change to the garden, and not to an expert."""
-Details = LinkedFiles | Convention | Migration | Correction | AgentFix | PartFix | Suggestion
+Details = (
+    LinkedFiles | Convention | Migration | Correction | Repair | AgentFix | PartFix | Suggestion
+)

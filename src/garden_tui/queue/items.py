@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from garden_tui.errors import Refusal
 from garden_tui.project import Project
 from garden_tui.queue.delta import Delta
-from garden_tui.queue.details import Correction
+from garden_tui.queue.details import Repair
 from garden_tui.store import queue
 from garden_tui.store.queue import Status
 
@@ -82,13 +82,14 @@ def offer(
 
 
 def masked(deltas: Iterable[Delta]) -> list[Delta]:
-    """A correction that has a name masked is left out, since it would write the mask."""
+    """A repair that has a name masked is left out, since it would write the mask."""
     pairs = ((delta, delta.masked()) for delta in deltas)
-    return [
-        new
-        for old, new in pairs
-        if new.details == old.details or not isinstance(old.details, Correction)
-    ]
+    return [new for old, new in pairs if _names(new) == _names(old)]
+
+
+def _names(delta: Delta) -> list[tuple[str, str, str]]:
+    names = delta.details.names if isinstance(delta.details, Repair) else ()
+    return [(name.file, name.words, name.now) for name in names]
 
 
 def reopen(project: Project, delta: Delta) -> None:

@@ -11,7 +11,7 @@ from garden_tui.host import faults
 from garden_tui.host.agents import faults as agent_faults
 from garden_tui.project import Project
 from garden_tui.queue.delta import Delta
-from garden_tui.queue.details import AgentFix, Correction, PartFix, Suggestion
+from garden_tui.queue.details import AgentFix, Correction, PartFix, Repair, Suggestion
 from garden_tui.store.change import Change
 from garden_tui.store.queue import Decision, Status
 from garden_tui.text.wording import count, printable, shorten
@@ -73,7 +73,7 @@ def retargeted(delta: Delta, domain: str) -> Delta:
 
 
 def reworded(delta: Delta, text: str, why: str) -> Delta:
-    if delta.kind not in ("add", "update") or isinstance(delta.details, Correction):
+    if delta.kind not in ("add", "update") or isinstance(delta.details, Correction | Repair):
         raise Refusal("this item's wording is not written anywhere, so there is nothing to edit")
     return replace(delta, text=text, why=why)
 

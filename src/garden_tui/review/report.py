@@ -11,7 +11,7 @@ from garden_tui.git.since import time_of
 from garden_tui.project import Project
 from garden_tui.queue import items
 from garden_tui.queue.delta import Delta
-from garden_tui.queue.details import Correction
+from garden_tui.queue.details import Correction, Repair
 from garden_tui.text.secrets import mask
 from garden_tui.text.wording import count, one_line
 
@@ -71,7 +71,7 @@ def _updates(project: Project, deltas: Sequence[Delta]) -> list[str]:
     lines = []
     for delta in (delta for delta in deltas if delta.kind != "agent"):
         paths = list(edited.get(delta.id, ()))
-        if not isinstance(delta.details, Correction):
+        if not isinstance(delta.details, Correction | Repair):
             paths = [path for path in paths if path in own.get(delta.domain, paths)]
         first, *more = [project.places.relative(path) for path in paths] or [delta.domain]
         place = " › ".join(filter(None, (first, delta.section)))

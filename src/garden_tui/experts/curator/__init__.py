@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from garden_tui.errors import BadFile, BadText, Refusal
-from garden_tui.experts.curator import additions, corrections, revisions
+from garden_tui.experts.curator import additions, repairs, revisions
 from garden_tui.experts.curator.desk import Desk
 from garden_tui.experts.formats import yaml_repair
 from garden_tui.queue.delta import Delta, DeltaKind
-from garden_tui.queue.details import Correction
+from garden_tui.queue.details import Correction, Repair
 
 __all__ = ["Desk", "curate"]
 
@@ -25,8 +25,10 @@ def _repair(desk: Desk, delta: Delta) -> None:
 def curate(desk: Desk, delta: Delta) -> None:
     """Write the delta into the desk's draft, whole, or raise a refusal and write nothing."""
     with desk.draft.attempt():
-        if isinstance(delta.details, Correction):
-            corrections.correct(desk, delta.details, delta.commits[0])
+        if isinstance(delta.details, Repair):
+            repairs.repair(desk, delta.details)
+        elif isinstance(delta.details, Correction):
+            repairs.correct(desk, delta.details)
         else:
             _BY_KIND[delta.kind](desk, delta)
 

@@ -1,0 +1,139 @@
+"""Turns false claims into items for the queue, one for each cause."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from garden_tui.doctor.stale import scan
+from garden_tui.doctor.stale.checkout import UNCOMMITTED, named
+from garden_tui.doctor.stale.claim import FalseClaim
+from garden_tui.errors import Refusal
+from garden_tui.experts.discovery import own_experts
+from garden_tui.experts.model import Expert
+from garden_tui.groups import grouped
+from garden_tui.project import Project
+from garden_tui.queue import items
+from garden_tui.queue.delta import Delta
+from garden_tui.queue.details import Correction, Evidence, FalseName, Repair
+from garden_tui.review import decisions
+from garden_tui.store import files
+from garden_tui.text.lines import lines_of
+from garden_tui.text.mending import mentions
+from garden_tui.text.mending.mentions import Mention
+from garden_tui.text.wording import count
+
+ORIGIN = "upkeep"
+
+
+def deltas(project: Project) -> list[Delta]:
+    """The repairs that would change something. Raises `NoHistory`."""
+    experts = own_experts(project)
+    found = _deltas(project, scan.false_claims(project), experts)
+    return [delta for delta in found if decisions.plan(project, [delta], experts).change.edits]
+
+
+def queue_repair(project: Project, cause: str) -> Delta:
+    """Queue the repair of one `Finding.cause`, even if it was declined. Refuses if it has none."""
+    claims = [claim for claim in scan.false_claims(project) if claim.cause == cause]
+    for delta in items.masked(_deltas(project, claims, own_experts(project))):
+        change = decisions.plan(project, [delta]).insist().change
+        if not change.edits:
+            raise Refusal(f"no fix to offer: {'; '.join(change.notes[:3])}")
+        items.reopen(project, delta)
+        return delta
+    raise Refusal("no fix to offer: this needs an edit by hand")
+
+
+def _deltas(
+    project: Project, claims: Iterable[FalseClaim], experts: Sequence[Expert]
+) -> list[Delta]:
+    earlier = [i.delta for i in items.items(project) if isinstance(i.delta.details, Correction)]
+    by_key: dict[str, list[FalseClaim]] = {}
+    for same in grouped(claims, lambda claim: claim.cause).values():
+        by_key.setdefault(_key(same, earlier), []).extend(same)
+    return [_delta(project, key, same, experts) for key, same in by_key.items()]
+
+
+def _key(claims: Sequence[FalseClaim], earlier: Iterable[Delta]) -> str:
+    """A cause that the first release queued keeps its key, so that a decision about it holds."""
+    ours = {(c.commit.sha, c.subject.strip("/")) for c in claims if c.commit}
+    for delta in earlier:
+        cited = delta.details.cited if isinstance(delta.details, Correction) else ()
+        if any((e.commit, name.strip("/")) in ours for e in delta.evidence for name in cited):
+            return delta.key
+    return f"{ORIGIN} {claims[0].cause}"
+
+
+def _delta(
+    project: Project, key: str, claims: Sequence[FalseClaim], experts: Sequence[Expert]
+) -> Delta:
+    by_file = grouped(claims, lambda claim: claim.file)
+    commits = list({c.commit.sha: c.commit for c in claims if c.commit}.values())
+    since = f"That has been so since {named(commits[0])}" if commits else "It is not there"
+    if commits and commits[0].sha == UNCOMMITTED:
+        since = "That is so in the working tree"
+    evidence = [Evidence(c.subject, c.sha) for c in commits if c.sha != UNCOMMITTED]
+    lines = count(len({(claim.file, claim.line) for claim in claims}), "line")
+    domain, section = next(_homes(claims, experts), ("", ""))
+    names = (name for path, same in by_file.items() for name in _names(project, path, same))
+    return Delta(
+        kind="update" if all(claim.now for claim in claims) else "retire",
+        origin=ORIGIN,
+        key=key,
+        text=_wording(claims),
+        why=f"{since}, and the old name leads a model nowhere",
+        domain=domain,
+        section=section,
+        confidence=0.95 if commits and claims[0].code != "stale-symbol" else 0.85,
+        evidence=tuple(evidence) or (Evidence(claims[0].truth),),
+        support=f"cited on {lines} in {count(len(by_file), 'file')}",
+        details=Repair(tuple(names)),
+    )
+
+
+def _homes(claims: Iterable[FalseClaim], experts: Sequence[Expert]) -> Iterator[tuple[str, str]]:
+    """The domain and section of each claim that stands in an expert."""
+    documents = {d.path: (expert.domain, d) for expert in experts for d in expert.documents}
+    for claim in (claim for claim in claims if claim.file in documents):
+        domain, document = documents[claim.file]
+        section = document.section_at(claim.line)
+        yield domain, section.name if section else ""
+
+
+def _names(project: Project, path: Path, claims: Iterable[FalseClaim]) -> Iterator[FalseName]:
+    lines = lines_of(files.read_if_possible(path))
+    found: dict[tuple[str, str, bool], list[Mention]] = {}
+    for claim in (claim for claim in claims if claim.line <= len(lines)):
+        line = lines[claim.line - 1]
+        mention = Mention(claim.line - 1, claim.start, claim.stop, claim.now).whole(line)
+        words = line[mention.start : mention.stop]
+        # Only what a commit took away is removed; a wrong line number leaves the file there.
+        needs_a_person = not claim.now and (not claim.commit or claim.code == "stale-line")
+        if mention.start in mentions.columns(line, words):
+            found.setdefault((words, mention.now, needs_a_person), []).append(mention)
+    for (words, now, needs_a_person), same in found.items():
+        numbers = mentions.lines_with(lines, words)
+        places = tuple(
+            (
+                m.line + 1,
+                numbers.index(m.line),
+                mentions.columns(lines[m.line], words).index(m.start),
+            )
+            for m in same
+        )
+        holding = tuple(lines[number] for number in numbers)
+        yield FalseName(project.places.relative(path), words, now, holding, places, needs_a_person)
+
+
+def _wording(claims: Sequence[FalseClaim]) -> str:
+    changes = {claim.subject: claim.now for claim in claims}
+    if claims[0].code == "stale-tool":
+        tools = {old.split("__")[-1]: new.split("__")[-1] for old, new in changes.items()}
+        dropped = ", ".join(sorted(old for old, new in tools.items() if not new))
+        deeds = [f"renamed {old} to {new}" for old, new in sorted(tools.items()) if new]
+        deeds += [f"dropped {dropped}"] if dropped else []
+        return f"The project's MCP server {' and '.join(deeds)}: stop granting what is gone"
+    first = max(changes, key=len)
+    others = f" (and {count(len(changes) - 1, 'more name')})" if len(changes) > 1 else ""
+    if changes[first]:
+        return f"{first} is now {changes[first]}{others}"
+    return f"{first} is gone: stop citing it{others}"
