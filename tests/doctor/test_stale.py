@@ -10,11 +10,12 @@ def stale(project):
     return [(f["code"], f["file"], f["line"], f["subject"]) for f in found]
 
 
-def fix(project):
+def fix(project, left=0):
     project.run("doctor", "--fix")
     items = project.json("queue", "list")
     project.run("queue", "accept", "--all")
-    assert project.json("doctor") == []
+    assert len(project.json("doctor")) == left
+    assert project.json("guard") == []
     return items
 
 
@@ -42,20 +43,19 @@ def test_a_moved_folder_is_one_cause(project):
     assert project.read("CLAUDE.md") == "- Tables live in store/\n"
 
 
-def test_a_removal_retires_what_is_about_it_and_marks_what_says_more(project):
+def test_a_removal_retires_what_is_about_it_and_lists_what_says_more(project):
     notes = "- Always start with db/pool.py\n- Compare `db/pool.py` with db/schema.sql\n"
     project.commit("start", {**CODE, EXPERT: TEMPLATE, "CLAUDE.md": notes})
-    sha = project.commit("remove", {"db/pool.py": None})
+    project.commit("remove", {"db/pool.py": None})
 
-    assert [item["kind"] for item in fix(project)] == ["retire"]
+    (item,) = fix(project, left=1)
 
+    assert item["kind"] == "retire"
+    assert item["notes"] == ["CLAUDE.md:2 is left as it is: needs a person's wording"]
     assert project.read(EXPERT) == TEMPLATE.replace(
         "    - path: db/pool.py\n      purpose: Connections\n", ""
     )
-    assert (
-        project.read("CLAUDE.md")
-        == f"- Compare `db/pool.py` (removed in {sha[:7]}) with db/schema.sql\n"
-    )
+    assert project.read("CLAUDE.md") == "- Compare `db/pool.py` with db/schema.sql\n"
 
 
 @pytest.mark.parametrize(

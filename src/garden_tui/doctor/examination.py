@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from garden_tui.doctor import dismissals, guard, health
-from garden_tui.doctor.stale import references, scan
+from garden_tui.doctor.stale import references, repairs, scan
 from garden_tui.errors import BadFile, Refusal
 from garden_tui.experts.discovery import own_experts, unread_folders
 from garden_tui.experts.teams import split
@@ -138,7 +138,7 @@ def queue_repairs(project: Project) -> list[Delta]:
         deltas += health.repair(expert, project.places.relative(expert.path))
         deltas += health.merges(expert, budget)
     with suppress(NoHistory):
-        deltas += references.deltas(project)
+        deltas += references.deltas(project) + repairs.deltas(project)
     workable = [delta for delta in deltas if decisions.plan(project, [delta], experts).change.edits]
     outdated = [delta.id for delta in items.pending(project) if delta.origin == FROM_DOCTOR]
     return items.offer(project, workable, withdraw=outdated, even_if_accepted=True)

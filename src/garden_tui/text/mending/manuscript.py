@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from garden_tui.text import frontmatter, markdown, yaml
+from garden_tui.text import bullets, frontmatter, markdown, yaml
 from garden_tui.text.lines import Splice, lines_of, splice
 from garden_tui.text.mending import enumerations, removal, renaming
 from garden_tui.text.mending.mentions import Edits, Mention
@@ -34,12 +34,15 @@ class Manuscript:
     def _edits(self, mention: Mention) -> Edits:
         lines = lines_of(self.text)
         line = lines[mention.line]
-        if mention.now and mention.now not in enumerations.names(line, mention):
+        if mention.now:
+            is_listed = mention.now in enumerations.names(line, mention)
+            if is_listed and (shorter := enumerations.without(line, mention)):
+                return {mention.line: shorter}
             return renaming.renamed(lines, mention) if renaming.is_safe(line, mention) else {}
         if self._suffix not in (".md", ".yaml", ".yml"):
             return {}
         page = markdown.parse(self.text) if self._suffix == ".md" else None
-        is_program = page and mention.line in page.code and re.search(r"[{=(;]", line)
+        is_program = page and mention.line in page.code and not bullets.MARKER.match(line)
         if not is_program and (shorter := enumerations.without(line, mention)):
             return {mention.line: shorter}
         return removal.from_markdown(page, mention) if page else removal.from_yaml(lines, mention)

@@ -36,9 +36,9 @@ def from_markdown(page: Markdown, mention: Mention) -> Edits:
     elif bullets.MARKER.match(text):
         cut = _item(lines, number, text)
     else:
-        is_alone = page.is_blank(number - 1, number) and page.is_blank(number + 1, number + 2)
+        is_apart = page.is_blank(number - 1, number) and page.is_blank(number + 1, number + 2)
         is_pointer = text.strip() == NAME and lines[number].startswith("@")
-        is_said = is_alone and text.strip() != NAME and subjects.is_only_about(text)
+        is_said = is_apart and text.strip() != NAME and subjects.is_only_about(text)
         cut = range(number, number + 1) if is_pointer or is_said else None
     cut = cut and _with_emptied(lines, cut)
     return _closed_up(lines, cut) if cut else {}

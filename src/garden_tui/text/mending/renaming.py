@@ -7,7 +7,7 @@ from garden_tui.text.mending.mentions import Edits, Mention
 
 _BAR = re.compile(r"(?<!\\)\|")
 _GAP = re.compile(r"[^\s]*+( ++)(?=\S)")
-_PLAIN = re.compile(r"[\w./@+:()\[\]-]")
+_PLAIN = re.compile(r"[\w./@+:()\[\]-]|\\ ")
 
 
 def is_safe(line: str, mention: Mention) -> bool:
