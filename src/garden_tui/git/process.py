@@ -2,14 +2,14 @@
 
 import os
 import subprocess
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from garden_tui.errors import Refusal
-from garden_tui.text.lines import decode
+from garden_tui.text.lines import decode, encode
 
 _SETTINGS = {
     "core.bigFileThreshold": "256k",  # no patches for files of data
@@ -41,6 +41,9 @@ INDEX = ""
 """Stands for the staged files, where a commit is asked for."""
 PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--no-color")
 """For every command that shows or searches a patch."""
+Reader = Callable[[str], str | None]
+"""The text of a blob, or of `commit:path`. Empty if there is none, None if it cannot be read."""
+_MOST_FAILURES = 20
 
 
 class NoHistory(Refusal):
@@ -120,6 +123,25 @@ class Git:
                     texts[blob] = "" if b"\0" in data else decode(data)
         return texts
 
+    @contextmanager
+    def reader(self, limit: int) -> Iterator[Reader]:
+        """For texts that are chosen one by one. It gives up on a clone that lacks many blobs."""
+        command, failures = None, 0
+
+        def read(name: str) -> str | None:
+            nonlocal command, failures
+            if failures >= _MOST_FAILURES or "\n" in name:
+                return None
+            command = command or running.enter_context(self._running(("cat-file", "--batch")))
+            if (data := _ask_for(name, command.proc, limit)) is None:
+                command, failures = None, failures + 1
+                running.close()
+                return None
+            return decode(data)
+
+        with ExitStack() as running:
+            yield read
+
     def ignored(self, paths: list[str]) -> set[str]:
         """Those of `paths` that git is told to ignore."""
         names = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
@@ -154,7 +176,7 @@ class Git:
 
 def _ask_for(blob: str, process: Any, limit: int) -> bytes | None:
     """One answer of `cat-file --batch`; None if the process is of no further use."""
-    process.stdin.write(f"{blob}\n".encode())
+    process.stdin.write(encode(f"{blob}\n"))
     process.stdin.flush()
     header = process.stdout.readline().split()
     if header[-1:] == [b"missing"]:

@@ -2,22 +2,20 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 from garden_tui.doctor.stale import symbols
+from garden_tui.doctor.stale.checkout import Checkout
 from garden_tui.doctor.stale.fate import Fate
 from garden_tui.doctor.stale.paths import PathIndex
-from garden_tui.errors import BadFile
+from garden_tui.doctor.stale.sources import sources
 from garden_tui.experts.discovery import own_experts
 from garden_tui.experts.model import Expert
 from garden_tui.experts.pointers import all_citations
 from garden_tui.findings import Finding
-from garden_tui.git import search
 from garden_tui.git.commits import History
-from garden_tui.git.contents import Patch
 from garden_tui.groups import grouped
 from garden_tui.host.agents import grants
 from garden_tui.host.agents.agent import Agent
@@ -26,7 +24,6 @@ from garden_tui.places import Places
 from garden_tui.project import Project
 from garden_tui.queue.delta import Delta
 from garden_tui.queue.details import Correction, Evidence
-from garden_tui.store import files
 from garden_tui.text.wording import count
 
 
@@ -50,9 +47,6 @@ class _Searches:
 
     head: str = ""
     paths: PathIndex | None = None
-    uses: dict[frozenset[str], list[tuple[str, str]]] = field(default_factory=dict)
-    patches: dict[frozenset[str], dict[str, Patch]] = field(default_factory=dict)
-    mentions: dict[str, symbols.Mention] = field(default_factory=dict)
 
 
 def stale_places(project: Project) -> list[Stale]:
@@ -60,7 +54,7 @@ def stale_places(project: Project) -> list[Stale]:
     history, experts = project.history(), own_experts(project)
     known = project.kept(_Searches, _Searches)
     if known.head != history.head:
-        known.head, known.paths, known.uses = history.head, None, {}
+        known.head, known.paths = history.head, None
     agents = [agent for agent in load_roster(project).agents if agent.scope == "project"]
     cited = [
         (c, d.path)
@@ -69,10 +63,8 @@ def stale_places(project: Project) -> list[Stale]:
         for c in all_citations(d, project.places)
         if c.is_current
     ]
-    named = [(c.name, file) for c, file in cited if c.kind == "symbol"]
-    named += [(tool, a.path) for a in agents for tool in a.tools if symbols.is_tool(tool)]
     paths = {c.name for c, _ in cited if c.kind == "path"}
-    fates = _symbol_fates(project, history, known, named) if named else {}
+    fates = _symbol_fates(project, history)
     fates |= _path_fates(project, history, known, paths) if paths else {}
     return list(_places(project.places, experts, agents, fates))
 
@@ -144,7 +136,7 @@ def _wording(spots: Sequence[Stale]) -> str:
     fate = spots[0].fate
     subjects = list(dict.fromkeys(spot.fate.subject for spot in spots))
     if fate.code == "stale-tool":
-        changes = {symbols.search_word(s.name): symbols.search_word(s.fate.new_name) for s in spots}
+        changes = {s.name.split("__")[-1]: s.fate.new_name.split("__")[-1] for s in spots}
         dropped = ", ".join(sorted(old for old, new in changes.items() if not new))
         deeds = [f"renamed {old} to {new}" for old, new in sorted(changes.items()) if new]
         deeds += [f"dropped {dropped}"] if dropped else []
@@ -171,62 +163,17 @@ def _path_fates(
     }
 
 
-def _symbol_fates(
-    project: Project, history: History, known: _Searches, named: list[tuple[str, Path]]
-) -> dict[str, Fate]:
-    names = {name for name, _ in named}
-    words = frozenset(map(symbols.search_word, names)) | symbols.server_names(names)
-    if words not in known.uses:
-        known.uses[words] = search.lines_with(project.git, history.head, words)
-    gone = symbols.missing(names, known.uses[words])
-    servers = symbols.own_servers(names, gone, known.uses[words], _own_server_names(project))
-    gone = symbols.of_the_project(gone, servers)
-    mentions = _mentions(project, history, known, [(n, file) for n, file in named if n in gone])
-    patches = _patches(project, known, symbols.window(history, mentions), gone)
-    fates = symbols.fates(gone, patches, history)
-    for name, fate in list(fates.items()):  # a tool is often cited without its server
-        if fate.code == "stale-tool" and (word := symbols.search_word(name)) in names:
-            fates[word] = replace(fate, new_name=symbols.search_word(fate.new_name))
-    return fates
-
-
-def _mentions(
-    project: Project, history: History, known: _Searches, named: list[tuple[str, Path]]
-) -> list[symbols.Mention]:
-    """A citation that is not committed yet counts as written just now."""
-    new = {name for name, _ in named} - known.mentions.keys()
-    citing = {project.places.relative(file) for name, file in named if name in new}
-    edits = [c.sha for c in history.commits if new and any(x.path in citing for x in c.changes)]
-    for sha, patch in search.patches_with(project.git, edits, new, citing).items():
-        text = "\n".join(line for hunk in patch for line in hunk.added)
-        written = {name for name in new - known.mentions.keys() if name in text}
-        uses = search.lines_with(project.git, sha, set(map(symbols.search_word, written)))
-        absent = symbols.missing(written, uses)
-        known.mentions |= {name: symbols.Mention(sha, name not in absent) for name in written}
-    return [known.mentions.get(name, symbols.Mention(history.head, False)) for name, _ in named]
-
-
-def _patches(
-    project: Project, known: _Searches, commits: list[str], gone: set[str]
-) -> dict[str, Patch]:
-    words = frozenset(map(symbols.search_word, gone))
-    words = next((searched for searched in list(known.patches) if words <= searched), words)
-    read = known.patches.get(words, {})
-    unread = [sha for sha in commits if sha not in read]
-    known.patches[words] = read = read | search.patches_with(project.git, unread, words)
-    return {sha: read[sha] for sha in commits}
-
-
-def _own_server_names(project: Project) -> list[str]:
-    """The project's name, and each server in `.mcp.json` that runs one of the project's files."""
-    root = project.places.root
-
-    def runs_a_file_here(server: dict[str, Any]) -> bool:
-        words = (str(word) for word in [server.get("command"), *server.get("args", ())])
-        return any(not os.path.isabs(word) and os.path.isfile(root / word) for word in words)
-
-    try:
-        servers = files.read_json(root / ".mcp.json", default={}).get("mcpServers", {})
-        return [root.name, *(name for name, server in servers.items() if runs_a_file_here(server))]
-    except (BadFile, AttributeError, TypeError):
-        return [root.name]
+def _symbol_fates(project: Project, history: History) -> dict[str, Fate]:
+    checkout = Checkout(project, history)
+    return {
+        c.subject: Fate(
+            "stale-tool" if c.code == "stale-tool" else "stale-symbol",
+            c.commit,
+            c.subject,
+            c.cause,
+            "",
+            c.now,
+        )
+        for c in symbols.check(sources(project, checkout), checkout)
+        if c.commit and c.now != c.subject
+    }

@@ -1,159 +1,199 @@
-"""Follows cited symbols, and tools of the project's own MCP server, through the history."""
+"""Functions, classes and constants, and tools of the project's own MCP server, that are gone."""
 
+import os
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, NamedTuple
 
-from garden_tui.doctor.stale.fate import Fate
-from garden_tui.git import roles
-from garden_tui.git.commits import History
-from garden_tui.git.contents import Hunk, Patch
-from garden_tui.text.code import COMMENT, DEFINES
+from garden_tui.doctor.stale import cues
+from garden_tui.doctor.stale.checkout import Checkout, named
+from garden_tui.doctor.stale.claim import FalseClaim
+from garden_tui.doctor.stale.definitions import Name, can_define
+from garden_tui.doctor.stale.removals import LARGEST_FILE, Codebase, Removal
+from garden_tui.doctor.stale.sources import Source
+from garden_tui.errors import BadFile
+from garden_tui.git.search import Version
+from garden_tui.groups import grouped
+from garden_tui.store import files
+from garden_tui.text import markdown
 from garden_tui.text.wording import slug
 
-_MOST_COMMITS = 2000
-_BEFORE_WRITTEN = 300
+_TOKEN = re.compile(
+    r"(?<![\w/$-])(?<!\w:)[A-Za-z_]\w++(?:(?:-|::)\w++)*+"
+    r"(?![/*]\w|\.[a-z]{1,4}\b(?![(_]))"
+)
+_COMPOUND = re.compile(r"[a-z][A-Z]|[^\W_]__?[^\W_]|[A-Z]{2}[a-z]{2}|::")
 _TOOL = re.compile(r"mcp__(?>([\w-]+?)__(?=\w))([\w-]+)")
 _SERVER = re.compile(r"""(?:(?:MCP|Server)\w{0,80}\(|name\W{1,4})["']([\w-]+)["']""")
-_CALL = re.compile(r"""tools/call|["']arguments["']:""")  # a use, not a definition
+_DECLARED = re.compile(r"(?:const|let|var|def|fn|func|function|class|type|interface) (\w++)")
+_EVERYDAY = re.compile(r"[a-z]++(?:[A-Z_][a-z]++)?")
+"""A name such as `loadConfig`, which an example may well have made up."""
+_FILE = re.compile(r"`([\w.@-]++(?:/[\w.@-]++)++)`")
 
 
-class Mention(NamedTuple):
-    """When a name was first cited."""
-
-    commit: str
-    was_in_code: bool
-
-
-def search_word(name: str) -> str:
-    """What to look for in the code: a tool's name without its server."""
-    tool = _TOOL.fullmatch(name)
-    return tool[2] if tool else name
+class _Mention(NamedTuple):
+    source: Source
+    line: int
+    start: int
+    text: str
+    name: Name
+    server: str = ""
+    is_code: bool = False
+    """Written as code. A plain word can only be the name of a tool."""
 
 
-def is_tool(name: str) -> bool:
-    return bool(_TOOL.fullmatch(name))
+def check(sources: Sequence[Source], checkout: Checkout) -> list[FalseClaim]:
+    project = checkout.project
+    mentions = [mention for source in sources for mention in _mentions(source)]
+    if not mentions:
+        return []
+    paths = {source.path: project.places.relative(source.path) for source in sources}
+    with project.git.reader(LARGEST_FILE) as read:
+        code = Codebase(checkout, read, set(paths.values()))
+        mentions = _about_the_project(mentions, code)
+        missing = code.missing({mention.name for mention in mentions})
+        doubted = [m for m in mentions if m.name in missing]
+        by_name = grouped(doubted, lambda mention: mention.name)
+        removals = code.removals({n: {paths[m.source.path] for m in by_name[n]} for n in by_name})
+        claims = [_gone(m, removals[m.name]) for m in doubted if m.name in removals]
+        claims += _moved([m for m in mentions if m.name not in missing], code)
+    places = {(claim.file, claim.line, claim.start): claim for claim in claims if claim}
+    return list(places.values())
 
 
-def missing(names: Collection[str], uses: Sequence[tuple[str, str]]) -> set[str]:
-    """The names that today's code, given as (path, line), no longer has. Comments do not count."""
-    code = [(path, line) for path, line in uses if not COMMENT.match(line)]
+def _mentions(source: Source) -> Iterator[_Mention]:
+    """A word that could be a symbol or a tool is given as both, the tool last."""
+    fenced = markdown.parse(source.text).code if source.is_markdown else set()
+    code = "\n".join(source.lines[n] for n in fenced) if source.is_markdown else source.text
+    declared = set(_DECLARED.findall(code))  # an example's own names are not the project's
+    for number, line in enumerate(source.lines, 1):
+        if not ("`" in line or "(" in line or "_" in line or number - 1 in fenced):
+            continue
+        for found in _TOKEN.finditer(line, 0, 2000):
+            word, start = found[0], found.start()
+            is_call = line.startswith("(", found.end())
+            if len(word) < 5 or not (is_call or _COMPOUND.search(word)):
+                continue
+            where = (source, number, start, word)
+            if tool := _TOOL.fullmatch(word):
+                yield _Mention(*where, Name(tool[2], is_tool=True), tool[1])
+            elif word.isascii() and "-" not in word:
+                if number - 1 in fenced:
+                    is_code = bool(_COMPOUND.search(word)) and not _EVERYDAY.fullmatch(word)
+                elif _COMPOUND.search(word):
+                    is_code = is_call or line.count("`", 0, start) % 2 == 1
+                else:
+                    is_code = line[start - 1] == "`"
+                if is_code and word not in declared:
+                    yield _Mention(*where, Name(word), is_code=True)
+                if "_" in word and word.islower():
+                    yield _Mention(*where, Name(word, is_tool=True))
 
-    def is_there(name: str) -> bool:
-        word = search_word(name)
-        whole = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)")
-        found = ((path, line) for path, line in code if word in line and whole.search(line))
-        return any(not is_tool(name) or _defines(name, path, line) for path, line in found)
 
-    return {name for name in names if not is_there(name)}
-
-
-def window(history: History, mentions: Iterable[Mention]) -> list[str]:
-    """The commits to search, newest first: some from before each name was first cited, and all
-    the later ones if the code had the name then."""
-    recent = history.commits[-_MOST_COMMITS:]
-    positions = {commit.sha: n for n, commit in enumerate(recent)}
-    wanted: set[int] = set()
-    for sha, was_in_code in mentions:
-        written = positions.get(sha, 0)
-        end = len(recent) if was_in_code else written + 1
-        wanted.update(range(max(written - _BEFORE_WRITTEN, 0), end))
-    return [recent[n].sha for n in sorted(wanted, reverse=True) if not recent[n].is_merge]
-
-
-def of_the_project(names: Iterable[str], own_servers: Collection[str]) -> set[str]:
+def _about_the_project(mentions: list[_Mention], code: Codebase) -> list[_Mention]:
     """Without the tools of other servers, which this project's history cannot judge."""
-    return {n for n in names if not (tool := _TOOL.fullmatch(n)) or tool[1] in own_servers}
+    texts = {m.source.path: m.source.text for m in mentions}
+    about_mcp = {path for path, text in texts.items() if _is_about_mcp(text)}
+    bare = {m.name for m in mentions if m.name.is_tool and m.source.path in about_mcp}
+    as_symbols = {Name(name.word) for name in bare}
+    missing = code.missing({m.name for m in mentions if m.is_code} | bare | as_symbols)
+    serving = [p for p in code.paths if bare and can_define(p) and _is_about_mcp(code.text(p))]
+    own = {m.server for m in mentions if m.server and m.name not in missing}
+    declared = {name for path in serving for name in _SERVER.findall(code.text(path))}
+    called = [f"-{slug(name)}-" for name in _own_server_names(code.checkout) if slug(name)]
+    servers = {m.server for m in mentions if m.server}
+    own |= {s for s in servers if s in declared or any(n in f"-{slug(s)}-" for n in called)}
+    ours = {m.name for m in mentions if m.server in own}
+    theirs = {(m.source.path, m.name) for m in mentions if m.server and m.server not in own}
+
+    def counts(m: _Mention) -> bool:
+        if m.server:
+            return m.server in own
+        if (m.source.path, Name(m.name.word, is_tool=True)) in theirs:
+            return False
+        if not m.name.is_tool:
+            return True
+        is_unused = Name(m.name.word) in missing
+        return m.name in ours or (is_unused and bool(serving) and m.source.path in about_mcp)
+
+    return list(filter(counts, mentions))
 
 
-def fates(gone: Collection[str], patches: Mapping[str, Patch], history: History) -> dict[str, Fate]:
-    """For each name, the commit that took its definition away. `patches` come newest first.
-
-    A squashed release repeats a removal, so an older one on another branch counts first.
-    """
-    found: dict[str, Fate] = {}
-    wanted = sorted(gone)
-    for sha, in_commit in patches.items():
-        commit = history.by_sha[sha]
-        for name in list(wanted) if in_commit else ():
-            if name in found and _is_ancestor(history, sha, found[name].commit.sha):
-                wanted.remove(name)
-                continue
-            if any(_definition(name, hunk.path, hunk.added) for hunk in in_commit):
-                continue
-            for hunk in (h for h in in_commit if name not in found or h.path == found[name].path):
-                if line := _definition(name, hunk.path, hunk.removed):
-                    fate = Fate(
-                        "stale-symbol", commit, name, name, hunk.path, _renamed(name, line, hunk)
-                    )
-                    found[name] = (
-                        replace(fate, code="stale-tool", cause=sha) if is_tool(name) else fate
-                    )
-    return found
+def _is_about_mcp(text: str) -> bool:
+    return "MCP" in text or "mcp" in text or "Mcp" in text
 
 
-def server_names(names: Iterable[str]) -> set[str]:
-    return {tool[1] for name in names if (tool := _TOOL.fullmatch(name))}
+def _own_server_names(checkout: Checkout) -> list[str]:
+    """The project's name, and each server in `.mcp.json` that runs one of the project's files."""
+    root = checkout.project.places.root
+
+    def runs_a_file_here(server: dict[str, Any]) -> bool:
+        words = (str(word) for word in [server.get("command"), *server.get("args", ())])
+        return any(not os.path.isabs(word) and os.path.isfile(root / word) for word in words)
+
+    try:
+        servers = files.read_json(root / ".mcp.json", default={}).get("mcpServers", {})
+        return [root.name, *(name for name, server in servers.items() if runs_a_file_here(server))]
+    except (BadFile, AttributeError, TypeError):
+        return [root.name]
 
 
-def own_servers(
-    names: Collection[str],
-    gone: Collection[str],
-    uses: Sequence[tuple[str, str]],
-    called: Iterable[str],
-) -> set[str]:
-    """The servers that the code declares or has a tool of, or whose name holds one in `called`."""
-    own = [f"-{slug(name)}-" for name in called if slug(name)]
-    declared = {
-        name
-        for path, line in uses
-        if re.search("(?i)mcp|server", path + line)
-        for name in _SERVER.findall(line)
-    }
-    return server_names(set(names) - set(gone)) | {
-        server
-        for server in server_names(names)
-        if server in declared or any(name in f"-{slug(server)}-" for name in own)
-    }
-
-
-def _is_ancestor(history: History, older: str, newer: str) -> bool:
-    reached = {newer}
-    for commit in reversed(history.commits):
-        if commit.sha == older:
-            break
-        if commit.sha in reached:
-            reached.update(commit.parents)
-    return older in reached
-
-
-def _definition(name: str, path: str, lines: Sequence[str]) -> str | None:
-    word = search_word(name)
-    if is_tool(name) and any(map(_CALL.search, lines)):
+def _gone(mention: _Mention, removal: Removal) -> FalseClaim | None:
+    stance = cues.stance(mention.source, mention.line, mention.start)
+    if stance == "aside" or (stance == "denied" and not removal.new_word):
         return None
-    return next((line for line in lines if word in line and _defines(name, path, line)), None)
+    word, commit = mention.name.word, removal.commit
+    now = mention.text.removesuffix(word) + removal.new_word if removal.new_word else ""
+    deed = f"became {now}" if now else f"was removed from {removal.path}"
+    return FalseClaim(
+        "stale-tool" if mention.name.is_tool else "stale-symbol",
+        mention.source.path,
+        mention.line,
+        mention.start,
+        mention.start + len(mention.text),
+        mention.text,
+        f"{mention.text} {deed} in {named(commit)}",
+        f"tools {commit.sha}" if mention.name.is_tool else f"symbol {word}",
+        commit,
+        now,
+    )
 
 
-def _defines(name: str, path: str, line: str) -> bool:
-    if roles.is_test(path) or COMMENT.match(line):
-        return False
-    word = re.escape(search_word(name))
-    if is_tool(name):
-        quoted = rf"""["'`]{word}["'`]"""
-        declares = r"""\bname["']?\s*[:=]|\b(register|add|new|define|create)?_?tool[( ]"""
-        pattern = rf"(?i:{declares})\s*{quoted}|^\s*{quoted},?$|\b(def|fn) {word}\("
-    else:
-        pattern = rf"{DEFINES}{word}\b|^{word}\s*[:=]|^\s*(\w+ )*{word}\(.*\{{$"
-    return bool(re.search(pattern, line[:500]))
+def _moved(mentions: Collection[_Mention], code: Codebase) -> Iterator[FalseClaim]:
+    """Symbols that a passage looks for in a file which has since lost them to another."""
+    for mention in mentions:
+        if not mention.is_code or not (path := _file_named_before(mention)):
+            continue
+        name, source = mention.name, mention.source
+        if path not in code.checkout.files or not can_define(path) or name.word in code.text(path):
+            continue
+        citing = code.checkout.project.places.relative(source.path)
+        written = Version(code.versions.first_with(citing, name.word), path)
+        if not name.definition(code.versions.text(written) or ""):
+            continue
+        homes = [p for p in code.paths if can_define(p) and name.definition(code.text(p))]
+        removal = code.removal_from(name, written)
+        if removal and cues.stance(source, mention.line, mention.start) == "current":
+            home = f", and is now in {homes[0]}" if len(homes) == 1 else ""
+            yield FalseClaim(
+                "stale-symbol",
+                source.path,
+                mention.line,
+                mention.start,
+                mention.start + len(name.word),
+                name.word,
+                f"{name.word} left {path} in {named(removal.commit)}{home}",
+                f"symbol {name.word}",
+                removal.commit,
+                now=name.word,
+            )
 
 
-def _renamed(name: str, line: str, hunk: Hunk) -> str:
-    """The new name, if the hunk changed nothing but that word."""
-    word = search_word(name)
-    if len(hunk.removed) != len(hunk.added) or len(hunk.removed) > 3:
-        return ""
-    before, _, after = line.partition(word)
-    pattern = rf"{re.escape(before)}([\w-]+){re.escape(after)}"
-    new = re.fullmatch(pattern, hunk.added[hunk.removed.index(line)])
-    return name.removesuffix(word) + new[1] if new and new[1] != word else ""
+def _file_named_before(mention: _Mention) -> str:
+    """The only file that the sentence has named so far."""
+    lines = mention.source.lines
+    before = lines[mention.line - 1][: mention.start]
+    if mention.line > 1 and mention.source.is_markdown and before[:1] not in "-*|#":
+        before = f"{lines[mention.line - 2][-300:]} {before}"
+    paths = _FILE.findall(before.rpartition(". ")[2]) if "/" in before else []
+    return paths[0] if len(paths) == 1 else ""
