@@ -7,7 +7,10 @@ import click
 from garden_tui.cli import output, shapes
 from garden_tui.cli.output import prints, writes
 from garden_tui.errors import Refusal
+from garden_tui.experts import freshness
 from garden_tui.experts.discovery import find_expert, find_experts
+from garden_tui.experts.freshness import Freshness
+from garden_tui.experts.model import Expert
 from garden_tui.project import Project
 from garden_tui.store.change import Change
 
@@ -23,22 +26,31 @@ def experts() -> None:
 @experts.command("list")
 @prints
 def list_(project: Project, as_json: bool) -> None:
-    """List the experts and the instruction files.
+    """List the experts and the instruction files, and how far each is behind its code.
 
     Example: garden-tui experts list --json
     """
-    found = [shapes.expert(project, expert) for expert in find_experts(project)]
+    known = find_experts(project)
+    measured = freshness.measure(project, known)
+    found = [_shape(project, expert, measured) for expert in known]
     for fault in project.config_faults():
         output.warn(f"Ignored: {fault}")
     if as_json:
         output.print_json(found)
         return
     rows = (
-        (e["domain"], e["kind"], e["entry_count"], f"{e['lines']}/{e['budget']}", _state(e))
+        (
+            e["domain"],
+            e["kind"],
+            e["entry_count"],
+            f"{e['lines']}/{e['budget']}",
+            _behind(e["domain"], measured),
+            _state(e),
+        )
         for e in found
     )
     empty = "No experts yet. `garden-tui reflect` proposes a first one."
-    output.print_table(("domain", "kind", "entries", "lines", "state"), rows, empty)
+    output.print_table(("domain", "kind", "entries", "lines", "behind", "state"), rows, empty)
 
 
 @experts.command()
@@ -50,11 +62,13 @@ def show(project: Project, domain: str, as_json: bool) -> None:
     Example: garden-tui experts show database
     """
     expert = find_expert(project, domain)
-    shape = shapes.expert(project, expert)
+    measured = freshness.measure(project, find_experts(project))
+    shape = _shape(project, expert, measured)
     if as_json:
         output.print_json({**shape, "entries": [shapes.entry(project, e) for e in expert.entries]})
         return
-    output.say(f"{shape['files'][0]}: {_state(shape)}\n")
+    output.say(f"{shape['files'][0]}: {_state(shape)}")
+    output.say(f"{measured[domain].in_full()}\n" if domain in measured else "")
     rows = ((e.id, e.line, e.section, e.date or "", e.statement) for e in expert.entries)
     output.print_table(("id", "line", "section", "date", "entry"), rows, "No entries yet.")
 
@@ -101,6 +115,17 @@ def ask(
         return
     rows = ((f"{project.places.short(a.entry.file)}:{a.entry.line}", a.entry.text) for a in answers)
     output.print_table(("where", "entry"), rows, "No entry has those words.")
+
+
+def _shape(project: Project, expert: Expert, measured: dict[str, Freshness]) -> shapes.Json:
+    is_furthest = expert.domain == freshness.furthest_behind(measured)
+    behind = shapes.freshness(measured.get(expert.domain), is_furthest)
+    return {**shapes.expert(project, expert), "freshness": behind}
+
+
+def _behind(domain: str, measured: dict[str, Freshness]) -> str:
+    mark = " (furthest)" if domain == freshness.furthest_behind(measured) else ""
+    return f"{measured.get(domain, '')}{mark}"
 
 
 def _state(expert: shapes.Json) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from garden_tui.experts.freshness import Freshness
     from garden_tui.experts.model import Entry, Expert
     from garden_tui.findings import Finding
     from garden_tui.host.agents.agent import Agent
@@ -47,6 +48,19 @@ def expert(project: Project, expert: Expert) -> Json:
         "budget": expert.budget(project.config_or_defaults().budget),
         "entry_count": len(expert.entries),
         "problems": [finding(project, problem) for problem in expert.problems],
+    }
+
+
+def freshness(measured: Freshness | None, is_furthest: bool) -> Json | None:
+    if measured is None:
+        return None
+    return {
+        **_fields(measured, "commits files"),
+        "commit": measured.touched and measured.touched.sha,
+        "date": measured.touched and measured.touched.day.isoformat(),
+        "uncommitted": measured.is_uncommitted,
+        "at_least": measured.is_at_least,
+        "furthest_behind": is_furthest,
     }
 
 

@@ -123,6 +123,12 @@ def recent_commits(git: Git, limit: int) -> list[Commit]:
     return list(_log(git, f"-{limit}", "--no-merges", "--no-renames", git.head()))
 
 
+def recent_graph(git: Git, head: str, limit: int) -> dict[str, Commit]:
+    """The latest commits by sha, newest first. It has merges, and renames without an edit."""
+    boundary, commits = _boundary(git), _log(git, f"-{limit}", "-M100%", head)
+    return {c.sha: replace(c, changes=()) if c.sha in boundary else c for c in commits}
+
+
 def _is_partial(git: Git) -> bool:
     """Whether blobs may be missing, as in a clone made with `--filter`."""
     pattern = r"^(remote\..*\.promisor|extensions\.partialclone)$"

@@ -1,9 +1,10 @@
 """Pages for the expertise."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from garden_tui.experts import search, sections
+from garden_tui.experts.freshness import Freshness, furthest_behind
 from garden_tui.experts.links import links_of
 from garden_tui.experts.model import Entry, Expert, Section
 from garden_tui.findings import Finding
@@ -18,7 +19,13 @@ _KINDS = {"yaml": "YAML expert", "embedded": "embedded expert", "instructions": 
 _METER = 20
 
 
-def expert(project: Project, expert: Expert, found: Sequence[Finding], keys: KeyMap) -> Page:
+def expert(
+    project: Project,
+    expert: Expert,
+    found: Sequence[Finding],
+    measured: Mapping[str, Freshness],
+    keys: KeyMap,
+) -> Page:
     budget = expert.budget(project.config_or_defaults().budget)
     filled = min(round(_METER * expert.lines / max(budget, 1)), _METER)
     dates = [entry.date for entry in expert.entries if entry.date]
@@ -34,6 +41,9 @@ def expert(project: Project, expert: Expert, found: Sequence[Finding], keys: Key
         *fact("file", project.places.short(expert.path)),
         *fact("team", ", ".join(team) or no_team),
     ]
+    if behind := measured.get(expert.domain):
+        note = "the furthest behind" if expert.domain == furthest_behind(measured) else ""
+        body += [*heading("Freshness", note), *prose(behind.in_full())]
     if found:
         body += [*heading("Findings", f"{keys.label('doctor')} queues repairs"), *findings(found)]
     about = [e for e in expert.entries if slug(e.section) == "overview"][:1]

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from garden_tui.doctor.examination import FROM_READING, examine
 from garden_tui.errors import Refusal
-from garden_tui.experts import search
+from garden_tui.experts import freshness, search
 from garden_tui.experts.curator import revisions
 from garden_tui.experts.discovery import find_experts
+from garden_tui.experts.freshness import Freshness
 from garden_tui.experts.links import links_of
 from garden_tui.experts.model import Entry, Expert, Section
 from garden_tui.experts.teams import adoption, conversion, creation, split
@@ -50,6 +51,7 @@ class Place:
 class ExpertiseStudy(NamedTuple):
     findings: dict[Path, list[Finding]]
     records: dict[str, TrackRecord]
+    freshness: dict[str, Freshness]
 
 
 class ExpertisePane(Pane[list[Expert], ExpertiseStudy]):
@@ -58,14 +60,15 @@ class ExpertisePane(Pane[list[Expert], ExpertiseStudy]):
     study_topics = frozenset({Topic.EXPERTS, Topic.HISTORY, Topic.CONFIG})
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, ExpertiseStudy({}, {}))
+        super().__init__(session, ExpertiseStudy({}, {}, {}))
 
     def load(self) -> list[Expert]:
         return find_experts(self.project)
 
     def study(self) -> ExpertiseStudy:
         found = findings_by_file(examine(self.project))
-        return ExpertiseStudy(found, runs.track_records(self.project))
+        measured = freshness.measure(self.project, find_experts(self.project))
+        return ExpertiseStudy(found, runs.track_records(self.project), measured)
 
     def summary(self, data: list[Expert]) -> str:
         invalid = sum(not expert.valid for expert in data)
@@ -90,7 +93,7 @@ class ExpertisePane(Pane[list[Expert], ExpertiseStudy]):
             return pages.entry(self.project, value.expert, value.entry, found, record, keys)
         if value.section:
             return pages.section(value.expert, value.section, found)
-        return pages.expert(self.project, value.expert, found, keys)
+        return pages.expert(self.project, value.expert, found, self.studied.freshness, keys)
 
     def go_to(self, expert: Expert, entry: Entry | None) -> None:
         section = expert.document(entry.file).section_at(entry.line) if entry else None
@@ -192,10 +195,20 @@ class ExpertisePane(Pane[list[Expert], ExpertiseStudy]):
         badges = [(f"{number} {word} ", "warn") for word, number in counts.items() if number]
         return badges + [("✗ invalid ", "bad")] * bool(codes["invalid-yaml"] + codes["unreadable"])
 
+    def _behind(self, expert: Expert) -> list[Span]:
+        """The one furthest behind stands out, and is the only one that a narrow screen shows."""
+        measured = self.studied.freshness.get(expert.domain)
+        if not measured or not measured.commits:
+            return []
+        if expert.domain == freshness.furthest_behind(self.studied.freshness):
+            return [(f"▲ {measured.figure} behind ", "warn")]
+        return [] if self.session.is_narrow else [(f"{measured.figure} behind ", "dim")]
+
     def _expert_row(self, expert: Expert) -> Row:
         budget, place = expert.budget(self.project.config_or_defaults().budget), Place(expert)
         size = f"{expert.lines}{'>' if expert.lines > budget else '/'}{budget}"
-        right = [*self._badges(place), (f"{size:>7}", "warn" if expert.lines > budget else "dim")]
+        right = [*self._badges(place), *self._behind(expert)]
+        right.append((f"{size:>7}", "warn" if expert.lines > budget else "dim"))
         children = partial(self._section_rows, expert)
         return Row(_key(place), [(expert.domain, "bold")], right, place, children)
 
