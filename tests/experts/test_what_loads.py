@@ -134,5 +134,6 @@ def test_moved_files_are_followed_in_imports_and_paths(project):
 
     assert project.read("CLAUDE.md") == "- See @the\\ docs/guide.md.\n"
     assert "\n@../the\\ docs/guide.md\n\n@../ok.md\n" in project.read(".claude/CLAUDE.md")
-    assert project.read(".claude/rules/api.md") == rule.format("src/http", "site")
-    assert {(f["code"], f["subject"]) for f in project.json("doctor")} == {("stale-path", "lib/")}
+    mended = rule.format("src/http", "site").replace(", lib/*.ts", "")
+    assert project.read(".claude/rules/api.md") == mended
+    assert project.json("doctor") == []

@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass
 from functools import cached_property
 
+from garden_tui.doctor.stale.moves import Moves
 from garden_tui.git.checkout import working_files
 from garden_tui.git.commits import Commit, FileChange, History
 from garden_tui.project import Project
@@ -39,6 +40,10 @@ class Checkout:
         )
         parents = (self.history.head,)
         return Commit(UNCOMMITTED, int(time.time()), parents, "", "not committed yet", "", changes)
+
+    @cached_property
+    def moves(self) -> Moves:
+        return Moves((*self.history.commits, self.uncommitted), self.files)
 
     def read(self, name: str) -> str:
         return files.read_if_possible(self.project.places.root / name)

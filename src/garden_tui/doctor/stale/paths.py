@@ -1,115 +1,274 @@
-"""Follows cited files and folders through the history."""
+"""Checks cited files and folders: what moved, what is gone, and what was never quite right."""
 
+import os
+import posixpath
 import re
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from urllib.parse import unquote
 
-from garden_tui.doctor.stale.fate import Fate
+from garden_tui.doctor.stale import near_misses
+from garden_tui.doctor.stale.checkout import Checkout, named
+from garden_tui.doctor.stale.cited import CitedPath, cited_paths
+from garden_tui.doctor.stale.claim import FalseClaim
+from garden_tui.doctor.stale.cues import stance
+from garden_tui.doctor.stale.moves import Departure
+from garden_tui.doctor.stale.sources import Source
 from garden_tui.git import roles
-from garden_tui.git.commits import Commit, History
-from garden_tui.groups import grouped
+from garden_tui.host.instructions import imports
+from garden_tui.places import EXPERTISE_FILE
+from garden_tui.text import anchors, globs, markdown
 
 _NOT_MEANT = (*roles.VENDORED, *roles.FIXTURES, *roles.SAMPLES)
 """A citation that gives only the end of a path does not mean a file in these folders."""
+_TEMPLATES = ("template", "templates", "assets", *roles.SAMPLES)
+"""A page in these is copied to where its links will work."""
+_PERSONAL = re.compile(r"\.local(\.|$)|(^|/)\.env$")
+
+_Suspect = tuple[FalseClaim, set[str]]
+"""With the paths that excuse it if git ignores one, since such a file may be anyone's own."""
 
 
-class PathIndex:
-    """A citation may leave out leading folders, so paths are matched by their ends."""
+def check(sources: Sequence[Source], checkout: Checkout) -> list[FalseClaim]:
+    suspects = [found for source in sources for found in _Page(source, checkout).suspects()]
+    paths = sorted({path for _, paths in suspects for path in paths})
+    ignored = checkout.project.git.ignored(paths) if paths else set()
+    return [claim for claim, paths in suspects if ignored.isdisjoint(paths)]
 
-    def __init__(self, history: History) -> None:
-        self._files = history.files
-        self._folders = _folders(history.files)
-        self._live = grouped([*self._files, *self._folders], roles.name)
-        self._ends: dict[str, tuple[Commit, str]] = {}
-        """For each path that left, the commit that took it away, and where it went."""
-        for commit in history.commits:
-            for change in commit.changes:
-                if change.status in "AR":
-                    self._ends.pop(change.path, None)
-                if change.status in "DR":  # a squashed release repeats it; the first one counts
-                    new = change.path if change.old_path else ""
-                    self._ends.setdefault(change.old_path or change.path, (commit, new))
-        self._gone = grouped([*self._ends, *_folders(self._ends)], roles.name)
 
-    def fate(self, cited: str) -> Fate | None:
-        """None for what exists, and for what never did. With a leading `/`, a path is exact."""
-        if cited.startswith("/"):
-            return self._exact_fate(cited)
-        name = cited.rstrip("/")
-        compiled_from = re.sub(r"\.js(x?)$", r".ts\1", name)
-        live = [*_matches(self._live, name), *_matches(self._live, compiled_from)]
-        if name in _matches(self._gone, name):  # a namesake in .claude/ does not keep it alive
-            live = [path for path in live if path == name or not path.startswith(".claude/")]
-        if live:
+class _Page:
+    """One source, and the folders from which its paths may count."""
+
+    def __init__(self, source: Source, checkout: Checkout) -> None:
+        self.source, self.checkout, self.moves = source, checkout, checkout.moves
+        self.root = root = checkout.project.places.root
+        is_inside = source.path.is_relative_to(root)
+        self.name = source.path.relative_to(root).as_posix() if is_inside else ""
+        self.folder = roles.folder(self.name)
+        self.bases = [*reversed(roles.folders(self.name)), ""]
+        """Nearest first. A skill's root and a workspace's package are among them."""
+
+    def suspects(self) -> Iterator[_Suspect]:
+        for cited in cited_paths(self.source):
+            if cited.use == "prose":
+                found = self._prose(cited)
+            elif cited.use == "link":
+                found = self._link(cited)
+            else:
+                found = self._import(cited) if cited.use == "import" else self._rule(cited)
+            if found and self._is_meant(cited, found[0]):
+                paths = {self._as_git_takes_it(path) for path in found[1]}
+                if "" not in paths:
+                    yield found[0], paths
+
+    def _is_meant(self, cited: CitedPath, claim: FalseClaim) -> bool:
+        if cited.use == "rule":
+            return True
+        meaning = stance(self.source, cited.line, cited.start)
+        if cited.use == "import":  # the host follows it, whatever the sentence says
+            return not self.source.lines[cited.line - 1].startswith(" (removed in ", cited.stop)
+        return meaning == "current" or (meaning == "denied" and bool(claim.now and claim.commit))
+
+    def _prose(self, cited: CitedPath) -> _Suspect | None:
+        name = posixpath.normpath(cited.written)
+        places = _from_each(self.bases, name)
+        if any(map(self._exists, places)):
+            return self._emptied_glob(cited, places) if cited.pattern else None
+        namesakes = [path for end in _spellings(name) for path in self.moves.now.ending_in(end)]
+        for path in places:
+            if (left := self._departure(cited, path)) and self._is_clear(cited, left, namesakes):
+                return self._departed(cited, left, _respelled(name, left), places)
+        if namesakes or not places:
             return None
-        found = [
-            path
-            for path in _matches(self._gone, name)
-            if path == name or not roles.is_under(path, _NOT_MEANT)
-        ]
-        if files := [path for path in found if path in self._ends and not cited.endswith("/")]:
-            path = name if name in files else max(files, key=lambda p: self._ends[p][0].time)
-            return self._file_fate(cited, path)
-        # A single folder name, such as `unit/`, counts only if it was at the root.
-        is_clear = "/" in name or (name in found and cited.endswith("/"))
-        folders = [path for path in found if path not in self._ends and is_clear]
-        shortest = min(folders, key=lambda path: (len(path), path), default=None)
-        return self._folder_fate(cited, shortest) if shortest else None
-
-    def _exact_fate(self, cited: str) -> Fate | None:
-        name = cited.strip("/")
-        if name in self._files or name in self._folders or name not in _matches(self._gone, name):
+        ends = [p for p in self.moves.once.ending_in(name) if not roles.is_under(p, _NOT_MEANT)]
+        departures = [left for path in ends if (left := self._departure(cited, path))]
+        if left := max(departures, key=lambda left: left.commit.time, default=None):
+            is_clear = not cited.written.startswith("./") and self._is_clear(cited, left, [])
+            return self._departed(cited, left, _respelled(name, left), places) if is_clear else None
+        if "/" not in name or not roles.extension(name) or cited.written.endswith("/"):
             return None
-        is_file = name in self._ends and not cited.endswith("/")
-        if not is_file and not any(path.startswith(f"{name}/") for path in self._ends):
+        for path in places:
+            if left := self.moves.carried(path):
+                return self._departed(cited, left, _respelled(name, left), places)
+            if right := near_misses.meant(path, self.moves.now):
+                base = path.removesuffix(name) if path.endswith(name) else ""
+                return self._missed(cited, right, right.removeprefix(base), places)
+        return None
+
+    def _is_clear(self, cited: CitedPath, left: Departure, namesakes: list[str]) -> bool:
+        """Whether the words must mean what left, and not a file elsewhere or in any project."""
+        name = posixpath.normpath(cited.written)
+        is_older = self.moves.existed_at(self.name, left.commit)
+        for path in namesakes:
+            home = roles.name(path[: -len(name)].rstrip("/"))
+            is_prompt = path.startswith(".claude/") and self.source.kind == "instructions"
+            is_rival = not is_prompt and not roles.is_under(path, _NOT_MEANT)
+            is_short_form = "/" not in name or not is_older or home in self.source.text
+            if is_rival and (is_short_form or path != left.new):
+                return False
+        is_file = left.old in self.moves.once.files
+        is_whole = left.old in _from_each(self.bases, name)
+        is_in_code = (
+            self.source.is_markdown and cited.line - 1 in markdown.parse(self.source.text).code
+        )
+        if is_in_code and not (is_older and (is_file or "/" in name)):
+            return False  # a sample that borrows an old name, or a line of an indented tree
+        if _PERSONAL.search(name) or self.moves.was_stray(left, self.name):
+            return False
+        if not is_file and not cited.written.endswith("/"):  # or a slash between two words
+            is_quoted = self.source.lines[cited.line - 1].endswith("`", 0, cited.start)
+            return name.count("/") > 1 or ("/" in name and is_whole and is_quoted)
+        if "/" in name:
+            return is_whole or is_older or name.count("/") > 1
+        if not is_file:
+            return is_whole and is_older
+        is_about_here = self.source.kind in ("instructions", "expert", "memory")
+        return is_older or (is_about_here and roles.role(name) == "code")
+
+    def _link(self, cited: CitedPath) -> _Suspect | None:
+        name = unquote(cited.written)
+        if not name or roles.is_under(self.name, _TEMPLATES):
             return None
-        fate = (self._file_fate if is_file else self._folder_fate)(cited[1:], name)
-        return replace(fate, new_name=f"/{fate.new_name}") if fate.new_name else fate
+        own = _from_each([self.folder], name) if name[0] != "/" else []
+        places = [*own, *_from_each(self.bases, name.lstrip("/"))]
+        if there := next(filter(self._exists, places), None):
+            return self._lost_anchor(cited, there) if cited.anchor else None
+        from_root = re.sub(r"^(\.\./)++", "", posixpath.normpath(name))  # often a level is off
+        for path in (*places, from_root):
+            if left := self.moves.departure(path) or self.moves.carried(path):
+                now = self._link_to(left.new, cited) if left.new else ""
+                return self._departed(cited, left, now, places)
+        if not own or not roles.extension(name) or not self.name:
+            return None  # a page of a site, or outside the repository
+        right = from_root if from_root in self.moves.now.files else ""
+        if right := right or near_misses.meant(own[0], self.moves.now, is_link=True):
+            return self._missed(cited, right, self._link_to(right, cited), own)
+        is_page = roles.role(name) == "docs" and roles.folder(own[0])[:-1] in self.moves.now
+        if is_page and not self.checkout.history.boundary:
+            truth = f"the link to {cited.written} leads nowhere: there is no {own[0]}"
+            return self._claim(cited, truth, own[0]), set(own)
+        return None
 
-    def _file_fate(self, cited: str, path: str) -> Fate:
-        commit, new = self._followed(path)
-        cause = path
-        for folder in _parents(path):  # outermost last
-            went_along = not new or new.endswith(path.removeprefix(folder))
-            if folder not in self._folders and went_along:
-                cause = f"{folder}/"
-        return Fate("stale-path", commit, path, cause, path, _as_cited(cited, path, new))
+    def _lost_anchor(self, cited: CitedPath, page: str) -> _Suspect | None:
+        if not page.endswith(".md") or not (text := self.checkout.read(page)):
+            return None
+        if anchors.may_lead_somewhere(unquote(cited.anchor), markdown.parse(text)):
+            return None
+        whole = CitedPath(f"{cited.written}#{cited.anchor}", cited.line, cited.start, "link")
+        truth = f"{page} has no heading for #{cited.anchor}"
+        return self._claim(whole, truth, f"{page}#{cited.anchor}"), set()
 
-    def _folder_fate(self, cited: str, folder: str) -> Fate:
-        inside = [path for path in self._ends if path.startswith(f"{folder}/")]
-        last = self._ends[inside[-1]][0]
-        inside = [path for path in inside if self._ends[path][0] is last]
-        ends = [(path.removeprefix(folder), self._followed(path)[1]) for path in inside]
-        homes = Counter(new.removesuffix(rest) for rest, new in ends if new.endswith(rest))
-        home, files = homes.most_common(1)[0] if homes else ("", 0)
-        new = _as_cited(cited.rstrip("/"), folder, home) if files * 2 > len(inside) else ""
-        cause = [f for f in (folder, *_parents(folder)) if f not in self._folders][-1]
-        slash = "/" if new and cited.endswith("/") else ""
-        return Fate("stale-path", last, f"{folder}/", f"{cause}/", inside[-1], new + slash)
+    def _import(self, cited: CitedPath) -> _Suspect | None:
+        """What never existed is among the faults that loading finds."""
+        places = self.checkout.project.places
+        target = imports.target(cited.written, self.source.path, places.home)
+        path = places.relative(target) if self.root in target.parents else ""
+        if not path or self._exists(path) or path not in self.moves.once.files:
+            return None
+        left = self.moves.departure(path)
+        now = imports.spelling(self.root / left.new, self.source.path) if left and left.new else ""
+        return self._departed(cited, left, now, [path]) if left else None
 
-    def _followed(self, path: str) -> tuple[Commit, str]:
-        """The commit that settled a file's fate, and its path today, if it has one."""
-        first, seen = self._ends[path][0], set()
-        while path in self._ends and path not in self._files and path not in seen:
-            seen.add(path)
-            last, path = self._ends[path]
-        return (first, path) if path in self._files else (last, "")
+    def _rule(self, cited: CitedPath) -> _Suspect | None:
+        base, name = self.name.partition(".claude/rules/")[0], cited.written.strip("/")
+        is_anchored = "/" in f"{cited.written}{cited.pattern}".removesuffix("/**").rstrip("/")
+        if self._exists(base + name) or (not is_anchored and self.moves.now.ending_in(name)):
+            return None
+        if not (left := self._departure(cited, base + name)):
+            return None
+        can_follow = left.new.startswith(base) and re.fullmatch(r"[\w./-]+", left.new)
+        lead = "/" if cited.written[0] == "/" else ""
+        now = lead + left.new.removeprefix(base) if can_follow else ""
+        return self._departed(cited, left, now, [base + name])
+
+    def _emptied_glob(self, cited: CitedPath, folders: list[str]) -> _Suspect | None:
+        """The folder is still there, but all that the glob matched has left it."""
+        if "*" not in cited.pattern:
+            return None
+        starts = tuple(f"{folder}/" for folder in folders)
+        ends = [f"{start}{depth}{cited.pattern}" for start in starts for depth in ("", "**/")]
+        now = (path for path in self.checkout.files if path.startswith(starts))
+        if any(globs.matches_whole([*ends, *(f"{e}/**" for e in ends)], path) for path in now):
+            return None
+        once = (path for path in self.moves.once.files if path.startswith(starts))
+        matched = (path for path in once if globs.matches_whole(ends[::2], path))
+        departures = list(filter(None, map(self.moves.departure, matched)))
+        if not departures:
+            return None
+        last = max(departures, key=lambda left: left.commit.time)
+        whole = CitedPath(cited.written + cited.pattern, cited.line, cited.start, "prose")
+        fate = f"became {last.new}" if last.new else "was removed"
+        truth = f"{whole.written} matches nothing: {last.old} {fate} in {named(last.commit)}"
+        return self._claim(whole, truth, whole.written, last), {last.old}
+
+    def _exists(self, path: str) -> bool:
+        is_tracked = any(spelling in self.moves.now for spelling in _spellings(path))
+        return is_tracked or os.path.isfile(f"{self.root}/{path}")
+
+    def _as_git_takes_it(self, path: str) -> str:
+        """Empty for a path behind a link or in a submodule, of which this history knows nothing."""
+        above = (folder[:-1] for folder in roles.folders(path))
+        is_beyond = any(f in self.checkout.files or os.path.islink(self.root / f) for f in above)
+        return "" if is_beyond else path
+
+    def _departure(self, cited: CitedPath, path: str) -> Departure | None:
+        is_wrong_kind = cited.written.endswith("/") and path not in self.moves.once.folders
+        return None if is_wrong_kind else self.moves.departure(path)
+
+    def _link_to(self, path: str, cited: CitedPath) -> str:
+        way = posixpath.relpath(f"/{path}", f"/{self.folder}").replace(" ", "%20")
+        if cited.written.startswith("./") and not way.startswith("../"):
+            return f"./{way}"
+        return f"/{path}" if cited.written[0] == "/" else way
+
+    def _departed(self, cited: CitedPath, left: Departure, now: str, places: list[str]) -> _Suspect:
+        is_folder = left.old in self.moves.once.folders
+        slash = "/" if cited.written.endswith("/") else ""
+        if now and cited.use == "prose" and cited.written.startswith("./"):
+            now = f"./{now}"
+        is_plain = cited.use == "prose"
+        old, new = (cited.written, now) if is_plain else (left.old + slash, left.new)
+        fate = f"became {new}{slash}" if new else "was removed"
+        truth = f"{old} {fate} in {named(left.commit)}"
+        paths = {left.old, *places[-1:]}
+        claim = self._claim(cited, truth, left.cause, left, now and now + slash)
+        return claim, {f"{path}/" if is_folder else path for path in paths}
+
+    def _missed(self, cited: CitedPath, right: str, now: str, places: list[str]) -> _Suspect:
+        truth = f"there is no {cited.written}, but there is {right}"
+        return self._claim(cited, truth, right, now=now), set(places[-1:])
+
+    def _claim(
+        self, cited: CitedPath, truth: str, cause: str, left: Departure | None = None, now: str = ""
+    ) -> FalseClaim:
+        # An agent that cannot read its expertise works without it, and says nothing.
+        is_vital = self.source.kind == "agent" and roles.name(cited.written) == EXPERTISE_FILE
+        return FalseClaim(
+            "stale-path",
+            self.source.path,
+            cited.line,
+            cited.start,
+            cited.stop,
+            cited.written,
+            truth,
+            f"{left.commit.sha} {cause}" if left else cause,
+            left.commit if left else None,
+            now,
+            "error" if is_vital else "warning",
+        )
 
 
-def _parents(path: str) -> list[str]:
-    return [folder[:-1] for folder in reversed(roles.folders(path))]
+def _from_each(bases: list[str], name: str) -> list[str]:
+    paths = dict.fromkeys(posixpath.normpath(base + name) for base in bases)
+    return [path for path in paths if not f"{path}/".startswith(("../", "./", "/"))]
 
 
-def _folders(paths: Iterable[str]) -> set[str]:
-    return {parent for folder in set(map(roles.folder, paths)) for parent in _parents(folder)}
+def _spellings(name: str) -> set[str]:
+    """TypeScript imports a file by the name that it has once compiled."""
+    return {name, re.sub(r"\.([cm]?)js(x?)$", r".\1ts\2", name), re.sub(r"\.js$", ".tsx", name)}
 
 
-def _matches(index: dict[str, list[str]], name: str) -> list[str]:
-    candidates = index.get(roles.name(name), ())
-    return sorted(path for path in candidates if f"/{path}".endswith(f"/{name}"))
-
-
-def _as_cited(cited: str, old: str, new: str) -> str:
-    """The new path, leaving out the folders that the citation left out."""
-    return new.removeprefix(old.removesuffix(cited))
+def _respelled(name: str, left: Departure) -> str:
+    """The new path, without the leading folders that the citation left out too."""
+    if "/" not in name and left.old != name and roles.extension(name):
+        return roles.name(left.new)
+    return left.new.removeprefix(left.old.removesuffix(name) if left.old.endswith(name) else "")

@@ -1,6 +1,5 @@
 """Finds stale references, as a finding for each line and a delta for each cause."""
 
-import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -9,7 +8,6 @@ from pathlib import Path
 from garden_tui.doctor.stale import symbols
 from garden_tui.doctor.stale.checkout import Checkout
 from garden_tui.doctor.stale.fate import Fate
-from garden_tui.doctor.stale.paths import PathIndex
 from garden_tui.doctor.stale.sources import sources
 from garden_tui.experts.discovery import own_experts
 from garden_tui.experts.model import Expert
@@ -41,31 +39,11 @@ class Stale:
     is_protected: bool = False
 
 
-@dataclass
-class _Searches:
-    """The results of earlier git searches, so that only new commits and citations are searched."""
-
-    head: str = ""
-    paths: PathIndex | None = None
-
-
 def stale_places(project: Project) -> list[Stale]:
     """Raises `NoHistory`."""
     history, experts = project.history(), own_experts(project)
-    known = project.kept(_Searches, _Searches)
-    if known.head != history.head:
-        known.head, known.paths = history.head, None
     agents = [agent for agent in load_roster(project).agents if agent.scope == "project"]
-    cited = [
-        (c, d.path)
-        for e in experts
-        for d in e.documents
-        for c in all_citations(d, project.places)
-        if c.is_current
-    ]
-    paths = {c.name for c, _ in cited if c.kind == "path"}
     fates = _symbol_fates(project, history)
-    fates |= _path_fates(project, history, known, paths) if paths else {}
     return list(_places(project.places, experts, agents, fates))
 
 
@@ -146,21 +124,6 @@ def _wording(spots: Sequence[Stale]) -> str:
     if fate.new_name:
         return f"{spots[0].name.lstrip('/')} is now {fate.new_name.lstrip('/')}"
     return f"{fate.subject} is gone: stop citing it"
-
-
-def _path_fates(
-    project: Project, history: History, known: _Searches, cited: set[str]
-) -> dict[str, Fate]:
-    known.paths = index = known.paths or PathIndex(history)
-    fates = {name: fate for name in cited if (fate := index.fate(name))}
-    names = {path for name, fate in fates.items() for path in (name.lstrip("/"), fate.subject)}
-    ignored = project.git.ignored(sorted(names))
-    return {
-        name: fate
-        for name, fate in fates.items()
-        if not {name.lstrip("/"), fate.subject} & ignored
-        and not os.path.isfile(project.places.root / fate.subject)  # back, but not yet committed
-    }
 
 
 def _symbol_fates(project: Project, history: History) -> dict[str, Fate]:

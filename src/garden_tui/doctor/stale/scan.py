@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from garden_tui.doctor import dismissals
-from garden_tui.doctor.stale import commands, symbols
+from garden_tui.doctor.stale import commands, paths, symbols
 from garden_tui.doctor.stale.checkout import Checkout
 from garden_tui.doctor.stale.claim import FalseClaim
 from garden_tui.doctor.stale.sources import Source, sources
@@ -13,6 +13,7 @@ from garden_tui.project import Project
 ClaimCheck = Callable[[Sequence[Source], Checkout], Iterable[FalseClaim]]
 
 _CHECKS: tuple[ClaimCheck, ...] = (
+    paths.check,
     symbols.check,
     commands.check,
 )

@@ -1,5 +1,6 @@
 """Every text that Claude may read in this project, and whose claims are about this project."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +9,7 @@ from typing import Literal
 
 from garden_tui.doctor.stale.checkout import Checkout
 from garden_tui.experts.discovery import own_experts
+from garden_tui.git import roles
 from garden_tui.host.garden import load_garden
 from garden_tui.project import Project
 from garden_tui.store import files
@@ -56,7 +58,12 @@ def _candidates(
         kind: SourceKind = "instructions" if expert.kind == "instructions" else "expert"
         yield from ((document.path, kind, None) for document in expert.documents)
     pages = sorted(name for name in checkout.files if name.endswith(".md"))
-    for name in pages:
+    for name in filter(_is_about_here, pages):
+        if roles.name(name) in _INSTRUCTIONS:
+            yield root / name, "instructions", None
+        for place, kind in _FOLDERS.items():
+            if place in f"/{name}":
+                yield root / name, kind, None
         if name.endswith("/SKILL.md") and any(f in f"/{name}" for f in _SKILL_FOLDERS):
             folder = name.removesuffix("SKILL.md")
             yield from ((root / p, "skill", root / folder) for p in pages if p.startswith(folder))
@@ -67,4 +74,18 @@ def _candidates(
             yield part.path, "agent" if part.kind == "agent" else "skill", None
 
 
+def _is_about_here(name: str) -> bool:
+    """Not a template for other projects, nor part of a sample, a fixture or a dependency."""
+    outside = re.split(r"(?:^|/)\.(?:claude|agents)/", name)[0]
+    return not roles.is_under(f"{outside}/", _FOREIGN)
+
+
+_FOREIGN = (*roles.VENDORED, *roles.FIXTURES, *roles.SAMPLES, "template", "templates", "assets")
+_INSTRUCTIONS = ("CLAUDE.md", "AGENTS.md")
 _SKILL_FOLDERS = ("/.claude/skills/", "/.agents/skills/")
+_FOLDERS: dict[str, SourceKind] = {
+    "/.claude/rules/": "instructions",
+    "/.claude/commands/": "skill",
+    "/.claude/agents/": "agent",
+    "/.claude/agent-memory/": "memory",
+}
