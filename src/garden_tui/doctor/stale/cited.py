@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from garden_tui.doctor.stale.drawings import drawings
 from garden_tui.doctor.stale.sources import Source
 from garden_tui.host.instructions import content
 from garden_tui.text import frontmatter, markdown
@@ -61,7 +62,8 @@ def cited_paths(source: Source) -> tuple[CitedPath, ...]:
             has_links = code is not None and number - 1 not in code
             on_line = _on_line(line[:_LONGEST_LINE], number, has_links)
             found += (cited for cited in on_line if (number, cited.start) not in taken)
-    return tuple(found)
+    drawn = {(twig.line, twig.start) for drawing in drawings(source.lines) for twig in drawing}
+    return tuple(c for c in found if c.use != "prose" or (c.line, c.start) not in drawn)
 
 
 def _on_line(line: str, number: int, has_links: bool) -> Iterator[CitedPath]:

@@ -3,7 +3,15 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from garden_tui.doctor import dismissals
-from garden_tui.doctor.stale import commands, paths, symbols
+from garden_tui.doctor.stale import (
+    cited_tests,
+    commands,
+    line_numbers,
+    part_names,
+    paths,
+    symbols,
+    trees,
+)
 from garden_tui.doctor.stale.checkout import Checkout
 from garden_tui.doctor.stale.claim import FalseClaim
 from garden_tui.doctor.stale.sources import Source, sources
@@ -16,6 +24,10 @@ _CHECKS: tuple[ClaimCheck, ...] = (
     paths.check,
     symbols.check,
     commands.check,
+    trees.check,
+    line_numbers.check,
+    cited_tests.check,
+    part_names.check,
 )
 
 
