@@ -76,6 +76,10 @@ class Finding:
     def parts(self) -> tuple["Finding", ...]:
         return self.merged or (self,)
 
+    @property
+    def is_false_claim(self) -> bool:
+        return self.code.startswith("stale-")
+
     def place(self, spell: Callable[[Path], str]) -> str:
         return spell(self.file) + (f":{self.line}" if self.line else "")
 

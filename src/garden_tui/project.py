@@ -41,6 +41,7 @@ class Project:
         self._kept: dict[Hashable, Any] = {}
         self._files = FileCache()
         self._history: History | None = None
+        self._is_history_fixed = False
         self._reading_history = threading.Lock()
 
     @classmethod
@@ -50,6 +51,12 @@ class Project:
     def for_looking(self) -> Project:
         """The same project, in which nothing is stored. For previews."""
         return self if self.readonly else Project(self.places, readonly=True)
+
+    def with_history(self, history: History) -> Project:
+        """The same project for looking, with this history in place of the one that git shows."""
+        project = Project(self.places, readonly=True)
+        project._history, project._is_history_fixed = history, True
+        return project
 
     def kept(self, name: Hashable, make: Callable[[], T]) -> T:
         """What a feature keeps between calls, such as a cache. It is made on first use."""
@@ -80,6 +87,8 @@ class Project:
         """Raises `NoHistory` where there is no repository, git or commit."""
         from garden_tui.git.commits import read_history
 
+        if self._history and self._is_history_fixed:
+            return self._history
         while not self._reading_history.acquire(timeout=0.2):
             progress("reading history")  # lets the wait for another thread be cancelled
         try:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from garden_tui.cli import output, shapes
+from garden_tui.cli import output, reports, shapes
 from garden_tui.cli.output import dry_run_option, prints
 from garden_tui.doctor.guard import check_edits
 from garden_tui.errors import Refusal
@@ -18,11 +18,31 @@ from garden_tui.text.wording import count
 
 
 @click.command()
-@click.option("--fix", is_flag=True, help="Queue the repairs, for you to review.")
+@click.option("--fix", is_flag=True, help="Queue all the repairs, for you to review.")
+@click.option("--since", metavar="REV", help="Report only what changes since REV brought about.")
+@click.option("--strict", is_flag=True, help="Exit with 1 on a warning too.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "github", "sarif"]),
+    default="text",
+    help="For people, as GitHub annotations, or as SARIF 2.1.0.",
+)
+@click.option("--every-line", is_flag=True, help="Do not group the text by cause.")
 @click.option("--dismissed", is_flag=True, help="List what was dismissed, and check nothing.")
 @dry_run_option
 @prints
-def doctor(project: Project, fix: bool, dismissed: bool, dry_run: bool, as_json: bool) -> None:
+def doctor(
+    project: Project,
+    fix: bool,
+    since: str | None,
+    strict: bool,
+    form: str,
+    every_line: bool,
+    dismissed: bool,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
     """Check all that Claude Code loads, and the experts. Exits with 1 if there is an error.
 
     Example: garden-tui doctor --fix
@@ -30,21 +50,31 @@ def doctor(project: Project, fix: bool, dismissed: bool, dry_run: bool, as_json:
     from garden_tui.doctor import dismissals, examination
     from garden_tui.review import decisions
 
+    if form != "text" and (as_json or dismissed):
+        raise click.UsageError(f"--format {form} goes with neither --json nor --dismissed")
     if dismissed:
         _list(project, dismissals.dismissed(project), as_json, "Nothing is dismissed.")
         return
     with output.progress() as progress:
         progress("examining")
-        findings = examination.examine(project)
+        findings = examination.examine(project, since)
     if fix and dry_run:
         repairs = examination.queue_repairs(project)
-        if not as_json:
+        if not as_json and form == "text":
             output.print_diff(project.diff(decisions.plan(project, repairs).change))
     elif fix:
         project.ensure_writable()
         queued = count(len(examination.queue_repairs(project)), "repair")
         output.warn(f"Queued {queued}. `garden-tui queue list` shows the queue.")
-    _conclude(project, findings, as_json, "Nothing is wrong.")
+    if form == "sarif":
+        output.print_json(reports.sarif(project.places, findings))
+    elif form == "github":
+        for finding in findings:
+            output.say(reports.annotation(project.places, finding))
+    else:
+        all_well = f"Nothing has gone wrong since {since}." if since else "Nothing is wrong."
+        _report(project, findings, as_json, all_well, by_cause=not every_line)
+    _conclude(findings, strict)
 
 
 @click.command()
@@ -123,7 +153,8 @@ def guard(project: Project, rev: str, staged: bool, message: str | None, as_json
     if any(f.severity == "error" and f.code != "invalid-yaml" for f in findings):
         trailer = f"{commit.TRAILER}: <why>"
         output.warn(f"If this is deliberate, end the commit message with `{trailer}`.")
-    _conclude(project, findings, as_json, "The expertise is intact.")
+    _report(project, findings, as_json, "The expertise is intact.")
+    _conclude(findings)
 
 
 def _read_message(project: Project, name: str | None) -> str:
@@ -139,13 +170,22 @@ def _read_message(project: Project, name: str | None) -> str:
     return (newest and files.read(newest)) or ""
 
 
-def _conclude(project: Project, findings: Sequence[Finding], as_json: bool, all_well: str) -> None:
+def _report(
+    project: Project,
+    findings: Sequence[Finding],
+    as_json: bool,
+    all_well: str,
+    by_cause: bool = False,
+) -> None:
     if as_json:
         output.print_json([shapes.finding(project, finding) for finding in findings])
-    for finding in () if as_json else findings:
-        place = project.places.short(finding.file) + (f":{finding.line}" if finding.line else "")
-        output.say(f"{place}: {finding.severity}: {finding.message} [{finding.code}]")
-    if not as_json and not findings:
-        output.say(all_well)
-    if any(finding.severity == "error" for finding in findings):
+    elif by_cause:
+        output.say("\n".join(reports.text_by_cause(project.places, findings)) or all_well)
+    else:
+        output.say("\n".join(reports.text_line(project.places, f) for f in findings) or all_well)
+
+
+def _conclude(findings: Sequence[Finding], strict: bool = False) -> None:
+    failing = ("error", "warning") if strict else ("error",)
+    if any(finding.severity in failing for finding in findings):
         sys.exit(1)

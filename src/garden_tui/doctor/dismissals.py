@@ -5,14 +5,13 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 from garden_tui.errors import Refusal
 from garden_tui.findings import Finding
 from garden_tui.project import Project
 from garden_tui.store import files
 from garden_tui.store.item_body import item_id
-from garden_tui.text.lines import lines_of
+from garden_tui.text.lines import line_marks
 from garden_tui.text.secrets import mask_all
 
 _FACT = "dismissed "
@@ -21,25 +20,14 @@ _KEPT = ("severity", "code", "line", "message", "subject", "cause", "commit", "i
 
 def identified(project: Project, findings: Iterable[Finding]) -> list[Finding]:
     """With ids that hold while the line moves, and change when its words do."""
-    marks = cache(_marks)
+    marks = cache(lambda path: line_marks(files.read_if_possible(path)))
+    relative = project.places.relative
 
     def id_of(f: Finding) -> str:
         mark = marks(f.file).get(f.line) if f.line else None
         return item_id(json.dumps([f.severity, f.code, relative(f.file), f.subject, mark]))
 
-    relative = project.places.relative
     return [finding if finding.id else replace(finding, id=id_of(finding)) for finding in findings]
-
-
-def _marks(path: Path) -> dict[int, tuple[str, int]]:
-    """Each line's words, and which of the lines with those words it is."""
-    seen: dict[str, int] = {}
-    marks = {}
-    for number, line in enumerate(lines_of(files.read_if_possible(path)), 1):
-        words = " ".join(line.split())
-        seen[words] = seen.get(words, 0) + 1
-        marks[number] = words, seen[words]
-    return marks
 
 
 def dismissed(project: Project) -> list[Finding]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from garden_tui.doctor import dismissals, guard, health
+from garden_tui.doctor import dismissals, guard, health, recency, trips
 from garden_tui.doctor.stale import references, repairs, scan
 from garden_tui.errors import BadFile, Refusal
 from garden_tui.experts.discovery import own_experts, unread_folders
@@ -34,12 +34,20 @@ FROM_READING = ("invalid-yaml", "cut-value", "duplicate-key", "unreadable")
 _SEVERITIES = ("error", "warning", "note")
 
 
-def examine(project: Project) -> list[Finding]:
-    """One finding for each file and line, most severe first, without those that were dismissed."""
-    return _one_per_line(_standing(project, _without_symptoms(_all_findings(project))))
+def examine(project: Project, since: str | None = None) -> list[Finding]:
+    """One finding for each file and line: what agents tripped over, then the most severe.
+
+    With `since`, only what the changes since that revision brought about. The guard's findings
+    are then left to `guard`, which can read the commit message that excuses them.
+    """
+    baseline = recency.baseline(project, since) if since is not None else None
+    project = baseline.project if baseline else project
+    found = _standing(project, _without_symptoms(_all_findings(project, guarded=since is None)))
+    found = baseline.brought_about(found) if baseline else found
+    return _one_per_line(trips.counted(project, found))
 
 
-def _all_findings(project: Project) -> list[Finding]:
+def _all_findings(project: Project, guarded: bool) -> list[Finding]:
     experts, budget = own_experts(project), project.config_or_defaults().budget
     found = [
         *agent_faults.findings(load_roster(project)),
@@ -53,7 +61,8 @@ def _all_findings(project: Project) -> list[Finding]:
     try:
         found += references.findings(references.stale_places(project))
         found += map(scan.finding, scan.false_claims(project))
-        found += [f for f in guard.check_edits(project) if f.code != "invalid-yaml"]
+        if guarded:
+            found += [f for f in guard.check_edits(project) if f.code != "invalid-yaml"]
         found += health.idle_improvements(project, experts)
     except NoHistory:
         pass
@@ -163,10 +172,12 @@ def _without_symptoms(findings: list[Finding]) -> list[Finding]:
 
 
 def _one_per_line(findings: Iterable[Finding]) -> list[Finding]:
-    ranked = sorted(findings, key=lambda f: (_SEVERITIES.index(f.severity), f.file, f.line or 0))
-    return [
-        _merged(same) for same in grouped(ranked, lambda f: (f.file, f.line or f.code)).values()
-    ]
+    lines = grouped(sorted(findings, key=_rank), lambda f: (f.file, f.line or f.code))
+    return [_merged(same) for same in lines.values()]
+
+
+def _rank(finding: Finding) -> tuple[int, int, Path, int]:
+    return -finding.sessions, _SEVERITIES.index(finding.severity), finding.file, finding.line or 0
 
 
 def _merged(findings: list[Finding]) -> Finding:
@@ -180,5 +191,6 @@ def _merged(findings: list[Finding]) -> Finding:
         subject=", ".join(
             dict.fromkeys(p.subject for p in parts if p.subject and p.code == parts[0].code)
         ),
+        severity=min((part.severity for part in parts), key=_SEVERITIES.index),
         merged=parts,
     )

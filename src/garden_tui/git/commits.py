@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from garden_tui.errors import Refusal
-from garden_tui.git.process import PLAIN_DIFF, Git
+from garden_tui.git.process import INDEX, PLAIN_DIFF, Git
 from garden_tui.progress import Progress, silent
 
 _Rank = tuple[int, int, str]
@@ -127,6 +127,15 @@ def recent_graph(git: Git, head: str, limit: int) -> dict[str, Commit]:
     """The latest commits by sha, newest first. It has merges, and renames without an edit."""
     boundary, commits = _boundary(git), _log(git, f"-{limit}", "-M100%", head)
     return {c.sha: replace(c, changes=()) if c.sha in boundary else c for c in commits}
+
+
+def changes_between(git: Git, old: str, new: str) -> tuple[FileChange, ...]:
+    """From one commit to another, or to the `INDEX`."""
+    command = ("diff-index", "--cached", old) if new == INDEX else ("diff-tree", "-r", old, new)
+    try:
+        return _changes(git.stream(*command, "-z", "--name-status", "-M", "--"))[0]
+    except Refusal:  # without blobs, only exact renames show
+        return _changes(git.stream(*command, "-z", "--name-status", "-M100%", "--"))[0]
 
 
 def _is_partial(git: Git) -> bool:

@@ -18,6 +18,17 @@ def lines_of(text: str) -> list[str]:
     return [line.rstrip("\r\n") for line in split_keeping_ends(text.removeprefix(BOM))]
 
 
+def line_marks(text: str) -> dict[int, tuple[str, int]]:
+    """What tells each line apart wherever it moves: its words, and which of its twins it is."""
+    seen: dict[str, int] = {}
+    marks = {}
+    for number, line in enumerate(lines_of(text), 1):
+        words = " ".join(line.split())
+        seen[words] = seen.get(words, 0) + 1
+        marks[number] = words, seen[words]
+    return marks
+
+
 def line_at(text: str, offset: int) -> int:
     """The number, from 1, of the line that holds this character."""
     return len(split_keeping_ends(text[: offset + 1])) or 1

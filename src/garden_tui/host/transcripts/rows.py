@@ -30,6 +30,9 @@ class Block(msgspec.Struct, frozen=True):
 
     @property
     def output(self) -> str:
+        if isinstance(self.content, list):
+            texts = (part.get("text") for part in self.content if isinstance(part, dict))
+            return "\n".join(text for text in texts if isinstance(text, str))
         return self.content if isinstance(self.content, str) else ""
 
 
@@ -65,6 +68,15 @@ class TranscriptRow(msgspec.Struct, frozen=True, rename="camel"):
     shape: _RequestShape = _RequestShape()
     user_feedback: str | None = None
     tool_denial_by_person: bool = False
+    data: msgspec.Raw = msgspec.Raw()
+
+    @property
+    def own_or_relayed(self) -> "TranscriptRow":
+        """Older versions put a subagent's rows inside `progress` rows of the main transcript."""
+        if self.type == "progress":
+            with suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+                return msgspec.json.decode(self.data, type=_Relay).message
+        return self
 
     @property
     def blocks(self) -> list[Block]:
@@ -79,6 +91,10 @@ class TranscriptRow(msgspec.Struct, frozen=True, rename="camel"):
     def by_person(self) -> bool:
         """Tool results, notifications and scripted prompts are `user` rows too."""
         return self.origin is not None and self.origin.kind == "human"
+
+
+class _Relay(msgspec.Struct, frozen=True):
+    message: TranscriptRow
 
 
 _DECODER = msgspec.json.Decoder(TranscriptRow)
