@@ -40,3 +40,15 @@ def test_nothing_is_dismissed_by_a_refusal_or_a_dry_run(stale):
     assert "read-only" in stale.run("--readonly", "dismiss", "CLAUDE.md:1", status=1).output
     stale.run("dismiss", "CLAUDE.md:1", "--dry-run")
     assert lines(stale) == [1, 2, 3]
+
+
+def test_a_dismissed_claim_is_not_repaired_even_by_an_item_that_was_waiting(project):
+    notes = "- Run `npm run lint` first\n- Before a release, run `npm run lint`\n"
+    project.commit("Start", {"CLAUDE.md": notes, "package.json": '{"scripts": {"lint": "x ."}}'})
+    project.commit("Rename", {"package.json": '{"scripts": {"check": "x ."}}'})
+    project.run("doctor", "--fix")
+    project.run("dismiss", "CLAUDE.md:1")
+    assert project.json("queue", "list") == []
+    project.run("doctor", "--fix")
+    project.run("queue", "accept", "--all")
+    assert project.read("CLAUDE.md") == notes.replace("run `npm run lint", "run `npm run check")

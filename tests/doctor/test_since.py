@@ -10,17 +10,26 @@ import pytest
 import yaml
 from support.project import Repository, agent_text
 
-NOTES = "- Run `npm run ancient`\n- Run `npm run lint`\n- Start in `src/app.py`\n"
+NOTES = """\
+- Run `npm run ancient`
+- Run `npm run lint`
+- Start in `src/app.py`
+- Call `openLedger()`
+"""
 
 
 def scripts(*names):
     return {"package.json": json.dumps({"scripts": {name: f"echo {name}" for name in names}})}
 
 
+DROPPED = {**scripts("test"), "src/app.py": None, "src/ledger.js": "function other() {}\n"}
+
+
 @pytest.fixture
 def branch(project):
     """A branch off a main line that has a false claim already."""
     code = {"src/app.py": "app = 1\n", "src/db.py": "db = 2\n"}
+    code["src/ledger.js"] = "function openLedger() {}\nfunction other() {}\n"
     project.commit("Start", {"CLAUDE.md": NOTES, **code, **scripts("ancient", "lint", "test")})
     project.commit("Drop the ancient script", scripts("lint", "test"))
     project.git("switch", "-qc", "work")
@@ -50,8 +59,8 @@ def test_a_change_answers_for_what_it_removed_and_what_it_wrote(branch):
     assert (finding["line"], finding["commit"]) == (2, sha)
     assert lines(branch, "HEAD") == []
     branch.write({"src/app.py": None, "CLAUDE.md": NOTES + "- To ship, run `npm run ancient`\n"})
-    assert lines(branch, "HEAD") == [3, 4]
-    assert lines(branch) == [2, 3, 4]
+    assert lines(branch, "HEAD") == [3, 5]
+    assert lines(branch) == [2, 3, 5]
 
 
 def test_what_the_main_line_mended_meanwhile_is_not_blamed_on_the_branch(branch):
@@ -73,25 +82,25 @@ def test_other_findings_go_by_their_file(branch, home):
 
 @pytest.mark.parametrize("depth", [1, 2])
 def test_a_shallow_clone_says_what_to_fetch_and_needs_no_more(branch, depth):
-    branch.commit("Drop both", {**scripts("test"), "src/app.py": None})
+    branch.commit("Drop all three", DROPPED)
     branch.touch("Work", "src/db.py")
     branch.touch("Work more", "src/db.py")
     clone = shallow(branch, depth)
     advice = clone.run("doctor", "--since", "origin/main", status=1).stderr.split("`")[1]
     clone.git(*shlex.split(advice)[1:])
-    assert lines(clone, "origin/main") == [2, 3]
+    assert lines(clone, "origin/main") == [2, 3, 4]
 
 
 @pytest.mark.parametrize("depth", [1, 2])
 def test_a_shallow_clone_of_a_pull_requests_merge(branch, depth):
-    branch.commit("Drop both", {**scripts("test"), "src/app.py": None})
+    branch.commit("Drop all three", DROPPED)
     branch.git("switch", "-q", "main")
     base = branch.touch("Meanwhile", "src/db.py")
     branch.git("switch", "-qc", "merge")
     branch.git("merge", "-q", "--no-edit", "work")
     clone = shallow(branch, depth)
     clone.git("fetch", "-q", "--depth=1", "origin", base)
-    assert lines(clone, "FETCH_HEAD") == [2, 3]
+    assert lines(clone, "FETCH_HEAD") == [2, 3, 4]
 
 
 def test_a_revision_that_is_none_is_refused(branch):

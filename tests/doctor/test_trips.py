@@ -38,7 +38,10 @@ def test_a_subagents_rows_inside_progress_rows_count(shop, home):
     edit = {"file_path": str(shop.root / "src/app.py")}
     session = Transcript(home, shop.root).uses("Edit", edit, GONE, True)
     *start, call, result = map(json.loads, session.path.read_text().splitlines())
-    relayed = [{"type": "progress", "data": {"message": row}} for row in (call, result)]
+    relayed = [
+        {"type": "progress", "timestamp": row["timestamp"], "data": {"message": row}}
+        for row in (call, result)
+    ]
     session.path.write_text("".join(json.dumps(row) + "\n" for row in start + relayed))
     assert sessions(shop)[0] == (2, 1)
 

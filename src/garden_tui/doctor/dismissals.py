@@ -9,9 +9,11 @@ from functools import cache
 from garden_tui.errors import Refusal
 from garden_tui.findings import Finding
 from garden_tui.project import Project
+from garden_tui.queue import items
+from garden_tui.queue.details import Repair
 from garden_tui.store import files
 from garden_tui.store.item_body import item_id
-from garden_tui.text.lines import line_marks
+from garden_tui.text.lines import line_marks, lines_of
 from garden_tui.text.secrets import mask_all
 
 _FACT = "dismissed "
@@ -55,6 +57,27 @@ def dismiss(project: Project, findings: Iterable[Finding]) -> None:
             body["file"] = project.places.relative(part.file)
             row = project.database.project, _FACT + part.id, json.dumps(body)
             db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?, ?)", row)
+    items.offer(project, (), withdraw=_repairs_of(project, parts))
+
+
+def _repairs_of(project: Project, findings: Iterable[Finding]) -> list[str]:
+    """The waiting items that would rewrite these lines. The next `--fix` queues the rest anew."""
+    lines = {
+        (project.places.relative(f.file), line)
+        for f in findings
+        if f.line and f.is_false_claim
+        for line in lines_of(files.read_if_possible(f.file))[f.line - 1 : f.line]
+    }
+    return [
+        delta.id
+        for delta in items.pending(project)
+        if isinstance(delta.details, Repair)
+        and any(
+            (name.file, name.lines[index]) in lines
+            for name in delta.details.names
+            for _, index, _ in name.places
+        )
+    ]
 
 
 def undismiss(project: Project, findings: Iterable[Finding]) -> None:

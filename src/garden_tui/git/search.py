@@ -94,15 +94,16 @@ def differing(git: Git, commits: Sequence[str]) -> Iterator[tuple[Version, str]]
 
 
 def patches_with(
-    git: Git, commits: Sequence[str], words: Collection[str], files: Collection[str]
+    git: Git, commits: Sequence[Commit], words: Collection[str], files: Collection[str]
 ) -> dict[str, Patch]:
     """For each commit, its hunks in `files` with one of these plain words."""
-    found: dict[str, Patch] = dict.fromkeys(commits, ())
+    found: dict[str, Patch] = {commit.sha: () for commit in commits}
     if not words or not commits or not files:
         return found
     options = ("-r", "--root", "--no-renames", f"-G{'|'.join(sorted(words))}", *AS_PATCHES)
     paths = [f":(literal){file}" for file in files]
-    names = "".join(f"{sha}\n" for sha in commits).encode()
+    # The parents are named, since git does not know those of a bridged history.
+    names = "".join(" ".join((c.sha, *c.parents)) + "\n" for c in commits).encode()
     # Git stops at a blob that a partial clone lacks. What it found until then still holds.
     output = git.run("diff-tree", *options, "--stdin", "--", *paths, ok=(0, 128), stdin=names)
     for sha, patch in parse_patches(output.split("\n")):

@@ -8,7 +8,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from garden_tui.errors import Refusal
-from garden_tui.git.commits import History, changes_between, read_time
+from garden_tui.git.commits import Commit, History, changes_between, read_time
 from garden_tui.git.process import INDEX, Git
 
 # Git takes any word for a date, so a mistyped branch would pass for one.
@@ -55,7 +55,11 @@ def bridged(git: Git, history: History, base: str, later: frozenset[str]) -> His
         for c in history.commits
     ]
     commits.sort(key=lambda commit: commit.sha in later)
-    return replace(history, commits=tuple(commits), boundary=history.boundary - ends)
+    boundary = history.boundary - ends
+    if base not in history.by_sha:
+        commits.insert(0, Commit(base, int(time_of(git, base)), (), "", "", "", ()))
+        boundary |= {base}
+    return replace(history, commits=tuple(commits), boundary=boundary)
 
 
 def renames(git: Git, base: str) -> dict[str, str]:

@@ -51,7 +51,7 @@ def _committed(checkout: Checkout, wanted: set[Wanted]) -> Iterator[tuple[Wanted
     """Oldest first. Only the versions around a patch that drops the name are parsed."""
     history, paths = checkout.history, {want.path for want in wanted}
     edits = [
-        commit.sha
+        commit
         for commit in history.commits
         if commit.parents and any(c.path in paths or c.old_path in paths for c in commit.changes)
     ]
