@@ -107,6 +107,8 @@ class Moves:
         """Whether it was tracked only for a few days, in which an older text took no notice.
         Then it was committed by mistake, and the text means a file that git does not keep."""
         inside = self._inside.get(f"{left.old}/", [left.old])
+        if not all(path in self._births for path in inside):  # older than a shallow clone
+            return False
         first, last = (
             min(self._births.get(path, 0) for path in inside),
             self._order[left.commit.sha],
