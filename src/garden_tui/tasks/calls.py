@@ -15,6 +15,7 @@ class TaskCall:
     """What an option such as `-C` gives."""
     package: str = ""
     """The workspace that an option such as `--filter` gives; `*` for all."""
+    is_at_root: bool = False
     may_be_binary: bool = False
     """Without such a script, a dependency's program of that name is run."""
 
@@ -47,7 +48,7 @@ _SERVICE_LISTS = _set("logs up start stop restart build pull")
 
 
 def task_calls(command: SimpleCommand) -> list[TaskCall]:
-    """None where an option that is not known here may change the meaning."""
+    """Empty where an option that is not known here may change the meaning."""
     words = command.words
     if [word.text for word in words[:2]] in (["bundle", "exec"], ["docker", "compose"]):
         words = words[1 + (words[0].text == "bundle") :]
@@ -88,8 +89,8 @@ def _script_calls(program: str, words: Sequence[Word]) -> Iterator[TaskCall]:
             yield from _script_calls(program, [*before, name])
             return
     if not options.keys() - _FOLDER - _FLAGS - _EVERYWHERE - by_name - {"-w"}:
-        folder = "/" if "-w" in options.keys() - by_name else _value(options, _FOLDER)
-        yield TaskCall("npm", name, folder, package, may_be_binary=program != "npm")
+        folder, is_at_root = _value(options, _FOLDER), "-w" in options.keys() - by_name
+        yield TaskCall("npm", name, folder, package, is_at_root, may_be_binary=program != "npm")
 
 
 def _service_calls(words: Sequence[Word]) -> list[TaskCall]:

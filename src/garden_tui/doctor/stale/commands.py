@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from garden_tui.doctor.stale.checkout import Checkout, named
 from garden_tui.doctor.stale.claim import FalseClaim
 from garden_tui.doctor.stale.cues import stance
 from garden_tui.doctor.stale.lost_tasks import TaskLoss, Wanted, losses
-from garden_tui.doctor.stale.snippets import Snippet, snippets
+from garden_tui.doctor.stale.snippets import Snippet, hook_snippets, snippets
 from garden_tui.doctor.stale.sources import Source
 from garden_tui.git import roles
 from garden_tui.tasks.calls import TaskCall, task_calls
@@ -22,7 +23,9 @@ from garden_tui.text.shell import SimpleCommand
 
 _RUNNER = re.compile(r"\b(?:p?npm|yarn|bun|make|just|mise|task|rake|compose) ")
 _NAME = re.compile(r"\w[\w:-]*+")
-_PROJECT_FOLDER = re.compile(r"^\$\{?CLAUDE_PROJECT_DIR\}?")
+_PROJECT_FOLDER = re.compile(
+    r"\$\{?(?:CLAUDE_PROJECT_DIR|(?:PROJECT|REPO)_ROOT)\}?|\$\(git rev-parse --show-toplevel\)"
+)
 _PACKAGE_OF_BINARY = {"tsc": "typescript", "changeset": "@changesets/cli", "sb": "storybook"}
 _NEARBY_LINES = 12
 
@@ -44,8 +47,7 @@ def check(sources: Sequence[Source], checkout: Checkout) -> Iterator[FalseClaim]
     scopes = _Scopes(checkout, TaskCatalogue(checkout.files, checkout.read))
     misses = [
         miss
-        for source in sources
-        for snippet in snippets(source)
+        for snippet in chain(*map(snippets, sources), hook_snippets(checkout))
         if _RUNNER.search(snippet.text)
         for command in snippet.commands()
         for call in task_calls(command)
@@ -88,12 +90,14 @@ class _Scopes:
             for file in self.tasks.files(runner, home):
                 if name.startswith(file.prefix) and name != file.prefix:
                     yield Wanted(runner, file.path, name.removeprefix(file.prefix))
-            yield from (Wanted(runner, path, name) for path in self._former(runner).get(home, ()))
+            yield from (Wanted(runner, path, name) for path in self._former[runner].get(home, ()))
 
     def _folders(
         self, snippet: Snippet, command: SimpleCommand, call: TaskCall
     ) -> tuple[list[str], bool]:
         """Where it may be meant to run, and whether the command says so itself."""
+        if call.is_at_root:
+            return [""], True
         if call.package:
             return self._packages(call.package), True
         file = self.checkout.project.places.relative(snippet.source.path)
@@ -101,9 +105,8 @@ class _Scopes:
         line = snippet.text.rfind("\n", 0, command.words[0].start)
         # The lines of a fence are as often a list of choices as a script.
         for move in (move.text for move in command.moves if move.start < line):
-            if not (reached := self._moved(starts, move)):
-                return [], False
-            starts = list(dict.fromkeys([*reached, *starts]))
+            reached = self._moved(starts, move)
+            starts = list(dict.fromkeys([*reached, *starts])) if reached else []
         moves = [move.text for move in command.moves if move.start > line]
         moves += [call.folder] if call.folder else []
         for move in moves:
@@ -111,10 +114,11 @@ class _Scopes:
         return starts, bool(moves)
 
     def _moved(self, starts: list[str], move: str) -> list[str]:
-        move = _PROJECT_FOLDER.sub("/", move)
-        ends = (posixpath.normpath(posixpath.join(f"/{s}", move)).strip("/") for s in starts)
-        leaves = all(posixpath.normpath(f"{s or '.'}/{move}").startswith("..") for s in starts)
-        return [] if leaves else [end for end in ends if end in self._all_folders]
+        """Empty for a folder that is not the project's."""
+        if root := _PROJECT_FOLDER.match(move):
+            starts, move = [""], f".{move[root.end() :]}"
+        ends = (posixpath.normpath(posixpath.join(start, move)) for start in starts)
+        return ["" if end == "." else end for end in ends if end in self._all_folders]
 
     def _packages(self, wanted: str) -> list[str]:
         homes = self.tasks.homes("npm")
@@ -128,7 +132,7 @@ class _Scopes:
     def _homes(self, call: TaskCall, folder: str, is_placed: bool) -> list[str]:
         """Runners look upwards for a manifest. So does a reader, when a command names no folder."""
         above = [folder, *(f.rstrip("/") for f in reversed(roles.folders(folder))), ""]
-        now, former = self.tasks.homes(call.runner), self._former(call.runner)
+        now, former = self.tasks.homes(call.runner), self._former[call.runner]
         homes = [home for home in above if home in now or home in former]
         if is_placed and call.runner == "make":
             return [folder] if folder in homes else []
@@ -154,17 +158,17 @@ class _Scopes:
         return _PACKAGE_OF_BINARY.get(name, name) in words or is_installed or bool(is_shared)
 
     def _is_sent_elsewhere(self, miss: _Miss) -> bool:
-        """The lines before it name a folder where it works."""
+        """The lines just before it name a folder where it works, or any before it go there."""
         line, _ = miss.snippet.place(miss.call.name.start)
-        nearby = " ".join(miss.snippet.source.lines[max(line - _NEARBY_LINES, 0) : line])
-        words = set(re.findall(r"[\w-]++", nearby.lower()))
+        before = miss.snippet.source.lines[:line]
+        places = re.findall(r"\bcd ([\w./-]++)", " ".join(before))
+        text = " ".join([*places, *before[-_NEARBY_LINES:]])
+        words = set(re.findall(r"[\w-]++", text.lower()))
         return any(roles.name(home).lower() in words for home in self.holders(miss.call))
 
-    def _former(self, runner: Runner) -> dict[str, list[str]]:
-        return self._former_homes[runner]
-
     @cached_property
-    def _former_homes(self) -> dict[Runner, dict[str, list[str]]]:
+    def _former(self) -> dict[Runner, dict[str, list[str]]]:
+        """The manifests that are gone, by their folder."""
         commits = (*self.checkout.history.commits, self.checkout.uncommitted)
         gone = {c.old_path or c.path for x in commits for c in x.changes if c.status in "DR"}
         return {runner: homes_among(runner, gone - self.checkout.files) for runner in FORMATS}
@@ -172,7 +176,7 @@ class _Scopes:
     @cached_property
     def _all_folders(self) -> set[str]:
         folders = set(map(roles.folder, self.checkout.files))
-        return {"", *(above.rstrip("/") for f in folders for above in roles.folders(f"{f}/x"))}
+        return {".", *(above.rstrip("/") for f in folders for above in roles.folders(f))}
 
 
 def _removed(miss: _Miss, want: Wanted, loss: TaskLoss, scopes: _Scopes) -> Iterator[FalseClaim]:
@@ -183,14 +187,12 @@ def _removed(miss: _Miss, want: Wanted, loss: TaskLoss, scopes: _Scopes) -> Iter
         yield _claim(miss, f"{task} became {new} in {when}", want.path, loss, new)
     else:
         truth = f"{task} was removed from {want.path} in {when}"
-        holders = scopes.holders(call)
-        truth += f"; {holders[0] or 'the root'} has one" if len(holders) == 1 else ""
-        yield _claim(miss, truth, want.path, loss)
+        yield _claim(miss, truth + _elsewhere(scopes.holders(call)), want.path, loss)
 
 
 def _near_miss(miss: _Miss, scopes: _Scopes) -> Iterator[FalseClaim]:
     """The same name in one other folder, or here with other punctuation."""
-    call, home = miss.call, miss.homes[0]
+    call = miss.call
     files = [file for home in miss.homes for file in scopes.tasks.files(call.runner, home)]
     if not files or call.runner in ("rake", "compose"):  # their tasks come from elsewhere too
         return
@@ -199,8 +201,13 @@ def _near_miss(miss: _Miss, scopes: _Scopes) -> Iterator[FalseClaim]:
     alike = [name for name in names if _letters(name) == _letters(call.name.text)]
     if len(alike) == 1:
         yield _claim(miss, f"{lack}, but it has {alike[0]}", files[0].path, now=alike[0])
-    elif miss.is_placed and len(holders := scopes.holders(call)) == 1 and holders != [home]:
-        yield _claim(miss, f"{lack}; {holders[0] or 'the root'} has one", files[0].path)
+    elif miss.is_placed and len(holders := scopes.holders(call)) == 1:
+        yield _claim(miss, lack + _elsewhere(holders), files[0].path)
+
+
+def _elsewhere(holders: Sequence[str]) -> str:
+    places = ", ".join(f"{home}/" if home else "the root" for home in holders)
+    return f"; there is one in {places}" if 0 < len(holders) <= 3 else ""
 
 
 def _letters(name: str) -> str:

@@ -1,9 +1,10 @@
-"""The shell commands that a text shows, in code spans and shell fences."""
+"""The shell commands that a text shows, in code spans and shell fences, and those that hooks run."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from garden_tui.doctor.stale.checkout import Checkout
 from garden_tui.doctor.stale.sources import Source
 from garden_tui.text import markdown
 from garden_tui.text.shell import SimpleCommand, simple_commands
@@ -12,6 +13,7 @@ _SHELLS = ("", "sh", "bash", "zsh", "fish", "shell", "console", "shell-session",
 _FENCE = re.compile(r"[\s>*+\d.)-]*+(`{3,}+|~{3,}+)\s*+([\w-]*+)")
 _SPAN = re.compile(r"(?<!`)`([^`]++)`")
 _UNMARKED = re.compile(r"\b((?:npm|pnpm|yarn|bun|mise) run [\w:-]++)")
+_HOOK = re.compile(r'"command":\s*+"((?:[^"\\]|\\.)*+)"')
 _PROMPT = re.compile(r"(?m)^ {0,16}[$>❯] ")
 _PLACEHOLDER = re.compile(r"<\w[\w ./|-]*+>")
 
@@ -53,3 +55,17 @@ def snippets(source: Source) -> Iterator[Snippet]:
             if fence[2].lower() in _SHELLS:
                 yield Snippet(source, first + 1, 0, "\n".join(lines[first:number]))
             number += number in fenced
+
+
+def hook_snippets(checkout: Checkout) -> Iterator[Snippet]:
+    for name in (".claude/settings.json", ".claude/settings.local.json"):
+        source = Source(checkout.project.places.root / name, checkout.read(name), "hook")
+        for number, line in enumerate(source.lines, 1):
+            for hook in _HOOK.finditer(line):
+                text = re.sub(r'\\"([^"\\]*+)\\"', _requoted, hook[1])
+                yield Snippet(source, number, hook.start(1), text)
+
+
+def _requoted(quoted: re.Match[str]) -> str:
+    """JSON's escaped quotes as the shell's, in as many columns."""
+    return f'""{quoted[1]}""' if " " not in quoted[1] else f'" {quoted[1]} "'
