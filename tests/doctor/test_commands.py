@@ -3,6 +3,7 @@ import json
 import pytest
 from support.project import Repository
 
+from garden_tui.doctor.stale import repairs
 from garden_tui.doctor.stale.checkout import UNCOMMITTED
 from garden_tui.doctor.stale.scan import false_claims
 
@@ -164,10 +165,16 @@ def test_what_never_existed_needs_a_near_miss(project):
 def test_words_that_explain_a_command_are_heeded(project):
     project.commit("start", {"Makefile": "mocks:\n"})
     project.commit("move", {"Makefile": "all:\n", "server/Makefile": "mocks:\n"})
-    for page in ("Never run `make mocks`.", "In server/:\n\n```\nmake mocks\n```"):
+    for page in (
+        "Never run `make mocks`.",
+        "Run `make mocks` in `server`.",
+        "In server/:\n\n```\nmake mocks\n```",
+    ):
         project.write({"CLAUDE.md": page})
         assert claims(project) == []
-    project.write({"CLAUDE.md": "Run `make mocks`.", "server/CLAUDE.md": "Run `make mocks`."})
+    project.write(
+        {"CLAUDE.md": "Run `make mocks` and a server.", "server/CLAUDE.md": "Run `make mocks`."}
+    )
     (claim,) = claims(project)
     assert claim.truth.endswith("there is one in server/")
 
@@ -190,3 +197,30 @@ def test_a_shallow_clone_reports_only_what_it_can_prove(project, tmp_path):
     project.git("clone", "-q", "--depth=2", project.root.as_uri(), str(tmp_path / "clone"))
     clone = Repository(tmp_path / "clone", git=False)
     assert [claim.subject for claim in claims(clone)] == ["yarn b"]
+
+
+def test_a_repair_never_rewrites_a_hook_for_a_script_that_is_gone(project):
+    hook = {"type": "command", "command": "npm run lint"}
+    settings = json.dumps({"hooks": {"Stop": [{"hooks": [hook]}]}}, indent=2)
+    project.commit("start", {".claude/settings.json": settings, "package.json": package("lint")})
+    project.commit("drop", {"package.json": package()})
+    assert len(claims(project)) == 1
+    assert repairs.deltas(project.open()) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "now"),
+    [
+        ("cd app && node tools/seed.js --all", ["bin/seed.js"]),
+        ("bun run ./app/tools/seed.js", ["./app/bin/seed.js"]),
+        ("scripts/make_notes.sh", ["hack/make_notes.sh"]),
+        ("cd web && node tools/seed.js", []),
+        ("cd /elsewhere && node app/tools/seed.js", []),
+        ("node tools/example.js", []),
+    ],
+)
+def test_a_script_file_is_looked_for_where_its_command_runs(project, command, now):
+    scripts = {"app/tools/seed.js": "a\n", "web/tools/seed.js": "b\n", "hack/make_notes.sh": "c\n"}
+    project.commit("start", {**scripts, "CLAUDE.md": f"Run `{command}`.\n"})
+    project.commit("move", {"app/tools/seed.js": None, "app/bin/seed.js": "a\n"})
+    assert [claim.now for claim in false_claims(project.open())] == now

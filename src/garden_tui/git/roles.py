@@ -117,6 +117,11 @@ def folders(path: str) -> list[str]:
     return [path[: slash.end()] for slash in re.finditer("/", path)]
 
 
+def upwards(folder: str) -> list[str]:
+    """A folder and all above it, without closing slashes. The last is the root, which is empty."""
+    return [folder, *upwards(posixpath.dirname(folder))] if folder else [""]
+
+
 def common_folder(folders: Iterable[str]) -> str:
     shared = posixpath.commonpath(list(folders))
     return f"{shared}/" if shared else ""

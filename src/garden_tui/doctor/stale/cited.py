@@ -80,10 +80,14 @@ def _on_line(line: str, number: int, has_links: bool) -> Iterator[CitedPath]:
     for found in _WORD.finditer(line):
         group = found.lastgroup or "word"
         word, start = found[group], found.start(group)
-        if "/" in word or "." in word[:-1] or word.endswith("file"):
-            is_run = _RUNS.search(line, max(start - 80, 0), start)
-            if not is_run and (cited := _word(word, number, start)):
-                yield cited
+        may_be_path = "/" in word or "." in word[:-1] or word.endswith("file")
+        if may_be_path and not is_run(line, start) and (cited := _word(word, number, start)):
+            yield cited
+
+
+def is_run(line: str, start: int) -> bool:
+    """Whether the word in this column is what an interpreter is given to run."""
+    return bool(_RUNS.search(line, max(start - 80, 0), start))
 
 
 def _word(word: str, number: int, start: int) -> CitedPath | None:

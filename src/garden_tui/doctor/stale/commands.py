@@ -1,7 +1,6 @@
 """Commands that ask for a package script, a target or a task that is not there."""
 
 import os
-import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from garden_tui.doctor.stale.checkout import Checkout, named
 from garden_tui.doctor.stale.claim import FalseClaim
 from garden_tui.doctor.stale.cues import stance
 from garden_tui.doctor.stale.lost_tasks import TaskLoss, Wanted, losses
-from garden_tui.doctor.stale.snippets import Snippet, hook_snippets, snippets
+from garden_tui.doctor.stale.snippets import Snippet, hook_snippets, snippets, working_folders
 from garden_tui.doctor.stale.sources import Source
 from garden_tui.git import roles
 from garden_tui.tasks.calls import TaskCall, task_calls
@@ -23,9 +22,6 @@ from garden_tui.text.shell import SimpleCommand
 
 _RUNNER = re.compile(r"\b(?:p?npm|yarn|bun|make|just|mise|task|rake|compose) ")
 _NAME = re.compile(r"\w[\w:-]*+")
-_PROJECT_FOLDER = re.compile(
-    r"\$\{?(?:CLAUDE_PROJECT_DIR|(?:PROJECT|REPO)_ROOT)\}?|\$\(git rev-parse --show-toplevel\)"
-)
 _PACKAGE_OF_BINARY = {"tsc": "typescript", "changeset": "@changesets/cli", "sb": "storybook"}
 _NEARBY_LINES = 12
 
@@ -56,8 +52,8 @@ def check(sources: Sequence[Source], checkout: Checkout) -> Iterator[FalseClaim]
     wanted = [list(scopes.wanted(miss)) for miss in misses]
     lost = losses(checkout, {want for wants in wanted for want in wants})
     for miss, wants in zip(misses, wanted, strict=True):
-        if want := next((want for want in wants if want in lost), None):
-            yield from _removed(miss, want, lost[want], scopes)
+        if found := {w: lost[w] for w in wants if w in lost} or scopes.lost_script(miss):
+            yield _removed(miss, *next(iter(found.items())), scopes)
         else:
             yield from _near_miss(miss, scopes)
 
@@ -80,7 +76,8 @@ class _Scopes:
 
     def holders(self, call: TaskCall) -> list[str]:
         """The folders where it would work."""
-        homes = self.tasks.homes(call.runner)
+        others = (*roles.VENDORED, *roles.FIXTURES)
+        homes = (h for h in self.tasks.homes(call.runner) if not roles.is_under(f"{h}/", others))
         return [home for home in homes if self.tasks.task(call.runner, home, call.name.text)]
 
     def wanted(self, miss: _Miss) -> Iterator[Wanted]:
@@ -92,6 +89,16 @@ class _Scopes:
                     yield Wanted(runner, file.path, name.removeprefix(file.prefix))
             yield from (Wanted(runner, path, name) for path in self._former[runner].get(home, ()))
 
+    def lost_script(self, miss: _Miss) -> dict[Wanted, TaskLoss]:
+        """A task of mise may be a file, which has left."""
+        name = miss.call.name.text
+        return {
+            Wanted("mise", file.path, name): TaskLoss(left.commit, "")
+            for home in (miss.homes if miss.call.runner == "mise" else ())
+            for file in self._with_former_files.files("mise", home)
+            if file.manifest.task(name) and (left := self.checkout.moves.departure(file.path))
+        }
+
     def _folders(
         self, snippet: Snippet, command: SimpleCommand, call: TaskCall
     ) -> tuple[list[str], bool]:
@@ -100,25 +107,7 @@ class _Scopes:
             return [""], True
         if call.package:
             return self._packages(call.package), True
-        file = self.checkout.project.places.relative(snippet.source.path)
-        starts = [roles.folder(file).rstrip("/") if file in self.checkout.files else "", ""]
-        line = snippet.text.rfind("\n", 0, command.words[0].start)
-        # The lines of a fence are as often a list of choices as a script.
-        for move in (move.text for move in command.moves if move.start < line):
-            reached = self._moved(starts, move)
-            starts = list(dict.fromkeys([*reached, *starts])) if reached else []
-        moves = [move.text for move in command.moves if move.start > line]
-        moves += [call.folder] if call.folder else []
-        for move in moves:
-            starts = self._moved(starts, move)
-        return starts, bool(moves)
-
-    def _moved(self, starts: list[str], move: str) -> list[str]:
-        """Empty for a folder that is not the project's."""
-        if root := _PROJECT_FOLDER.match(move):
-            starts, move = [""], f".{move[root.end() :]}"
-        ends = (posixpath.normpath(posixpath.join(start, move)) for start in starts)
-        return ["" if end == "." else end for end in ends if end in self._all_folders]
+        return working_folders(snippet, command, self.checkout, call.folder)
 
     def _packages(self, wanted: str) -> list[str]:
         homes = self.tasks.homes("npm")
@@ -131,9 +120,8 @@ class _Scopes:
 
     def _homes(self, call: TaskCall, folder: str, is_placed: bool) -> list[str]:
         """Runners look upwards for a manifest. So does a reader, when a command names no folder."""
-        above = [folder, *(f.rstrip("/") for f in reversed(roles.folders(folder))), ""]
         now, former = self.tasks.homes(call.runner), self._former[call.runner]
-        homes = [home for home in above if home in now or home in former]
+        homes = [home for home in roles.upwards(folder) if home in now or home in former]
         if is_placed and call.runner == "make":
             return [folder] if folder in homes else []
         return [h for h in homes if h in now][:1] if is_placed and call.runner == "npm" else homes
@@ -158,36 +146,36 @@ class _Scopes:
         return _PACKAGE_OF_BINARY.get(name, name) in words or is_installed or bool(is_shared)
 
     def _is_sent_elsewhere(self, miss: _Miss) -> bool:
-        """The lines just before it name a folder where it works, or any before it go there."""
-        line, _ = miss.snippet.place(miss.call.name.start)
-        before = miss.snippet.source.lines[:line]
-        places = re.findall(r"\bcd ([\w./-]++)", " ".join(before))
-        text = " ".join([*places, *before[-_NEARBY_LINES:]])
+        """The text just before it names a folder where it works, or other words send one there."""
+        line, column = miss.snippet.place(miss.call.name.start)
+        *before, own = miss.snippet.source.lines[:line]
+        visited = re.findall(r"\bcd ([\w./-]++)", " ".join(before))
+        added = re.findall(r"\b(?:in|from|inside|under) (?:the )?`?([\w./-]++)", own[column:])
+        text = " ".join([*visited, *before[-_NEARBY_LINES:], own[:column], *added])
         words = set(re.findall(r"[\w-]++", text.lower()))
         return any(roles.name(home).lower() in words for home in self.holders(miss.call))
 
     @cached_property
     def _former(self) -> dict[Runner, dict[str, list[str]]]:
         """The manifests that are gone, by their folder."""
-        commits = (*self.checkout.history.commits, self.checkout.uncommitted)
-        gone = {c.old_path or c.path for x in commits for c in x.changes if c.status in "DR"}
-        return {runner: homes_among(runner, gone - self.checkout.files) for runner in FORMATS}
+        gone = [path for path in self.checkout.moves.once.files if path not in self.checkout.files]
+        return {runner: homes_among(runner, gone) for runner in FORMATS}
 
     @cached_property
-    def _all_folders(self) -> set[str]:
-        folders = set(map(roles.folder, self.checkout.files))
-        return {".", *(above.rstrip("/") for f in folders for above in roles.folders(f))}
+    def _with_former_files(self) -> TaskCatalogue:
+        return TaskCatalogue(
+            {*self.checkout.files, *self.checkout.moves.once.files}, self.checkout.read
+        )
 
 
-def _removed(miss: _Miss, want: Wanted, loss: TaskLoss, scopes: _Scopes) -> Iterator[FalseClaim]:
+def _removed(miss: _Miss, want: Wanted, loss: TaskLoss, scopes: _Scopes) -> FalseClaim:
     call, when = miss.call, named(loss.commit)
     task = f"the {FORMATS[call.runner].noun} {call.name.text}"
     new = call.name.text.removesuffix(want.name) + loss.new_name if loss.new_name else ""
     if new and any(scopes.tasks.task(call.runner, home, new) for home in miss.homes):
-        yield _claim(miss, f"{task} became {new} in {when}", want.path, loss, new)
-    else:
-        truth = f"{task} was removed from {want.path} in {when}"
-        yield _claim(miss, truth + _elsewhere(scopes.holders(call)), want.path, loss)
+        return _claim(miss, f"{task} became {new} in {when}", want.path, loss, new)
+    truth = f"{task} was removed from {want.path} in {when}"
+    return _claim(miss, truth + _elsewhere(scopes.holders(call)), want.path, loss)
 
 
 def _near_miss(miss: _Miss, scopes: _Scopes) -> Iterator[FalseClaim]:
@@ -228,7 +216,7 @@ def _claim(
         start + name.stop - name.start,
         subject,
         truth,
-        f"{manifest}#{name.text}",
+        f"{loss.commit.sha if loss else name.text} tasks of {manifest}",
         loss.commit if loss else None,
         now,
     )

@@ -108,6 +108,7 @@ def _names(project: Project, path: Path, claims: Iterable[FalseClaim]) -> Iterat
         words = line[mention.start : mention.stop]
         # Only what a commit took away is removed; a wrong line number leaves the file there.
         needs_a_person = not claim.now and (not claim.commit or claim.code == "stale-line")
+        needs_a_person |= not claim.now and path.suffix == ".json"  # a hook may be a guard
         if mention.start in mentions.columns(line, words):
             found.setdefault((words, mention.now, needs_a_person), []).append(mention)
     for (words, now, needs_a_person), same in found.items():

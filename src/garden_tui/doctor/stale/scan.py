@@ -9,6 +9,7 @@ from garden_tui.doctor.stale import (
     line_numbers,
     part_names,
     paths,
+    script_files,
     symbols,
     trees,
 )
@@ -24,6 +25,7 @@ _CHECKS: tuple[ClaimCheck, ...] = (
     paths.check,
     symbols.check,
     commands.check,
+    script_files.check,
     trees.check,
     line_numbers.check,
     cited_tests.check,

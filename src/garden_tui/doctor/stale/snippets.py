@@ -1,19 +1,28 @@
-"""The shell commands that a text shows, in code spans and shell fences, and those that hooks run."""
+"""The shell commands in code spans, shell fences and hooks, and where they would run."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from garden_tui.doctor.stale.checkout import Checkout
 from garden_tui.doctor.stale.sources import Source
+from garden_tui.git import roles
 from garden_tui.text import markdown
 from garden_tui.text.shell import SimpleCommand, simple_commands
 
 _SHELLS = ("", "sh", "bash", "zsh", "fish", "shell", "console", "shell-session", "terminal")
 _FENCE = re.compile(r"[\s>*+\d.)-]*+(`{3,}+|~{3,}+)\s*+([\w-]*+)")
 _SPAN = re.compile(r"(?<!`)`([^`]++)`")
-_UNMARKED = re.compile(r"\b((?:npm|pnpm|yarn|bun|mise) run [\w:-]++)")
+_UNMARKED = re.compile(
+    r"\b((?:cd [\w./-]++ && )?(?:(?:p?npm|yarn|bun|mise|uv) run|bash|node|python3?|tsx|bun)"
+    r" [\w./:-]*[\w])"
+)
 _HOOK = re.compile(r'"command":\s*+"((?:[^"\\]|\\.)*+)"')
+_PROJECT_FOLDER = re.compile(
+    r"\$\{?(?:CLAUDE_PROJECT_DIR|(?:PROJECT|REPO)_ROOT)\}?|\$\(git rev-parse --show-toplevel\)"
+)
 _PROMPT = re.compile(r"(?m)^ {0,16}[$>❯] ")
 _PLACEHOLDER = re.compile(r"<\w[\w ./|-]*+>")
 
@@ -38,7 +47,12 @@ class Snippet:
         return self.line + breaks, offset - start
 
 
-def snippets(source: Source) -> Iterator[Snippet]:
+@lru_cache(maxsize=512)
+def snippets(source: Source) -> tuple[Snippet, ...]:
+    return tuple(_snippets(source))
+
+
+def _snippets(source: Source) -> Iterator[Snippet]:
     lines = [line.rstrip("\r\n") for line in source.lines]
     fenced = markdown.parse(source.text).code if source.is_markdown else set()
     number = 0
@@ -69,3 +83,29 @@ def hook_snippets(checkout: Checkout) -> Iterator[Snippet]:
 def _requoted(quoted: re.Match[str]) -> str:
     """JSON's escaped quotes as the shell's, in as many columns."""
     return f'""{quoted[1]}""' if " " not in quoted[1] else f'" {quoted[1]} "'
+
+
+def working_folders(
+    snippet: Snippet, command: SimpleCommand, checkout: Checkout, option: str = ""
+) -> tuple[list[str], bool]:
+    """Where it may be meant to run, and whether its own line says so. `option` is as `-C` gives."""
+    file = checkout.project.places.relative(snippet.source.path)
+    starts = [roles.folder(file).rstrip("/") if file in checkout.files else "", ""]
+    line = snippet.text.rfind("\n", 0, command.words[0].start)
+    # The lines of a fence are as often a list of choices as a script.
+    for move in (move.text for move in command.moves if move.start < line):
+        reached = _moved(starts, move, checkout)
+        starts = list(dict.fromkeys([*reached, *starts])) if reached else []
+    moves = [move.text for move in command.moves if move.start > line]
+    moves += [option] if option else []
+    for move in moves:
+        starts = _moved(starts, move, checkout)
+    return starts, bool(moves)
+
+
+def _moved(starts: list[str], move: str, checkout: Checkout) -> list[str]:
+    """Empty for a folder that is not the project's."""
+    if root := _PROJECT_FOLDER.match(move):
+        starts, move = [""], f".{move[root.end() :]}"
+    ends = (posixpath.normpath(posixpath.join(start, move)) for start in starts)
+    return ["" if e == "." else e for e in ends if e == "." or e in checkout.moves.now.folders]

@@ -16,7 +16,7 @@ from garden_tui.store import files
 from garden_tui.text import comments, markdown
 from garden_tui.text.lines import lines_of
 
-SourceKind = Literal["instructions", "skill", "agent", "memory", "expert"]
+SourceKind = Literal["instructions", "skill", "agent", "memory", "expert", "hook"]
 
 
 @dataclass(frozen=True)
