@@ -84,3 +84,13 @@ def test_a_test_id_needs_a_test_that_once_was_there(project):
     assert flagged(project) == []
     sha = project.commit("Rename", {"tests/test_cart.py": "def test_taxes(): ...\n"})
     assert flagged(project) == [("", sha)]
+
+
+def test_a_copy_of_the_instructions_and_a_renamed_file_keep_their_past(project):
+    project.commit("Start", {"src/basket.py": CODE, "CLAUDE.md": "See `src/cart.py:12`.\n"})
+    project.git("mv", "src/basket.py", "src/cart.py")
+    project.commit("Rename")
+    sha = project.commit("Add above", {"src/cart.py": IMPORTS + CODE})
+    project.commit("Copy", {"AGENTS.md": project.read("CLAUDE.md")})
+    project.commit("Import", {"CLAUDE.md": "@AGENTS.md\n"})
+    assert flagged(project) == [("src/cart.py:17", sha)]

@@ -98,7 +98,7 @@ def _when_written(
 
 
 def _first_cited(page: str, reference: str, checkout: Checkout) -> Commit | None:
-    """Follows a sentence that was moved between pages. None if it is uncommitted or too old."""
+    """Follows a sentence that was moved or copied. None if it is uncommitted or too old."""
     history, drafts = checkout.history, versions(checkout, page)
     cites = partial(_cites, reference)
     while (first := first_where(checkout, drafts, cites)) < len(drafts):
@@ -109,7 +109,8 @@ def _first_cited(page: str, reference: str, checkout: Checkout) -> Commit | None
             return commit
         parent = history.by_sha[commit.parents[0]]
         changed = (c.old_path or c.path for c in commit.changes if c.status != "A")
-        pages = [FileVersion(parent, path) for path in changed if path.endswith(".md")]
+        twins = (roles.folder(page) + name for name in ("CLAUDE.md", "AGENTS.md"))
+        pages = [FileVersion(parent, path) for path in (*changed, *twins) if path.endswith(".md")]
         origin = next(compress(pages, map(cites, texts(checkout, pages))), None)
         if not origin:
             return commit

@@ -10,7 +10,7 @@ from garden_tui.doctor.stale.checkout import Checkout, named
 from garden_tui.doctor.stale.claim import FalseClaim
 from garden_tui.doctor.stale.cues import stance
 from garden_tui.doctor.stale.sources import Source
-from garden_tui.doctor.stale.versions import FileVersion, texts
+from garden_tui.doctor.stale.versions import texts, versions
 from garden_tui.git import roles
 from garden_tui.git.commits import Commit
 from garden_tui.host import built_ins
@@ -140,35 +140,23 @@ def _defined(checkout: Checkout) -> tuple[set[_Definition], set[str]]:
 
 def _departures(checkout: Checkout) -> dict[_Definition, _Departure]:
     """The definitions that were deleted or renamed, each with the last commit that did so."""
-    gone = [
-        (commit, change.old_path or change.path, change.path if change.old_path else "")
-        for commit in (*checkout.history.commits, checkout.uncommitted)
-        for change in commit.changes
-        if change.status in "DR" and _is_loaded(change.old_path or change.path)
-    ]
-    moves = {old: new for _, old, new in gone}
-    agents = {
-        old: FileVersion(parent, old)
-        for commit, old, _ in gone
-        if ".claude/agents/" in old and commit.parents
-        if (parent := checkout.history.by_sha.get(commit.parents[0]))
-    }
-    last_texts = dict(zip(agents, texts(checkout, list(agents.values())), strict=True))
+    moves = checkout.moves
+    gone = filter(None, map(moves.departure, filter(_is_loaded, moves.once.files)))
+    left = sorted(gone, key=lambda departure: departure.commit.time)
+    agents = [d.old for d in left if ".claude/agents/" in d.old]
+    last = {path: version for path in agents for version in versions(checkout, path)[-1:]}
+    last_texts = dict(zip(last, texts(checkout, list(last.values())), strict=True))
     found = {}
-    for commit, old, new in gone:
-        for _ in moves:  # bounded, since renames can go round in a circle
-            if new not in moves or new in checkout.files:
-                break
-            new = moves[new]
-        is_there = new in checkout.files and _is_loaded(new)
-        successor = _definition(new, checkout.read(new)) if is_there else None
+    for departure in left:
+        old, new = departure.old, departure.new
+        successor = _definition(new, checkout.read(new)) if _is_loaded(new) else None
         was = _definition(old, last_texts.get(old, ""))
         if was and not os.path.lexists(checkout.project.places.root / old):
-            found[was] = _Departure(commit, old, successor.name if successor else "")
+            found[was] = _Departure(departure.commit, old, successor.name if successor else "")
     return {
-        was: left
-        for was, left in found.items()
-        if left.new_name or not _HANDED_OVER.search(left.commit.subject)
+        was: end
+        for was, end in found.items()
+        if end.new_name or not _HANDED_OVER.search(end.commit.subject)
     }
 
 
