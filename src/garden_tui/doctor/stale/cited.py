@@ -56,10 +56,10 @@ def cited_paths(source: Source) -> tuple[CitedPath, ...]:
     found = [*_imports(source), *_rule_globs(source)] if source.kind == "instructions" else []
     taken = {(cited.line, cited.start) for cited in found}
     settings = {cited.line for cited in found if cited.use == "rule"}
-    code = markdown.parse(source.text).code if source.is_markdown else None
     for number, line in enumerate(source.lines, 1):
         if ("/" in line or "." in line or "file`" in line) and number not in settings:
-            has_links = code is not None and number - 1 not in code
+            has_links = source.is_markdown and ("](" in line or "]: " in line)
+            has_links = has_links and number - 1 not in markdown.parse(source.text).code
             on_line = _on_line(line[:_LONGEST_LINE], number, has_links)
             found += (cited for cited in on_line if (number, cited.start) not in taken)
     drawn = {(twig.line, twig.start) for drawing in drawings(source.lines) for twig in drawing}

@@ -3,7 +3,8 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
 from urllib.parse import unquote
 
 from garden_tui.doctor.stale import near_misses
@@ -185,12 +186,17 @@ class _Page:
         if "*" not in cited.pattern:
             return None
         starts = tuple(f"{folder}/" for folder in folders)
-        ends = [f"{start}{depth}{cited.pattern}" for start in starts for depth in ("", "**/")]
-        now = (path for path in self.checkout.files if path.startswith(starts))
-        if any(globs.matches_whole([*ends, *(f"{e}/**" for e in ends)], path) for path in now):
+        ends = globs.expand(cited.pattern) if "{" in cited.pattern else [cited.pattern]
+        loose = [f"{start}*{end.replace('**/', '')}" for start in starts for end in ends]
+
+        def matching(paths: Iterable[str]) -> Iterator[str]:
+            """At any depth, since authors are loose about `*` and `**`."""
+            inside = (path for path in paths if path.startswith(starts))
+            return (path for path in inside if any(fnmatchcase(path, glob) for glob in loose))
+
+        if any(matching(self.moves.now.files)) or any(matching(self.moves.now.folders)):
             return None
-        once = (path for path in self.moves.once.files if path.startswith(starts))
-        matched = (path for path in once if globs.matches_whole(ends[::2], path))
+        matched = matching(self.moves.once.files)
         departures = list(filter(None, map(self.moves.departure, matched)))
         if not departures:
             return None
@@ -264,6 +270,8 @@ def _from_each(bases: list[str], name: str) -> list[str]:
 
 def _spellings(name: str) -> set[str]:
     """TypeScript imports a file by the name that it has once compiled."""
+    if not name.endswith(("js", "jsx")):
+        return {name}
     return {name, re.sub(r"\.([cm]?)js(x?)$", r".\1ts\2", name), re.sub(r"\.js$", ".tsx", name)}
 
 

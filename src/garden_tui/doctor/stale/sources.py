@@ -35,7 +35,7 @@ class Source:
     def lines(self) -> list[str]:
         """With spaces in place of comments, so that columns stay as they are."""
         lines = lines_of(self.text)
-        if not self.is_markdown:
+        if not self.is_markdown or ("<!--" not in self.text and "]:" not in self.text):
             return lines
         return comments.blanked(lines, markdown.parse(self.text).comments, " ")
 
