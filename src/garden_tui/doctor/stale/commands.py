@@ -24,6 +24,11 @@ _RUNNER = re.compile(r"\b(?:p?npm|yarn|bun|make|just|mise|task|rake|compose) ")
 _NAME = re.compile(r"\w[\w:-]*+")
 _PACKAGE_OF_BINARY = {"tsc": "typescript", "changeset": "@changesets/cli", "sb": "storybook"}
 _NEARBY_LINES = 12
+_PLACE = re.compile(  # a heading, a label, a path, a name in code, or "in the …"
+    r"^\W{0,8}(?:#.*|[^:`]{1,40}:)|(?<![\w.-])[\w.-]++/[\w./-]*+|`[\w.-]++`"
+    r"|\b(?:in|from|inside|under|for) (?:the )?[\w-]++",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -146,12 +151,12 @@ class _Scopes:
         return _PACKAGE_OF_BINARY.get(name, name) in words or is_installed or bool(is_shared)
 
     def _is_sent_elsewhere(self, miss: _Miss) -> bool:
-        """The text just before it names a folder where it works, or other words send one there."""
-        line, column = miss.snippet.place(miss.call.name.start)
-        *before, own = miss.snippet.source.lines[:line]
+        """The lines up to it point at a folder where it works, or any before it go there."""
+        line, _ = miss.snippet.place(miss.call.name.start)
+        before = miss.snippet.source.lines[:line]
         visited = re.findall(r"\bcd ([\w./-]++)", " ".join(before))
-        added = re.findall(r"\b(?:in|from|inside|under) (?:the )?`?([\w./-]++)", own[column:])
-        text = " ".join([*visited, *before[-_NEARBY_LINES:], own[:column], *added])
+        pointed = (m[0] for near in before[-_NEARBY_LINES:] for m in _PLACE.finditer(near))
+        text = " ".join([*visited, *pointed])
         words = set(re.findall(r"[\w-]++", text.lower()))
         return any(roles.name(home).lower() in words for home in self.holders(miss.call))
 
