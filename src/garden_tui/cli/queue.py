@@ -7,6 +7,7 @@ import click
 
 from garden_tui.cli import output, shapes
 from garden_tui.cli.output import dry_run_option, prints
+from garden_tui.doctor import contradictions
 from garden_tui.errors import BadText, Refusal
 from garden_tui.project import Project
 from garden_tui.queue import items
@@ -70,8 +71,10 @@ def show(project: Project, id: str, as_json: bool) -> None:
     """
     found = items.find(project, id)
     (item,) = shapes.items(project, [found.delta])
+    against = contradictions.find(project, found.delta)
     if as_json:
-        output.print_json({**item, "status": found.status})
+        lines = [shapes.contradiction(project, line) for line in against]
+        output.print_json({**item, "status": found.status, "contradictions": lines})
         return
     output.say(f"{item['kind']} · {item['domain']} › {item['section']} · {found.status}\n")
     output.say(item["text"] + (f"\nWhy: {item['why']}" if item["why"] else ""))
@@ -85,6 +88,10 @@ def show(project: Project, id: str, as_json: bool) -> None:
             output.say(f"\n{title}")
         for cited in item[key]:
             output.say(f"  {cited.get('commit', '')[:7] or cited.get('path', '')}  {cited['note']}")
+    if against:
+        output.say("\nLines that say otherwise")
+    for line in against:
+        output.say(f"  {contradictions.described(project, line)}")
     output.say("".join(f"\n{note}" for note in item["notes"]) + "\n")
     output.print_diff(item["diff"])
 
@@ -118,6 +125,7 @@ def accept(
     plan = (
         decisions.plan(project, deltas) if everything else decisions.plan(project, deltas).insist()
     )
+    plan = contradictions.with_corrections(project, plan)
     apply = accept_and_commit if commit else decisions.accept
     output.carry_out(project, plan.change, dry_run, as_json, lambda: apply(project, plan, reason))
     if plan.refused:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from garden_tui.doctor.contradictions import Contradiction
     from garden_tui.experts.freshness import Freshness
     from garden_tui.experts.model import Entry, Expert
     from garden_tui.findings import Finding
@@ -103,6 +104,10 @@ def items(project: Project, deltas: Iterable[Delta]) -> list[Json]:
             }
         )
     return shaped
+
+
+def contradiction(project: Project, found: Contradiction) -> Json:
+    return {"file": project.places.relative(found.file), **_fields(found, "line text corrected")}
 
 
 def _evidence(evidence: Evidence) -> Json:

@@ -8,8 +8,8 @@ from garden_tui.errors import Refusal
 from garden_tui.experts.model import Expert
 from garden_tui.experts.ownership import Ownership
 from garden_tui.git.commits import Commit, recent_graph
+from garden_tui.host.instructions.coverage import coverage_of
 from garden_tui.host.instructions.imports import real
-from garden_tui.host.instructions.reach import reach_of
 from garden_tui.project import Project
 from garden_tui.store import files
 from garden_tui.text.lines import lines_of
@@ -77,7 +77,7 @@ def measure(project: Project, experts: Sequence[Expert]) -> dict[str, Freshness]
 
     def code_of(expert: Expert) -> Callable[[set[str]], Iterable[str]]:
         if expert.kind == "instructions":
-            return lambda paths: reach_of(project, expert.path).among(paths & changed)
+            return lambda paths: coverage_of(project, expert.path).among(paths & changed)
         return lambda paths: (path for path in paths & changed if owner(path) == expert.domain)
 
     return {

@@ -45,6 +45,8 @@ class Delta:
     """A longer explanation, for whoever asks."""
     head: str = ""
     """The commit at which it was proposed, where its track record starts."""
+    follows: str = ""
+    """The id of the item that it depends on. It is on offer only while that one is accepted."""
 
     @property
     def id(self) -> str:

@@ -29,11 +29,14 @@ class Item:
 
 def items(project: Project, everywhere: bool = False, status: Status | None = None) -> list[Item]:
     """All of this project's items, or those of every project, oldest first."""
-    return [
+    rows = queue.rows(project.database, everywhere)
+    found = [
         Item(Delta.from_stored(row.body), row.status, row.queued, row.decided, row.reason)
-        for row in queue.rows(project.database, everywhere)
+        for row in rows
         if status in (None, row.status)
     ]
+    standing = {"", *(row.id for row in rows if row.status == "accepted")}
+    return [item for item in found if item.status != "pending" or item.delta.follows in standing]
 
 
 def pending(project: Project) -> list[Delta]:

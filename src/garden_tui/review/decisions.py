@@ -10,6 +10,7 @@ from garden_tui.experts.model import Expert
 from garden_tui.host import faults
 from garden_tui.host.agents import faults as agent_faults
 from garden_tui.project import Project
+from garden_tui.queue import items
 from garden_tui.queue.delta import Delta
 from garden_tui.queue.details import AgentFix, Correction, PartFix, Repair, Suggestion
 from garden_tui.store.change import Change
@@ -24,6 +25,8 @@ class Plan:
     """Those that the change applies."""
     refused: tuple[tuple[Delta, str], ...] = ()
     """The others, each with the cause."""
+    follow_ups: tuple[Delta, ...] = ()
+    """What accepting puts in the queue."""
 
     def insist(self) -> "Plan":
         """This plan, unless it left an item out: then that item's refusal is raised."""
@@ -53,6 +56,8 @@ def plan(
 def accept(project: Project, planned: Plan, reason: str = "") -> None:
     decisions = [Decision(d.id, "accepted", printable(reason), d.stored()) for d in planned.deltas]
     project.apply(planned.change, decisions)
+    if planned.follow_ups:
+        items.offer(project, planned.follow_ups, even_if_accepted=True)
 
 
 def plan_refusal(delta: Delta, status: Status) -> Change:

@@ -101,15 +101,25 @@ def _homes(claims: Iterable[FalseClaim], experts: Sequence[Expert]) -> Iterator[
 
 def _names(project: Project, path: Path, claims: Iterable[FalseClaim]) -> Iterator[FalseName]:
     lines = lines_of(files.read_if_possible(path))
-    found: dict[tuple[str, str, bool], list[Mention]] = {}
+    spots = []
     for claim in (claim for claim in claims if claim.line <= len(lines)):
         line = lines[claim.line - 1]
         mention = Mention(claim.line - 1, claim.start, claim.stop, claim.now).whole(line)
-        words = line[mention.start : mention.stop]
         # Only what a commit took away is removed; a wrong line number leaves the file there.
         needs_a_person = not claim.now and (not claim.commit or claim.code == "stale-line")
         needs_a_person |= not claim.now and path.suffix == ".json"  # a hook may be a guard
-        if mention.start in mentions.columns(line, words):
+        spots.append((mention, needs_a_person))
+    return false_names(project.places.relative(path), lines, spots)
+
+
+def false_names(
+    file: str, lines: Sequence[str], spots: Iterable[tuple[Mention, bool]]
+) -> Iterator[FalseName]:
+    """What a `Repair` stores for these mentions, each given with whether it needs a person."""
+    found: dict[tuple[str, str, bool], list[Mention]] = {}
+    for mention, needs_a_person in spots:
+        words = lines[mention.line][mention.start : mention.stop]
+        if mention.start in mentions.columns(lines[mention.line], words):
             found.setdefault((words, mention.now, needs_a_person), []).append(mention)
     for (words, now, needs_a_person), same in found.items():
         numbers = mentions.lines_with(lines, words)
@@ -122,7 +132,7 @@ def _names(project: Project, path: Path, claims: Iterable[FalseClaim]) -> Iterat
             for m in same
         )
         holding = tuple(lines[number] for number in numbers)
-        yield FalseName(project.places.relative(path), words, now, holding, places, needs_a_person)
+        yield FalseName(file, words, now, holding, places, needs_a_person)
 
 
 def _wording(claims: Sequence[FalseClaim]) -> str:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from garden_tui.doctor import contradictions
 from garden_tui.errors import Refusal
 from garden_tui.git.commits import History
 from garden_tui.project import Project
@@ -39,6 +40,7 @@ _KINDS = {
 _ANSWERS: dict[str, Status] = {"decline": "declined", "never": "never"}
 _WHY = "\n\nWhy: "
 _BRIEF_EVIDENCE = 3
+_BRIEF_CONTRADICTIONS = 5
 
 
 class QueuePane(Pane[list[Delta], None]):
@@ -182,6 +184,7 @@ class QueuePane(Pane[list[Delta], None]):
     ) -> None:
         def work() -> Change:
             plan = decisions.plan(self.project, [delta]).insist()
+            plan = contradictions.with_corrections(self.project, plan)
             apply(self.project, plan)
             return replace(plan.change, notes=(*plan.change.notes, *notes))
 
@@ -210,10 +213,22 @@ def _page(project: Project, delta: Delta, in_full: bool, more: str) -> Page:
         return [
             *_evidence("Evidence", delta.support, delta.evidence, history, "" if in_full else more),
             *_evidence("Counter-evidence", "", delta.counter, history, "" if in_full else more),
+            *_contradictions(project, delta, "" if in_full else more),
             *([GAP, *refusals] if refusals else paragraphs.change(project, plan.change)),
         ]
 
     return Page(title, body, rest)
+
+
+def _contradictions(project: Project, delta: Delta, more: str) -> list[Paragraph]:
+    found = contradictions.find(project, delta)
+    note = "accepting queues a correction" if any(line.corrected for line in found) else ""
+    lines = heading("Lines that say otherwise", note) if found else []
+    shown = found[:_BRIEF_CONTRADICTIONS] if more else found
+    lines += (bullet("≠", contradictions.described(project, line), "warn") for line in shown)
+    if len(found) > len(shown):
+        lines += prose(f"and {len(found) - len(shown)} more: press {more}", "dim")
+    return lines
 
 
 def _evidence(

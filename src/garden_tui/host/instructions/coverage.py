@@ -13,7 +13,7 @@ from garden_tui.text import globs
 
 
 @dataclass(frozen=True)
-class Reach:
+class Coverage:
     """With neither field, the whole project."""
 
     folder: str = ""
@@ -27,18 +27,18 @@ class Reach:
         return [self.folder + name for name in matched]
 
 
-def reach_of(project: Project, path: Path) -> Reach:
-    """A rule's `paths`, or else the file's folder. An import reaches as far as its importer."""
+def coverage_of(project: Project, path: Path) -> Coverage:
+    """A rule's `paths`, or else the file's folder. An import covers what its importer does."""
     root, seen = project.places.root, set()
     while not (is_instructions(path) or path.name == LOCAL_FILE):
         seen.add(path)
         file = load_instructions(project, start=root).find(path)
         if not file or not file.because_of or file.because_of in seen:
-            return Reach()
+            return Coverage()
         path = file.because_of
     if not path.is_relative_to(root):
-        return Reach()
+        return Coverage()
     name = path.relative_to(root).as_posix()
     is_rule = ".claude/rules/" in name
     paths = content.parse(files.read_if_possible(path)).paths if is_rule else ()
-    return Reach(name.removesuffix(path.name).partition(".claude/")[0], paths)
+    return Coverage(name.removesuffix(path.name).partition(".claude/")[0], paths)
