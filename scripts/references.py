@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from garden_tui.cli import main
-from garden_tui.tui.keymap import PANES
+from garden_tui.tui.keymap import ALL_PANES
 from garden_tui.tui.keys import ACTIONS
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -15,7 +15,7 @@ _EVERYWHERE = {"--json", "--dry-run"}
 
 
 def keys() -> Iterator[str]:
-    for pane in (None, *PANES):
+    for pane in (None, *ALL_PANES):
         yield from ("", f"## {(pane or 'everywhere').title()}", "")
         yield from ("| Keys | Does | Action |", "| --- | --- | --- |")
         for action in (action for action in ACTIONS if action.pane == pane):

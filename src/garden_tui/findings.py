@@ -69,6 +69,8 @@ class Finding:
     """Stays the same while the line moves. The doctor gives it."""
     sessions: int = 0
     """In how many sessions an agent tripped over the claim."""
+    columns: tuple[int, int] | None = None
+    """Where the false words start and stop on the line, from 0."""
     merged: tuple["Finding", ...] = ()
     """The findings of one line that this one stands for, if there are several."""
 

@@ -16,6 +16,8 @@ VIEWS = {
     "insights": ((120, 35), ["3", "]"]),
     "queue": ((120, 35), ["4", "j"]),
     "queue-small": ((80, 24), ["4", "j"]),
+    "doctor": ((120, 35), ["D", "j", "enter", "j"]),
+    "doctor-small": ((80, 24), ["D", "j"]),
     "help-small": ((80, 24), ["f1"]),
     "light-theme": ((100, 30), ["T", "down", "down"]),
 }

@@ -217,7 +217,7 @@ def test_the_palette_runs_actions_and_a_theme_is_previewed_then_kept(shop, home)
 def test_each_report_opens_from_the_palette(shop):
     with opened(shop.open()) as screen:
         for words, shown in (
-            ("doctor", "queue the repairs"),
+            ("doctor: work", "queue all"),
             ("log of changes", "No changes yet"),
             ("improvement report", "Report"),
             ("growth metrics", "Target:"),

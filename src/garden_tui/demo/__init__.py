@@ -51,8 +51,9 @@ def _stream(now: int) -> Iterator[bytes]:
         for old, new in scene.moves.items():
             texts[new] = texts.pop(old)
             yield f"R {old} {new}\n".encode()
-        for path, addition in scene.appends.items():
-            texts[path] = texts.get(path, "") + addition
+        longer = {path: texts.get(path, "") + more for path, more in scene.appends.items()}
+        for path, text in (longer | scene.rewrites).items():
+            texts[path] = text
             yield f"M 100644 inline {path}\n".encode() + _data(texts[path])
 
 

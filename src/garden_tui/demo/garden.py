@@ -57,10 +57,29 @@ known_issues:
   - issue: Seeding twice doubles the rows
     status: Fixed in #14
 """
+_INSTRUCTIONS = """# Bookshop
+
+## Layout
+
+```
+api/
+├── app.py       # mounts the routes
+├── auth.py      # who is signed in
+└── routes/      # one for each resource
+db/
+├── schema.sql
+└── seed.py
+```
+
+## Conventions
+
+- Run `pytest` before you commit
+- Fill the tables with `make seed`
+- Sign-in lives in `api/auth.py`
+"""
 
 PROJECT = {
-    "CLAUDE.md": "# Bookshop\n\n## Conventions\n\n- Run `pytest` before you commit\n"
-    "- Sign-in lives in `api/auth.py`\n",
+    "CLAUDE.md": _INSTRUCTIONS,
     ".claude/settings.json": json.dumps(_SETTINGS, indent=2) + "\n",
     ".mcp.json": json.dumps(_SERVERS, indent=2) + "\n",
     ".claude/rules/tests.md": "---\npaths:\n  - tests/**\n---\n# Tests\n\n"

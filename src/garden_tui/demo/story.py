@@ -21,6 +21,7 @@ class Scene:
     message: str
     appends: dict[str, str] = field(default_factory=dict)
     moves: dict[str, str] = field(default_factory=dict)
+    rewrites: dict[str, str] = field(default_factory=dict)
 
 
 def scenes() -> Iterator[Scene]:
@@ -52,7 +53,9 @@ def scenes() -> Iterator[Scene]:
         yield from _INCIDENTS.get(number, ())
 
 
+_MAKEFILE = "{}:\n\tpython -m db.seed\n"
 _SKELETON = {
+    "Makefile": _MAKEFILE.format("seed"),
     "README.md": "# Bookshop\n\nA small shop, made up for the garden-tui demo.\n",
     "pyproject.toml": '[project]\nname = "bookshop"\nversion = "1.0"\ndependencies = ["flask"]\n',
     "api/app.py": "from api.server import mount\n\n",
@@ -65,6 +68,7 @@ _SKELETON = {
 }
 _INCIDENTS = {
     1: [Scene("docs: add the agents and their experts", garden.PROJECT)],
+    2: [Scene("build: rename the seed target", rewrites={"Makefile": _MAKEFILE.format("db-seed")})],
     3: [Scene("wip", {"web/search.js": "// later: sort by relevance\n"})],
     4: [
         Scene(

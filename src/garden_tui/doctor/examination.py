@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from garden_tui.doctor import dismissals, guard, health, recency, trips
@@ -34,20 +35,24 @@ FROM_READING = ("invalid-yaml", "cut-value", "duplicate-key", "unreadable")
 _SEVERITIES = ("error", "warning", "note")
 
 
-def examine(project: Project, since: str | None = None) -> list[Finding]:
+def examine(
+    project: Project, since: str | None = None, claims: scan.Scan | None = None
+) -> list[Finding]:
     """One finding for each file and line: what agents tripped over, then the most severe.
 
     With `since`, only what the changes since that revision brought about. The guard's findings
     are then left to `guard`, which can read the commit message that excuses them.
+    `claims` stands in for the scan, for a caller that wants to keep its result.
     """
     baseline = recency.baseline(project, since) if since is not None else None
     project = baseline.project if baseline else project
-    found = _standing(project, _without_symptoms(_all_findings(project, guarded=since is None)))
+    found = _all_findings(project, claims or partial(scan.false_claims, project), since is None)
+    found = _standing(project, _without_symptoms(found))
     found = baseline.brought_about(found) if baseline else found
     return _one_per_line(trips.counted(project, found))
 
 
-def _all_findings(project: Project, guarded: bool) -> list[Finding]:
+def _all_findings(project: Project, claims: scan.Scan, guarded: bool) -> list[Finding]:
     experts, budget = own_experts(project), project.config_or_defaults().budget
     found = [
         *agent_faults.findings(load_roster(project)),
@@ -60,7 +65,7 @@ def _all_findings(project: Project, guarded: bool) -> list[Finding]:
     ]
     try:
         found += references.findings(references.stale_places(project))
-        found += map(scan.finding, scan.false_claims(project))
+        found += map(scan.finding, claims())
         if guarded:
             found += [f for f in guard.check_edits(project) if f.code != "invalid-yaml"]
         found += health.idle_improvements(project, experts)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 Span = tuple[str, str]
-"""Text, and its style: theme colours such as `dim`, `good` or `bad`, and `bold`.
+"""Text, and its style: theme colours such as `dim`, `good` or `bad`, `bold` and `underline`.
 
 With the style `name`, long text is cut in the middle, since names in a list often start alike.
 """

@@ -8,8 +8,11 @@ from textual.keys import Keys
 
 from garden_tui.errors import Refusal
 
-PaneName = Literal["garden", "expertise", "insights", "queue"]
+PaneName = Literal["garden", "expertise", "insights", "queue", "doctor"]
 PANES: tuple[PaneName, ...] = ("garden", "expertise", "insights", "queue")
+"""Those that show together, and have a number."""
+ALL_PANES: tuple[PaneName, ...] = (*PANES, "doctor")
+"""The doctor takes the others' place while it is open."""
 
 _NAMED_KEYS = {member.value for member in Keys} | {"space"}
 _LABELS = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "Esc"}
@@ -34,7 +37,7 @@ class Action:
     @property
     def pane(self) -> PaneName | None:
         """None if it works everywhere."""
-        return next((name for name in PANES if self.id.startswith(f"{name}.")), None)
+        return next((name for name in ALL_PANES if self.id.startswith(f"{name}.")), None)
 
     @property
     def labels(self) -> list[str]:
@@ -79,6 +82,10 @@ class KeyMap:
         shared = [a for a in shown if not a.pane and (pane, a.id) != ("insights", "edit")]
         first = _FIRST_HINTS.get(pane, 1)
         return [*own[:first], *shared[:-2], *own[first:], *shared[-2:]]
+
+
+def title(pane: PaneName) -> str:
+    return f"{PANES.index(pane) + 1} {pane.title()}" if pane in PANES else pane.title()
 
 
 def pressed(key: str, character: str | None) -> str:

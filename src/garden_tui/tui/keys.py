@@ -65,6 +65,12 @@ BINDINGS: Bindings = {
     Action("queue.target", "t", "Choose another target", "target"): lambda w: w.queue.retarget(),
     Action("queue.commit", "c", "Accept and commit", "commit"): lambda w: w.queue.commit(),
     Action("queue.explain", "w", "Decide, and say why"): lambda w: w.queue.explain(),
+    _newer("doctor.fix", "f", "Fix it, wherever it has the same cause", "fix"):
+        lambda w: w.doctor.fix(),
+    _newer("doctor.dismiss", "x", "Dismiss the finding or group for good, or bring it back",
+           "dismiss"): lambda w: w.doctor.dismiss(),
+    _newer("doctor.queue", "y", "Queue all the repairs, to review them there", "queue all"):
+        lambda w: w.doctor.queue_repairs(),
     Action("edit", "e", "Open the editor here; in the queue, saving rewords and accepts", "edit"):
         lambda w: w.active.edit(),
     Action("undo", "z", "Undo the last change or decision", "undo"): lambda w: w.queue.undo(),
@@ -74,8 +80,8 @@ BINDINGS: Bindings = {
            "filter"): lambda w: w.start_filter(),
     Action("ask", "A", "Ask: search every entry", "ask"): lambda w: w.expertise.ask(),
     Action("suggest", "S", "Suggest agents for this project"): lambda w: w.queue.suggest(),
-    Action("doctor", "D", "Doctor: show the findings, and queue their repairs"):
-        lambda w: w.reports.doctor(),
+    Action("doctor", "D", "Doctor: work through what is broken or no longer true"):
+        lambda w: w.doctor.open(),
     Action("log", "L", "Show the log of changes"): lambda w: w.reports.log(),
     Action("theme", "T", "Choose a theme"): lambda w: w.menus.theme(),
     Action("report", "", "Show the improvement report"): lambda w: w.reports.improvement(),
@@ -102,7 +108,7 @@ BINDINGS: Bindings = {
     _move("detail_down", "J ctrl+d", "Scroll the detail down"): lambda w: w.scroll_detail(1),
     _move("detail_up", "K ctrl+u", "Scroll the detail up"): lambda w: w.scroll_detail(-1),
     _move("zoom", "+", "Zoom the detail, then the pane, then back"): lambda w: w.zoom(),
-    _move("back", "escape", "Cancel the work under way, or clear the filter and marks"):
+    _move("back", "escape", "Cancel the work, clear the filter and marks, or leave the doctor"):
         lambda w: w.back(),
     Action("palette", "ctrl+p", "Search all actions"): lambda w: w.menus.palette(w.perform),
     Action("help", "f1 ?", "Show the keys", "help"): lambda w: w.menus.help(),

@@ -10,7 +10,7 @@ from garden_tui.tui import themes
 from garden_tui.tui.content import Page, Paragraph, heading
 from garden_tui.tui.dialogs.picker import Choice, Picker
 from garden_tui.tui.dialogs.sheet import Sheet
-from garden_tui.tui.keymap import PANES
+from garden_tui.tui.keymap import ALL_PANES
 from garden_tui.tui.session import Session
 
 
@@ -21,7 +21,7 @@ class Menus:
     def help(self) -> None:
         """The active pane's keys come first."""
         body: list[Paragraph] = []
-        for pane in dict.fromkeys((self.session.active, None, *PANES)):
+        for pane in dict.fromkeys((self.session.active, None, *ALL_PANES)):
             body += heading(pane.title() if pane else "Everywhere")
             for action in (a for a in self.session.keys.actions if a.pane == pane):
                 keys = " ".join(action.labels) or "palette"

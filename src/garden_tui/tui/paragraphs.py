@@ -8,7 +8,7 @@ from garden_tui.project import Project
 from garden_tui.store.change import Change
 from garden_tui.tui.content import GAP, Paragraph, bullet, diff, prose
 
-_SEVERITIES = {"error": ("✗", "bad"), "warning": ("!", "warn"), "note": ("·", "dim")}
+SEVERITIES = {"error": ("✗", "bad"), "warning": ("!", "warn"), "note": ("·", "dim")}
 _STATUS_STYLES = {"A": "good", "D": "bad", "R": "info", "M": "dim"}
 
 
@@ -29,7 +29,7 @@ def commit_body(commit: Commit, most_files: int = 200) -> list[Paragraph]:
 def findings(found: Sequence[Finding]) -> list[Paragraph]:
     lines = []
     for finding in found:
-        glyph, style = _SEVERITIES[finding.severity]
+        glyph, style = SEVERITIES[finding.severity]
         place = f"line {finding.line}: " if finding.line else ""
         lines.append(bullet(glyph, place + finding.message, style))
     return lines

@@ -1,40 +1,21 @@
-"""The pages that open over the panes: the doctor's findings, the log, and other reports."""
+"""The pages that open over the panes: the log, and other reports."""
 
 from collections.abc import Callable
 from functools import partial
 
-from garden_tui.doctor import examination
 from garden_tui.experts.routing import router
-from garden_tui.findings import Finding, findings_by_file
 from garden_tui.learning import backtest
 from garden_tui.library import metrics
 from garden_tui.review import report
-from garden_tui.text.wording import count
 from garden_tui.tui.content import Page, Paragraph, bullet, fact, heading, prose
 from garden_tui.tui.dialogs.form import Field, Form
 from garden_tui.tui.dialogs.sheet import Sheet
 from garden_tui.tui.panes.queue import QueuePane
-from garden_tui.tui.paragraphs import findings
 
 
 class Reports:
     def __init__(self, queue: QueuePane) -> None:
         self.queue, self.session, self.project = queue, queue.session, queue.project
-
-    def doctor(self) -> None:
-        def repair() -> None:
-            work = partial(examination.queue_repairs, self.project)
-            self.session.work("Planning repairs", work, partial(self.queue.announce, "repair"))
-
-        def show(found: list[Finding]) -> None:
-            body = []
-            for path, in_file in findings_by_file(found).items():
-                body += [*heading(self.project.places.short(path)), *findings(in_file)]
-            title = f"Doctor · {count(len(found), 'finding')}"
-            page = Page(title, body[1:] or prose("Nothing is wrong.", "good"))
-            self.session.open(Sheet(page, "queue the repairs", repair if found else None))
-
-        self.session.work("Examining", partial(examination.examine, self.project), show)
 
     def log(self) -> None:
         def body() -> list[Paragraph]:

@@ -18,7 +18,7 @@ from garden_tui.tui import configuration, editor
 from garden_tui.tui.content import Page, Paragraph
 from garden_tui.tui.dialogs.dialog import Dialog
 from garden_tui.tui.jobs import LONG_WORK, WRITES, Jobs, Post
-from garden_tui.tui.keymap import PANES, Action
+from garden_tui.tui.keymap import ALL_PANES, Action
 from garden_tui.tui.themes import ThemedApp
 from garden_tui.tui.widgets.footer import Footer
 from garden_tui.tui.widgets.reader import Reader
@@ -36,7 +36,7 @@ class Session:
         self.project, self.app, self.post, self._actions = project, app, post, actions
         self.setup = configuration.read(project, actions)
         self.keys, self.jobs = self.setup.keys, Jobs(post, self.complain)
-        self.lists, self.active = {name: RowList(name) for name in PANES}, PANES[0]
+        self.lists, self.active = {name: RowList(name) for name in ALL_PANES}, ALL_PANES[0]
         self.reader = Reader("detail", f"{self.keys.label('detail_down')} more ↓")
         self.footer = Footer()
         self.is_cancelled = self.is_stalled = self.is_narrow = False
@@ -44,6 +44,8 @@ class Session:
         self.opening: Awaitable[object] | None = None
         """A dialog that is still being mounted. The next key waits for it."""
         self.read_after_write: list[Callable[[], Callable[[], None]]] = []
+        self._unjournalled: list[tuple[int, str, Callable[[], object]]] = []
+        """For each act of `note`: the change that it came after, its title, and its opposite."""
         self._shown: Hashable = None
         self._page: Page | None = None
         app.set_look(self.setup.look)
@@ -141,6 +143,29 @@ class Session:
 
         self.write(work, then)
 
+    def note(
+        self, title: str, act: Callable[[], object], opposite: Callable[[], object], then: Then
+    ) -> None:
+        """An act that the journal does not hold. `undo` takes it back in its turn all the same."""
+
+        def work() -> Change:
+            act()
+            self._unjournalled.append((self._last_change(), title, opposite))
+            return Change(title)
+
+        self.write(work, then)
+
+    def undo(self, then: Then) -> None:
+        def work() -> Change:
+            if not self._unjournalled or self._unjournalled[-1][0] < self._last_change():
+                return self.project.undo()
+            _, title, opposite = self._unjournalled[-1]
+            opposite()
+            self._unjournalled.pop()
+            return Change(f"Undo: {title}", is_undo=True)
+
+        self.write(work, then)
+
     def work(self, what: str, work: Callable[[], T], done: Callable[[T], object]) -> None:
         """Start long work that the user asked for. It can report through `progress`."""
         if self.jobs.is_busy(LONG_WORK):
@@ -159,6 +184,10 @@ class Session:
         if self.is_cancelled:
             raise Cancelled
         self.post(partial(self.say, f"{message}…  {self.keys.label('back')} cancels", "info"))
+
+    def _last_change(self) -> int:
+        records = self.project.journal.records()
+        return next((r.id for r in records if r.state == "applied" and not r.worktree), 0)
 
     def _announce(self, change: Change) -> None:
         files = f" ({count(len(change.edits), 'file')})" if change.edits else ""

@@ -44,14 +44,17 @@ class Look:
         )
 
     def _style(self, roles: str, ground: str = "background") -> Style:
+        bold, underline = "bold" in roles, "underline" in roles or None
         if os.environ.get("NO_COLOR"):
             is_selected = ground == "selection"
-            return Style(
-                bold="bold" in roles, dim=roles == "dim" and not is_selected, reverse=is_selected
-            )
+            is_dim = roles == "dim" and not is_selected
+            return Style(bold=bold, underline=underline, dim=is_dim, reverse=is_selected)
         colour = next((role for role in roles.split() if role in self._colours), "text")
         return Style(
-            color=self._colours[colour], bgcolor=self._colours[ground], bold="bold" in roles
+            color=self._colours[colour],
+            bgcolor=self._colours[ground],
+            bold=bold,
+            underline=underline,
         )
 
 

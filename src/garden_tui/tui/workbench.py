@@ -1,4 +1,4 @@
-"""The four panes together, and the actions that belong to none of them.
+"""The panes together, and the actions that belong to none of them.
 
 The first frame needs only the garden pane, so the rest is imported later.
 """
@@ -12,19 +12,22 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from garden_tui.tui.jobs import LONG_WORK, STUDY, WRITES
-from garden_tui.tui.keymap import PANES, Action, PaneName
+from garden_tui.tui.keymap import PANES, Action, PaneName, title
 from garden_tui.tui.panes.garden.pane import GardenPane
 from garden_tui.tui.panes.pane import Topic
 from garden_tui.tui.session import Session
 
 if TYPE_CHECKING:
     from garden_tui.tui.menus import Menus
+    from garden_tui.tui.panes.doctor.pane import DoctorPane
     from garden_tui.tui.panes.expertise.pane import ExpertisePane
     from garden_tui.tui.panes.garden.forms import AgentForms
     from garden_tui.tui.panes.insights.pane import InsightsPane
     from garden_tui.tui.panes.queue import QueuePane
     from garden_tui.tui.reports import Reports
     from garden_tui.tui.watcher import Watcher
+
+    AnyPane = GardenPane | ExpertisePane | InsightsPane | QueuePane | DoctorPane
 
 Bindings = Mapping[Action, Callable[["Workbench"], object]]
 _ZOOMS = ("", "zoom-detail", "zoom-pane")  # classes in style.tcss
@@ -57,11 +60,19 @@ class Workbench:
     def queue(self) -> QueuePane:
         return self.panes[3]
 
+    @cached_property
+    def doctor(self) -> DoctorPane:
+        from garden_tui.tui.panes.doctor.pane import DoctorPane
+
+        return DoctorPane(self.queue)
+
     @property
-    def active(self) -> GardenPane | ExpertisePane | InsightsPane | QueuePane:
+    def active(self) -> AnyPane:
         return self.pane(self.session.active)
 
-    def pane(self, name: PaneName) -> GardenPane | ExpertisePane | InsightsPane | QueuePane:
+    def pane(self, name: PaneName) -> AnyPane:
+        if name == "doctor":
+            return self.doctor
         return self.garden if name == "garden" else self.panes[PANES.index(name)]
 
     @property
@@ -86,8 +97,8 @@ class Workbench:
         """Read the agents now, so that the first frame has them."""
         session = self.session
         session.is_narrow = session.app.size.width < _WIDE
-        for number, name in enumerate(PANES, 1):
-            session.lists[name].heading = f"{number} {name.title()}"
+        for name, rows in session.lists.items():
+            rows.heading = title(name)
         self.garden.reload_now()
         self.garden.focus()
         if session.setup.fault or session.project.readonly:
@@ -152,11 +163,14 @@ class Workbench:
     def fit_width(self) -> None:
         if (is_narrow := self.session.app.size.width < _WIDE) != self.session.is_narrow:
             self.session.is_narrow = is_narrow
-            for pane in self.panes:
+            for pane in self._in_use():
                 pane.redraw()
 
     def next_pane(self, step: int) -> None:
-        self.panes[(PANES.index(self.session.active) + step) % len(PANES)].focus()
+        if self.session.active == "doctor":
+            self.pane(self.doctor.came_from).focus()
+        else:
+            self.panes[(PANES.index(self.session.active) + step) % len(PANES)].focus()
 
     def scroll_detail(self, direction: int) -> None:
         reader = self.session.reader
@@ -178,17 +192,23 @@ class Workbench:
             self.session.say("Cancelling…", "warn")
         elif self._zoom:
             self.zoom(0)
+        elif self.session.active == "doctor" and not self.active.tree.query:
+            self.pane(self.doctor.came_from).focus()
         else:
             self.active.clear()
 
     def quit(self) -> None:
         self.session.jobs.after(WRITES, self.session.app.exit)
 
+    def _in_use(self) -> list[AnyPane]:
+        """An examination is slow, so the doctor follows changes only while it shows."""
+        return [*self.panes, *([self.doctor] if self.session.active == "doctor" else [])]
+
     def _changed(self, topics: Set[Topic]) -> None:
         if Topic.CONFIG in topics:
             self.session.reconfigure()
             self.active.show_hints()
-        for pane in self.panes:
+        for pane in self._in_use():
             if topics & pane.topics:
                 pane.start_reading()
         for pane in self.panes:  # only now, so that the studies wait for every reading
@@ -197,7 +217,7 @@ class Workbench:
 
     def _do_without_watcher(self, message: str) -> None:
         self.session.say(message, "warn")
-        for pane in self.panes:
+        for pane in self._in_use():
             pane.reload()
 
 

@@ -31,10 +31,14 @@ def deltas(project: Project) -> list[Delta]:
     return [delta for delta in found if decisions.plan(project, [delta], experts).change.edits]
 
 
+def of_claims(project: Project, claims: Iterable[FalseClaim]) -> list[Delta]:
+    return items.masked(_deltas(project, claims, own_experts(project)))
+
+
 def queue_repair(project: Project, cause: str) -> Delta:
     """Queue the repair of one `Finding.cause`, even if it was declined. Refuses if it has none."""
     claims = [claim for claim in scan.false_claims(project) if claim.cause == cause]
-    for delta in items.masked(_deltas(project, claims, own_experts(project))):
+    for delta in of_claims(project, claims):
         change = decisions.plan(project, [delta]).insist().change
         if not change.edits:
             raise Refusal(f"no fix to offer: {'; '.join(change.notes[:3])}")
@@ -136,7 +140,8 @@ def false_names(
 
 
 def _wording(claims: Sequence[FalseClaim]) -> str:
-    changes = {claim.subject: claim.now for claim in claims}
+    fullest_last = sorted(claims, key=lambda claim: len(claim.now))  # a tree gives only a name
+    changes = {claim.subject: claim.now for claim in fullest_last}
     if claims[0].code == "stale-tool":
         tools = {old.split("__")[-1]: new.split("__")[-1] for old, new in changes.items()}
         dropped = ", ".join(sorted(old for old, new in tools.items() if not new))

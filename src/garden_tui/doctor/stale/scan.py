@@ -20,6 +20,7 @@ from garden_tui.findings import Finding
 from garden_tui.project import Project
 
 ClaimCheck = Callable[[Sequence[Source], Checkout], Iterable[FalseClaim]]
+Scan = Callable[[], list[FalseClaim]]
 
 _CHECKS: tuple[ClaimCheck, ...] = (
     paths.check,
@@ -53,5 +54,6 @@ def finding(claim: FalseClaim) -> Finding:
         claim.truth,
         claim.subject,
         cause=claim.cause,
+        columns=(claim.start, claim.stop),
         commit=claim.commit.sha if claim.commit else "",
     )

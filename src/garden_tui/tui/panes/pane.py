@@ -1,4 +1,4 @@
-"""What the four panes have in common: reading their data, a cursor and a filter."""
+"""What the panes have in common: reading their data, a cursor and a filter."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence, Set
@@ -11,7 +11,7 @@ from typing import ClassVar, Generic, TypeVar
 from garden_tui.errors import Refusal
 from garden_tui.tui.content import Page, Row, prose
 from garden_tui.tui.jobs import READING, STUDY
-from garden_tui.tui.keymap import PANES, Action, PaneName
+from garden_tui.tui.keymap import Action, PaneName, title
 from garden_tui.tui.session import Session
 
 Data = TypeVar("Data")
@@ -30,6 +30,7 @@ class Pane(ABC, Generic[Data, Study]):
     study_topics: ClassVar[Set[Topic]] = frozenset()
     is_quick: ClassVar[bool] = True
     """Quick enough to be loaded again after every write."""
+    waiting: ClassVar[str] = "Loading…"
     filter_hints: Sequence[tuple[str, str, str]] = ()
 
     def __init__(self, session: Session, studied: Study) -> None:
@@ -81,9 +82,10 @@ class Pane(ABC, Generic[Data, Study]):
 
     def focus(self) -> None:
         self.session.active = self.name
-        for rows in self.session.lists.values():
+        for name, rows in self.session.lists.items():
             rows.is_active = rows is self.list
             rows.set_class(rows.is_active, "active")
+            rows.set_class(self.name == "doctor" != name, "covered")
             rows.is_typing &= rows.is_active
             rows.refresh()
         self.show_hints()
@@ -152,11 +154,10 @@ class Pane(ABC, Generic[Data, Study]):
             self.redraw()
 
     def redraw(self) -> None:
-        title = f"{PANES.index(self.name) + 1} {self.name.title()}"
         self.list.empty = self._why_empty()
         self.tree.fill(() if self.data is None else self.rows(self.data))
         summary = "" if self.data is None else self.summary(self.data)
-        self.list.heading = f"{title}  {summary}".rstrip()
+        self.list.heading = f"{title(self.name)}  {summary}".rstrip()
         self.show_cursor()
 
     def show_cursor(self) -> None:
@@ -190,4 +191,4 @@ class Pane(ABC, Generic[Data, Study]):
     def _why_empty(self) -> str:
         if self._fault:
             return self._fault[0].upper() + self._fault[1:] + "."
-        return "Loading…" if self.data is None else self.empty()
+        return self.waiting if self.data is None else self.empty()

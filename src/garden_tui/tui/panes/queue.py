@@ -111,7 +111,7 @@ class QueuePane(Pane[list[Delta], None]):
                 self.redraw()
 
         known = {delta.id for delta in self.data or ()}
-        self.session.write(self.project.undo, done)
+        self.session.undo(done)
 
     def accept(self) -> None:
         self._accept(self._item(), decisions.accept)

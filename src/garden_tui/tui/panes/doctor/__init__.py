@@ -1,0 +1,1 @@
+"""The doctor on screen: a list to work through."""
