@@ -83,7 +83,8 @@ class TaskCatalogue:
 def homes_among(runner: Runner, paths: Iterable[str]) -> dict[str, list[str]]:
     """Each folder in which the runner finds a manifest, with those manifests."""
     names = "|".join(map(re.escape, FORMATS[runner].files))
-    pattern = re.compile("/(?:{})$".format(names.replace(r"\*\*", ".*").replace(r"\*", "[^/]*")))
+    names = names.replace(r"\*\*", ".*").replace(r"\*", "[^/]*")
+    pattern = re.compile(f"/(?:{names})$")
     homes: dict[str, list[str]] = {}
     for path, start in sorted((p, m.start()) for p in paths if (m := pattern.search(f"/{p}"))):
         homes.setdefault(path[:start].rstrip("/"), []).append(path)
