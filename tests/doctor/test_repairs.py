@@ -73,7 +73,7 @@ def test_protected_lines_stay_and_are_listed(project):
     (item,) = queued(project)
     project.run("queue", "accept", item["id"])
 
-    assert item["notes"] == [f"{SKILL}:9 is left as it is: in a protected section"]
+    assert item["notes"] == [f"Not mended in {SKILL}:9: the section is protected"]
     assert project.read(SKILL) == text.replace("a.py", "z.py", 1)
 
 
@@ -85,7 +85,7 @@ def test_one_cause_is_queued_alone_or_refused_with_the_reason(project):
     first, second = sorted(scan.false_claims(opened), key=lambda claim: claim.line)
 
     delta = repairs.queue_repair(opened, first.cause)
-    with pytest.raises(Refusal, match=r"CLAUDE\.md:2 is left"):
+    with pytest.raises(Refusal, match=r"Not mended in CLAUDE\.md:2"):
         repairs.queue_repair(opened, second.cause)
 
     assert [item["id"] for item in project.json("queue", "list")] == [delta.id]

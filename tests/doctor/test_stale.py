@@ -51,7 +51,7 @@ def test_a_removal_retires_what_is_about_it_and_lists_what_says_more(project):
     (item,) = fix(project, left=1)
 
     assert item["kind"] == "retire"
-    assert item["notes"] == ["CLAUDE.md:2 is left as it is: needs a person's wording"]
+    assert item["notes"] == ["Not mended in CLAUDE.md:2: it needs a person's wording"]
     assert project.read(EXPERT) == TEMPLATE.replace(
         "    - path: db/pool.py\n      purpose: Connections\n", ""
     )

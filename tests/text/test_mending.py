@@ -64,6 +64,8 @@ def test_a_repair_reads_as_if_the_author_had_made_it(marked):
         "```sh\nif true; then\n  «make lint»\nfi\n```",
         "```python\nfrom a import «b», c\nb()\n```",
         "```sh\n«make lint»\n```\n\nIf it fails, stop.",
+        "```sh\n«make a»\n«make b»\n```\n\nIf they fail, stop.",
+        "Then try: «a», «b». It is quick",
         "Be careful. Always run:\n\n- `«make lint»`",
         "1. Run `«make a»`\n2. Test\n3. Repeat step 2",
         "---\npaths:\n  - «a/**»\n---\n",
@@ -71,8 +73,8 @@ def test_a_repair_reads_as_if_the_author_had_made_it(marked):
     ],
 )
 def test_what_needs_wording_is_left_and_listed(marked):
-    line = marked[: marked.index("«")].count("\n")
-    assert mended(marked) == (re.sub("«|(→[^»]*)?»", "", marked), [line])
+    lines = [number for number, line in enumerate(marked.split("\n")) if "«" in line]
+    assert mended(marked) == (re.sub("«|(→[^»]*)?»", "", marked), lines)
 
 
 @pytest.mark.parametrize(

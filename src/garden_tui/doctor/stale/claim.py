@@ -26,3 +26,5 @@ class FalseClaim:
     now: str = ""
     """The words to put in its place. Empty if the thing is gone."""
     severity: Severity = "warning"
+    lives_on: bool = False
+    """The thing is still there, elsewhere or in pieces, so a repair must not drop its mention."""

@@ -109,21 +109,9 @@ def _names(project: Project, path: Path, claims: Iterable[FalseClaim]) -> Iterat
     for claim in (claim for claim in claims if claim.line <= len(lines)):
         line = lines[claim.line - 1]
         mention = Mention(claim.line - 1, claim.start, claim.stop, claim.now).whole(line)
-        # Only what a commit took away is removed; a wrong line number leaves the file there.
-        needs_a_person = not claim.now and (not claim.commit or claim.code == "stale-line")
-        needs_a_person |= not claim.now and path.suffix == ".json"  # a hook may be a guard
-        spots.append((mention, needs_a_person))
-    return false_names(project.places.relative(path), lines, spots)
-
-
-def false_names(
-    file: str, lines: Sequence[str], spots: Iterable[tuple[Mention, bool]]
-) -> Iterator[FalseName]:
-    """What a `Repair` stores for these mentions, each given with whether it needs a person."""
-    found: dict[tuple[str, str, bool], list[Mention]] = {}
-    for mention, needs_a_person in spots:
-        words = lines[mention.line][mention.start : mention.stop]
-        if mention.start in mentions.columns(lines[mention.line], words):
+        words = line[mention.start : mention.stop]
+        needs_a_person = mention.now == words or not (claim.now or _is_gone(claim))
+        if mention.start in mentions.columns(line, words):
             found.setdefault((words, mention.now, needs_a_person), []).append(mention)
     for (words, now, needs_a_person), same in found.items():
         numbers = mentions.lines_with(lines, words)
@@ -139,6 +127,11 @@ def false_names(
         yield FalseName(file, words, now, holding, places, needs_a_person)
 
 
+def _is_gone(claim: FalseClaim) -> bool:
+    """Only what a commit took away for good. A wrong line number leaves its file there."""
+    return bool(claim.commit) and not claim.lives_on and claim.code != "stale-line"
+
+
 def _wording(claims: Sequence[FalseClaim]) -> str:
     fullest_last = sorted(claims, key=lambda claim: len(claim.now))  # a tree gives only a name
     changes = {claim.subject: claim.now for claim in fullest_last}
@@ -150,6 +143,7 @@ def _wording(claims: Sequence[FalseClaim]) -> str:
         return f"The project's MCP server {' and '.join(deeds)}: stop granting what is gone"
     first = max(changes, key=len)
     others = f" (and {count(len(changes) - 1, 'more name')})" if len(changes) > 1 else ""
-    if changes[first]:
-        return f"{first} is now {changes[first]}{others}"
+    if now := changes[first]:
+        runner = first.rpartition(" ")[0] if claims[0].code == "stale-command" else ""
+        return f"{first} is now {f'{runner} {now}'.lstrip()}{others}"
     return f"{first} is gone: stop citing it{others}"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from garden_tui.errors import BadFile, in_file
+from garden_tui.errors import BadFile, BadText
 from garden_tui.experts import pointers
 from garden_tui.experts.curator.desk import Desk
 from garden_tui.experts.discovery import READERS
@@ -11,11 +11,14 @@ from garden_tui.experts.model import ExpertKind
 from garden_tui.groups import grouped
 from garden_tui.host.agents import grants
 from garden_tui.queue.details import Correction, FalseName, Repair
+from garden_tui.store import files
 from garden_tui.text import frontmatter, markdown
 from garden_tui.text.lines import lines_of
 from garden_tui.text.mending import mentions
 from garden_tui.text.mending.manuscript import Manuscript
 from garden_tui.text.mending.mentions import Mention
+
+_BY_HAND = "it needs a person's wording"
 
 
 def repair(desk: Desk, details: Repair) -> None:
@@ -23,7 +26,7 @@ def repair(desk: Desk, details: Repair) -> None:
         path = desk.root / file
         if not path.resolve().is_relative_to(desk.root):
             numbers = (number - 1 for name in names for number, *_ in name.places)
-            _note(desk, path, numbers, "outside the project")
+            _note(desk, path, numbers, "it is outside the project")
             continue
         lines = lines_of(desk.draft.read(path) or "")
         found = {name: list(_located(name, lines)) for name in names}
@@ -57,9 +60,6 @@ def correct(desk: Desk, details: Correction) -> None:
         _mend(desk, path, granted)
 
 
-_BY_HAND = "needs a person's wording"
-
-
 def _located(name: FalseName, lines: list[str]) -> Iterator[Mention]:
     numbers = mentions.lines_with(lines, name.words)
     followed = mentions.followed(name.lines, [lines[number] for number in numbers])
@@ -80,21 +80,17 @@ def _mend(desk: Desk, path: Path, found: Sequence[Mention]) -> None:
     manuscript = Manuscript(text, path.suffix, {*fixed, *granting})
     left = manuscript.mend(m for m in found if m.line not in fixed and m.line not in granting)
     _note(desk, path, left, _BY_HAND)
-    _write(desk, path, manuscript.text, [m.line for m in found])
+    mended = manuscript.text
     if granted := [m for m in found if m.line in granting and m.line not in fixed]:
         tools = {lines_of(text)[m.line][m.start : m.stop]: m.now for m in granted}
         try:
-            with in_file(path):
-                desk.draft.write(path, grants.revise(desk.draft.read(path) or "", tools))
-        except BadFile as error:
+            mended = grants.revise(mended, tools)
+        except BadText as error:
             _note(desk, path, (m.line for m in granted), error.cause)
-
-
-def _write(desk: Desk, path: Path, text: str, numbers: list[int]) -> None:
     try:
-        desk.draft.write(path, text)
+        desk.draft.write(path, mended)
     except BadFile as error:
-        _note(desk, path, numbers, error.cause)
+        _note(desk, path, (m.line for m in found), error.cause)
 
 
 def _grant_lines(text: str) -> set[int]:
@@ -109,12 +105,19 @@ def _fixed_lines(desk: Desk, path: Path, text: str) -> dict[int, str]:
             return dict.fromkeys(range(len(lines_of(text))), expert.read_only)
         kinds.add("embedded" if path in expert.team else expert.kind)
     sections = (s for kind in kinds for s in READERS[kind](path, text).sections if s.protected)
-    fixed = {n: "in a protected section" for s in sections for n in range(s.line - 1, s.end_line)}
+    fixed = {n: "the section is protected" for s in sections for n in range(s.line - 1, s.end_line)}
     generated = markdown.parse(text).generated if path.suffix == ".md" else ()
-    return fixed | dict.fromkeys(generated, "generated, so mend its source")
+    return fixed | dict.fromkeys(generated, "a tool writes it")
 
 
 def _note(desk: Desk, path: Path, numbers: Iterable[int], cause: str) -> None:
-    if lines := [str(number + 1) for number in sorted(set(numbers))]:
-        place = f"{desk.project.places.relative(path)}:{', '.join(lines)}"
-        desk.draft.notes.append(f"{place} is left as it is: {cause}")
+    """Names the lines as they are numbered on disk, though other items may have cut some since."""
+    if not (numbers := sorted(set(numbers))):
+        return
+    saved = files.read_if_possible(path)
+    if path in desk.draft.written():
+        followed = mentions.followed(lines_of(saved), lines_of(desk.draft.read(path) or ""))
+        origins = {now: then for then, now in followed.items()}
+        numbers = [origins.get(number, number) for number in numbers]
+    place = f"{desk.project.places.relative(path)}:{', '.join(str(n + 1) for n in numbers)}"
+    desk.draft.notes.append(f"Not mended in {place}: {cause}")

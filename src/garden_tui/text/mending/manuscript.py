@@ -17,9 +17,23 @@ class Manuscript:
         self._origins = list(range(len(lines_of(text))))
 
     def mend(self, mentions: Iterable[Mention]) -> list[int]:
-        """Returns the lines that need a person's wording."""
+        """Returns the lines that need a person's wording.
+
+        A line or a fence that cannot lose all of its gone names keeps them all.
+        """
+        before, wanted = (self.text, self._origins), set(mentions)
+        left = self._mend_each(wanted)
+        code = markdown.parse(before[0]).code if left and self._suffix == ".md" else set()
+        stuck = {number for line in left for number in _run_around(line, code)}
+        held = {mention for mention in wanted if not mention.now and mention.line in stuck}
+        if len(held) > 1:
+            self.text, self._origins = before
+            left = self._mend_each(wanted - held) | {mention.line for mention in held}
+        return sorted(left.intersection(self._origins))
+
+    def _mend_each(self, mentions: set[Mention]) -> set[int]:
         given, left = lines_of(self.text), set()
-        for mention in sorted(set(mentions), reverse=True):  # so that columns hold
+        for mention in sorted(mentions, reverse=True):  # so that columns hold
             if mention.line not in self._origins:
                 continue
             here = replace(mention, line=self._origins.index(mention.line))
@@ -29,7 +43,7 @@ class Manuscript:
                     left.add(mention.line)
             elif not mention.now:
                 left.add(mention.line)
-        return sorted(left.intersection(self._origins))
+        return left.intersection(self._origins)
 
     def _edits(self, mention: Mention) -> Edits:
         lines = lines_of(self.text)
@@ -62,6 +76,15 @@ class Manuscript:
         if self._suffix == ".md":
             return frontmatter.parse(text).fault is not None
         return not text.strip() or yaml.fault(text) is not None
+
+
+def _run_around(number: int, lines: Collection[int]) -> range:
+    start, stop = number, number + 1
+    while number in lines and start - 1 in lines:
+        start -= 1
+    while number in lines and stop in lines:
+        stop += 1
+    return range(start, stop)
 
 
 def _found_again(line: str, mention: Mention, words: str) -> Mention | None:
