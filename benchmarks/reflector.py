@@ -19,7 +19,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 
-from garden_tui.doctor.stale import references
+from garden_tui.doctor.stale import repairs
 from garden_tui.learning import backtest, runs
 from garden_tui.learning.backtest import Score
 from garden_tui.learning.miners import MINERS
@@ -95,7 +95,7 @@ def one_speed_run(root):
     bare = bare_log(root)
     bench = Project.open(root, readonly=True)
     reading = timed(bench.history)
-    upkept = timed(lambda: references.deltas(bench))
+    upkept = timed(lambda: repairs.deltas(bench))
     first = reading + upkept + timed(lambda: runs.reflect(bench))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     (root / "benchmark.txt").write_text("one new commit\n")

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from garden_tui.doctor import dismissals, guard, health, recency, trips
-from garden_tui.doctor.stale import references, repairs, scan
+from garden_tui.doctor.stale import repairs, scan
 from garden_tui.errors import BadFile, Refusal
 from garden_tui.experts.discovery import own_experts, unread_folders
 from garden_tui.experts.teams import split
@@ -25,7 +25,6 @@ from garden_tui.places import MAX_FOLDERS, Places
 from garden_tui.project import Project
 from garden_tui.queue import items
 from garden_tui.queue.delta import FROM_DOCTOR, Delta
-from garden_tui.queue.details import Correction
 from garden_tui.review import decisions
 from garden_tui.store import files
 from garden_tui.store.item_body import item_id
@@ -64,7 +63,6 @@ def _all_findings(project: Project, claims: scan.Scan, guarded: bool) -> list[Fi
         *(Finding("error", "bad-config", f.path, f.line, f.cause) for f in project.config_faults()),
     ]
     try:
-        found += references.findings(references.stale_places(project))
         found += map(scan.finding, claims())
         if guarded:
             found += [f for f in guard.check_edits(project) if f.code != "invalid-yaml"]
@@ -105,22 +103,16 @@ def interrupted_writes(project: Project) -> list[Finding]:
 def examine_garden(project: Project) -> list[Finding]:
     found = list(agent_faults.findings(load_roster(project)))
     with suppress(Refusal):
-        found += references.findings(
-            spot for spot in references.stale_places(project) if not spot.domain
-        )
+        agents = {agent.path.resolve() for agent in load_roster(project).agents}
+        found += (scan.finding(c) for c in scan.false_claims(project) if c.file in agents)
     return _standing(project, found)
 
 
 def queue_fix(project: Project, agent: Agent) -> Delta:
-    """Queue the fix for one agent's fault, or else for the stale tools that it grants."""
+    """Queue the fix for one agent's fault, or else for a false claim in its file."""
     fixes = [fix] if (fix := agent_faults.fix(project, agent)) else []
     with suppress(NoHistory):
-        name = project.places.relative(agent.path)
-        fixes = fixes or [
-            d
-            for d in references.deltas(project)
-            if isinstance(d.details, Correction) and name in d.details.grants
-        ]
+        fixes = fixes or repairs.deltas(project, agent.path.resolve())
     if not fixes:
         raise Refusal(f"no fix to offer: {agent.reason or 'nothing is wrong with it'}")
     items.reopen(project, fixes[0])
@@ -151,10 +143,10 @@ def queue_repairs(project: Project) -> list[Delta]:
     for expert in experts:
         deltas += health.repair(expert, project.places.relative(expert.path))
         deltas += health.merges(expert, budget)
-    with suppress(NoHistory):
-        deltas += references.deltas(project) + repairs.deltas(project)
     workable = [delta for delta in deltas if decisions.plan(project, [delta], experts).change.edits]
-    outdated = [delta.id for delta in items.pending(project) if delta.origin == FROM_DOCTOR]
+    with suppress(NoHistory):
+        workable += repairs.deltas(project)
+    outdated = [d.id for d in items.pending(project) if d.origin in (FROM_DOCTOR, repairs.ORIGIN)]
     return items.offer(project, workable, withdraw=outdated, even_if_accepted=True)
 
 

@@ -32,7 +32,7 @@ _PAST = re.compile(
     rf"|§[^\w§]*\W((is|has been|got) )?({_ENDED})\b|\b(old|legacy|former|replaces)\W+§",
     re.I,
 )
-# The curator's note on a removal concerns only the name just before it, not the whole line.
+# The first release's note on a removal concerns only the name just before it, not the whole line.
 _NOTED = re.compile(r" \(removed in [0-9a-f]{7}\)")
 _NOTED_NEXT = re.compile(rf"(?:[^`]*`|\S*?){_NOTED.pattern}")
 _REJECTED = re.compile(r"\b(not|instead of|rather than) [`\"']?$", re.I)
@@ -50,7 +50,6 @@ _SETTLED = re.compile(r"^[^\S\n]*status: \W*(resolved|fixed|closed|done|removed)
 class Citation:
     kind: Literal["path", "symbol"]
     name: str
-    """A path that starts with `/` is exact, and counts from the project's root."""
     line: int
     start: int
     stop: int
@@ -58,8 +57,6 @@ class Citation:
     """False in an example, and in text that speaks of the past."""
     is_denied: bool
     """In a prohibition, such as "never use x", which stays true after x is deleted."""
-    use: Literal["prose", "import", "glob"] = "prose"
-    """The host acts on an import, and on a glob in a rule's `paths`."""
 
 
 @lru_cache(maxsize=256)
@@ -77,8 +74,8 @@ def citations(document: Document) -> tuple[Citation, ...]:
     return tuple(found)
 
 
-def has_note(line: str, stop: int) -> bool:
-    """Whether the curator has marked the name that ends here as removed."""
+def _has_note(line: str, stop: int) -> bool:
+    """Whether the first release marked the name that ends here as removed."""
     return bool(_NOTED_NEXT.match(line, stop))
 
 
@@ -91,7 +88,7 @@ def _on_line(line: str, number: int, is_aside: bool) -> Iterator[Citation]:
         group = found.lastgroup or "name"
         if found.re is _PATH or _COMPOUND.fullmatch(found[group]) or "(" in found[0]:
             is_example = example and example.start() <= found.start()
-            is_noted = has_note(line, found.end(group))
+            is_noted = _has_note(line, found.end(group))
             before = line[max(found.start() - 80, 0) : found.start()]
             is_current = not (is_aside or is_example or is_noted or _REJECTED.search(before))
             kind: Literal["path", "symbol"] = "path" if found.re is _PATH else "symbol"

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import msgspec
 
-from garden_tui.doctor.stale import references, repairs
+from garden_tui.doctor.stale import repairs
 from garden_tui.errors import Refusal
 from garden_tui.experts.discovery import own_experts
 from garden_tui.git.process import NoHistory
@@ -111,11 +111,7 @@ def _with_sources(
         _ensure_known(domain, basis)
     only = commits_since(project.git, basis.history, since) if since else None
     progress("checking what the experts cite")
-    ready_made = [
-        *references.deltas(project),
-        *repairs.deltas(project),
-        *lessons.deltas(project, progress),
-    ]
+    ready_made = [*repairs.deltas(project), *lessons.deltas(project, progress)]
     ready_made = [delta for delta in ready_made if only is None or _is_among(delta, only)]
     return replace(basis, domain=domain, only=only, ready_made=ready_made)
 

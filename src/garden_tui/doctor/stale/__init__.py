@@ -1,1 +1,1 @@
-"""Stale references: what experts and agents still cite after a commit moved or removed it."""
+"""False claims: what the texts that Claude reads say about the repository, and is not so."""

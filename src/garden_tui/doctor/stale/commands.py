@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 
@@ -180,7 +180,9 @@ def _removed(miss: _Miss, want: Wanted, loss: TaskLoss, scopes: _Scopes) -> Fals
     if new and any(scopes.tasks.task(call.runner, home, new) for home in miss.homes):
         return _claim(miss, f"{task} became {new} in {when}", want.path, loss, new)
     truth = f"{task} was removed from {want.path} in {when}"
-    return _claim(miss, truth + _elsewhere(scopes.holders(call)), want.path, loss)
+    holders = scopes.holders(call)
+    claim = _claim(miss, truth + _elsewhere(holders), want.path, loss)
+    return replace(claim, lives_on=bool(holders))
 
 
 def _near_miss(miss: _Miss, scopes: _Scopes) -> Iterator[FalseClaim]:

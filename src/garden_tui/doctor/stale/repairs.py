@@ -24,11 +24,15 @@ from garden_tui.text.wording import count
 ORIGIN = "upkeep"
 
 
-def deltas(project: Project) -> list[Delta]:
-    """The repairs that would change something. Raises `NoHistory`."""
+def deltas(project: Project, file: Path | None = None) -> list[Delta]:
+    """The repairs that would change this file, or any. Raises `NoHistory`."""
     experts = own_experts(project)
-    found = _deltas(project, scan.false_claims(project), experts)
-    return [delta for delta in found if decisions.plan(project, [delta], experts).change.edits]
+
+    def is_wanted(delta: Delta) -> bool:
+        edits = decisions.plan(project, [delta], experts).change.edits
+        return any(file in (None, edit.path) for edit in edits)
+
+    return list(filter(is_wanted, _deltas(project, scan.false_claims(project), experts)))
 
 
 def of_claims(project: Project, claims: Iterable[FalseClaim]) -> list[Delta]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from garden_tui.errors import BadFile, BadText
-from garden_tui.experts import pointers
+from garden_tui.experts.citations import citations
 from garden_tui.experts.curator.desk import Desk
 from garden_tui.experts.discovery import READERS
 from garden_tui.experts.model import ExpertKind
@@ -37,16 +37,14 @@ def repair(desk: Desk, details: Repair) -> None:
 
 def correct(desk: Desk, details: Correction) -> None:
     """An item of the first release holds only names, so their places are looked for now."""
-    places = desk.project.places
     for expert in desk.experts:
         for document in desk.current(expert).documents:
-            found = []
-            for cited in pointers.all_citations(document, places):
-                new = details.cited.get(cited.name)
-                if new is not None and cited.is_current and (new or not cited.is_denied):
-                    now = new and pointers.spelling(cited, new, document.path, places)
-                    if now is not None:
-                        found.append(Mention(cited.line - 1, cited.start, cited.stop, now))
+            found = [
+                Mention(cited.line - 1, cited.start, cited.stop, now)
+                for cited in citations(document)
+                if cited.is_current and (now := details.cited.get(cited.name)) is not None
+                if now or not cited.is_denied
+            ]
             _mend(desk, document.path, found)
     for path in (desk.root / name for name in details.grants):
         text = desk.draft.read(path) or ""

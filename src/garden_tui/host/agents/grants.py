@@ -1,4 +1,4 @@
-"""The tools that an agent's frontmatter grants: where each one stands, and taking some away."""
+"""The tools that an agent's frontmatter grants: renaming some, or taking them away."""
 
 import re
 from collections.abc import Mapping
@@ -7,12 +7,6 @@ from garden_tui.errors import BadText
 from garden_tui.host.agents.agent import words
 from garden_tui.text import frontmatter
 from garden_tui.text.lines import Splice, lines_of, splice
-
-
-def line_of(text: str, tool: str) -> int:
-    lines = lines_of(text)
-    numbers = (number for place in frontmatter.key_lines(text, "tools") for number in place)
-    return next((n + 1 for n in numbers if re.search(_mention(tool), lines[n])), 1)
 
 
 def revise(text: str, renamed: Mapping[str, str]) -> str:
