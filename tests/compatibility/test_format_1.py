@@ -181,5 +181,5 @@ def test_the_screen_has_the_last_reflection_the_theme_and_the_keys(project):
 def test_a_declined_correction_stays_declined_as_a_repair(project):
     (item,) = [item for item in project.json("queue", "list") if "api/auth.py" in item["text"]]
     project.run("queue", "decline", item["id"])
-    project.run("doctor", "--fix")
+    project.run("doctor", "--fix", status=1)
     assert "api/auth.py" not in " ".join(item["text"] for item in project.json("queue", "list"))
