@@ -113,9 +113,20 @@ def _names(project: Project, path: Path, claims: Iterable[FalseClaim]) -> Iterat
     for claim in (claim for claim in claims if claim.line <= len(lines)):
         line = lines[claim.line - 1]
         mention = Mention(claim.line - 1, claim.start, claim.stop, claim.now).whole(line)
-        words = line[mention.start : mention.stop]
-        needs_a_person = mention.now == words or not (claim.now or _is_gone(claim))
-        if mention.start in mentions.columns(line, words):
+        is_same = claim.now == line[claim.start : claim.stop]
+        needs_a_person = is_same or not (claim.now or _is_gone(claim))
+        spots.append((mention, needs_a_person))
+    return false_names(project.places.relative(path), lines, spots)
+
+
+def false_names(
+    file: str, lines: Sequence[str], spots: Iterable[tuple[Mention, bool]]
+) -> Iterator[FalseName]:
+    """What a `Repair` stores for these mentions, each given with whether it needs a person."""
+    found: dict[tuple[str, str, bool], list[Mention]] = {}
+    for mention, needs_a_person in spots:
+        words = lines[mention.line][mention.start : mention.stop]
+        if mention.start in mentions.columns(lines[mention.line], words):
             found.setdefault((words, mention.now, needs_a_person), []).append(mention)
     for (words, now, needs_a_person), same in found.items():
         numbers = mentions.lines_with(lines, words)
