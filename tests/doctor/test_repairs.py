@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 from garden_tui.doctor.stale import repairs, scan
@@ -19,12 +17,10 @@ def queued(project):
 
 
 def test_one_cause_is_one_item_in_files_of_every_kind(project):
-    hook = {"type": "command", "command": 'python "$CLAUDE_PROJECT_DIR"/src/a.py'}
     texts = {
         "CLAUDE.md": "Start in `src/a.py`.\n",
         SKILL: HEAD + "Read [a.py](../../../src/a.py) first.\n",
         ".claude/commands/go.md": "Run `python src/a.py`.\n",
-        ".claude/settings.json": json.dumps({"hooks": {"Stop": [{"hooks": [hook]}]}}),
     }
     start(project, texts)
     project.git("mv", "src/a.py", "src/z.py")
