@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 from typing import Literal
 
 from garden_tui.doctor.stale.sources import Source
@@ -63,6 +64,11 @@ _ASIDE = re.compile(
     re.I,
 )
 _BEFORE_COLUMN = re.compile(r"\|[ *]{0,9}(old|before|legacy|previous(ly)?|former(ly)?)\b", re.I)
+_DISOWNED = re.compile(
+    r"(?<![a-z])(evidence|changelog|recent.changes|anti.patterns?|bad|wrong|incorrect)(?![a-z])"
+    r"|^\W*+(before|old|avoid|don't|never|stability|((change|version).)?history)\b|❌",
+    re.I,
+)
 _SETTLED = re.compile(r"\W*+status: \W*+(resolved|fixed|closed|done|removed)", re.I)
 # The note that a repair leaves concerns only the name just before it.
 _NOTE = re.compile(r" \(removed in (?:[0-9a-f]{7}|the working tree)\)")
@@ -83,6 +89,19 @@ def stance(source: Source, line: int, start: int) -> Stance:
         return "aside"
     clause = _CLAUSE_END.split(re.sub(r"§, (?:or |and )?", "", before))[-1]
     return "denied" if _DENIAL.search(clause) else "current"
+
+
+def is_disowned(source: Source, line: int, start: int) -> bool:
+    """Whether it is shown as wrong or past. For names that even an example must get right."""
+    if line - 1 in _asides(source, with_examples=False):
+        return True
+    before, after = _around(source, line - 1, start)
+    if line - 1 in _code(source):  # a comment above, such as "// Wrong", covers its paragraph
+        above = takewhile(str.strip, source.lines[max(line - 6, 0) : line][::-1])
+        if any(_DISOWNED.search(text[:_REACH]) for text in above):
+            return True
+    sentence = f"{_prose(before)}@{_prose(after)}"
+    return bool(_NOTE.match(after) or _PAST.search(sentence) or _REJECTED.search(sentence))
 
 
 def _around(source: Source, number: int, start: int) -> tuple[str, str]:
@@ -120,23 +139,25 @@ def _code(source: Source) -> set[int]:
 
 
 @lru_cache(maxsize=256)
-def _asides(source: Source) -> frozenset[int]:
+def _asides(source: Source, with_examples: bool = True) -> frozenset[int]:
     """The lines, from 0, that a heading, a key or an introduction calls an example or the past."""
-    return frozenset(_markdown_asides(source) if source.is_markdown else _yaml_asides(source.lines))
+    cue = _ASIDE if with_examples else _DISOWNED
+    is_page = source.is_markdown
+    return frozenset(_markdown_asides(source, cue) if is_page else _yaml_asides(source.lines, cue))
 
 
-def _yaml_asides(lines: list[str]) -> set[int]:
+def _yaml_asides(lines: list[str], cue: re.Pattern[str]) -> set[int]:
     def is_aside(node: outline.Node) -> bool:
         is_settled = any(_SETTLED.match(lines[child.start]) for child in node.children)
-        return is_settled or bool(node.key and " " not in node.key and _ASIDE.search(node.key))
+        return is_settled or bool(node.key and " " not in node.key and cue.search(node.key))
 
     nodes = filter(is_aside, outline.parse(lines).walk())
     return {number for node in nodes for number in range(node.start, node.stop)}
 
 
-def _markdown_asides(source: Source) -> set[int]:
+def _markdown_asides(source: Source, cue: re.Pattern[str]) -> set[int]:
     page, introduction = markdown.parse(source.text), ""
-    sections = (h for h in page.headings if _ASIDE.search(_prose(h.name[:_REACH])))
+    sections = (h for h in page.headings if cue.search(_prose(h.name[:_REACH])))
     asides = {number for heading in sections for number in range(heading.start, heading.stop)}
     asides.update(*(t for t in page.tables if _BEFORE_COLUMN.search(page.lines[t.start])))
     is_sample = False
@@ -147,5 +168,6 @@ def _markdown_asides(source: Source) -> set[int]:
                 asides.add(number)
         elif line.strip():
             introduction = _SENTENCE_END.split(_prose(line.strip(" *_")[-_REACH:]))[-1]
-            is_sample = bool(_ASIDE.search(introduction) or _EXAMPLE.search(introduction))
+            is_example = cue is _ASIDE and _EXAMPLE.search(introduction)
+            is_sample = bool(is_example or cue.search(introduction))
     return asides

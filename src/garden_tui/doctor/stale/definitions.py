@@ -29,7 +29,10 @@ _SYMBOL = re.compile(
 _TOOL = re.compile(
     r"""(?i:\bname["']?\s{0,9}[:=]|\b(?:register|add|new|define|create)?_?tool[( ])"""
     r"""\s{0,9}["'`]§["'`]"""
-    r"""|^\s*+["'`]§["'`],?$|\b(?:def|fn) §\(|\b[A-Z][A-Za-z_]{0,80}+ ?[:=] ?["']§["']"""
+)
+# Also how much else is written, so these define a tool only just after the word "tool".
+_PERHAPS_TOOL = re.compile(
+    r"""^\s*+["'`]§["'`],?$|\b(?:def|fn) §\(|\b[A-Z][A-Za-z_]{0,80}+ ?[:=] ?["']§["']"""
 )
 _ALONE = re.compile(r"(?<![\w\0])\0(?![\w\0])")
 _CALL = re.compile(r"""tools/call|(?i:call_?tool)\(|\barguments["']?:""")
@@ -48,18 +51,15 @@ class Name(NamedTuple):
     def definition(self, text: str) -> str:
         """The line that defines it, if any."""
         for line, marked, start in _lines_with(self.word, text):
-            around = text[max(start - 120, 0) : start + 120]
-            if self.is_tool:
-                if _TOOL.search(marked) and not _CALL.search(around) and "tool" in text.lower():
-                    return line
-            elif _SYMBOL.match(marked):
+            if _defines_tool(marked, text, start) if self.is_tool else _SYMBOL.match(marked):
                 return line
         return ""
 
     def is_in(self, path: str, text: str) -> bool:
-        """A symbol is there while any code has it, and a tool while the server defines it."""
+        """A symbol is there while any code has it, and a tool while any code may define it."""
         if self.is_tool:
-            return can_define(path) and bool(self.definition(text))
+            lines = _lines_with(self.word, text)
+            return any(_PERHAPS_TOOL.search(m) or _defines_tool(m, text, at) for _, m, at in lines)
         if roles.role(path) == "config" and "_" not in self.word:
             return False  # settings and variables live there, but classes and functions do not
         outer, _, inner = self.word.rpartition("::")
@@ -77,6 +77,15 @@ def can_define(path: str) -> bool:
     """Whether a file is the project's own code, and no test."""
     is_markup = path.endswith((".html", ".css", ".log", ".jsonl", ".csv", ".backup", ".mdc"))
     return roles.role(path) == "code" and not is_markup and not roles.is_under(path, _NOT_OWN)
+
+
+def _defines_tool(marked: str, text: str, start: int) -> bool:
+    before, after = text[max(start - 120, 0) : start], text[start : start + 120]
+    if _CALL.search(before + after):
+        return False
+    if _TOOL.search(marked):
+        return "tool" in text.lower()
+    return bool(_PERHAPS_TOOL.search(marked)) and "tool" in (before + marked).lower()
 
 
 def _lines_with(word: str, text: str) -> Iterator[tuple[str, str, int]]:

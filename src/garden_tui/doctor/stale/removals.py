@@ -11,6 +11,7 @@ import stat
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from garden_tui.doctor.stale.checkout import UNCOMMITTED, Checkout
@@ -36,6 +37,8 @@ class Removal(NamedTuple):
     path: str
     new_word: str
     """Empty unless the commit only renamed it."""
+    before: str
+    """The file's text while it still had the definition."""
 
 
 @dataclass
@@ -45,7 +48,7 @@ class _Kept:
     head: str = ""
     removals: dict[Name, Removal | None] = field(default_factory=dict)
     state: int = 0
-    homes: dict[Name, str] = field(default_factory=dict)
+    is_there: dict[Name, bool] = field(default_factory=dict)
 
 
 class Codebase:
@@ -54,63 +57,82 @@ class Codebase:
         self.checkout, self._read = checkout, read
         self.versions = Versions(checkout.history, read)
         self._root = checkout.project.places.root
-        self.paths = sorted(
-            (path for path in checkout.files if _can_use(path) and path not in skipped),
-            key=lambda path: (not can_define(path), path),
-        )
+        self._skipped = skipped
+        self.paths = sorted(filter(can_define, checkout.files))
         self._texts: dict[str, str] = {}
         self._kept = kept = checkout.project.kept(_Kept, _Kept)
         if kept.head != checkout.history.head:
             kept.head, kept.removals = checkout.history.head, {}
         self._stamps = {path: _stamp(f"{self._root}/{path}") for path in self.paths}
         if kept.state != (state := hash(tuple(self._stamps.items()))):
-            kept.state, kept.homes = state, {}
+            kept.state, kept.is_there = state, {}
 
     def text(self, path: str) -> str:
         """As it is now. What a sparse checkout leaves out is read from HEAD."""
         if path not in self._texts:
-            text = ""
-            if stamp := self._stamps.get(path):
+            if stamp := self._stamps.get(path) or _stamp(f"{self._root}/{path}"):
                 size = min(stamp[0], LARGEST_FILE)
                 text = decode(files.start_of(self._root / path, size)) if size else ""
-            elif path in self._stamps:
+            else:
                 text = self.versions.text(Version(self.checkout.history.head, path)) or ""
             self._texts[path] = "" if "\0" in text else text
         return self._texts[path]
 
     def missing(self, names: Collection[Name]) -> set[Name]:
-        homes = self._kept.homes
-        wanted = _Wanted(name for name in names if name not in homes)
-        for path in self.paths:
-            if not wanted.by_key:
-                break
-            for name in wanted.perhaps_in(text := self.text(path)):
-                if name.is_in(path, text):
-                    homes[name] = path
-                    wanted.drop(name)
-        return {name for name in names if not homes.setdefault(name, "")}
+        """From the project's own code. Tests and settings are read only for what that lacks."""
+        known = self._kept.is_there
+        new = {name for name in names if name not in known}
+        absent = self._absent(new, self.paths)
+        known |= {name: name not in absent for name in new}
+        return {name for name in names if not known[name]}
 
     def removals(self, citing: Mapping[Name, Collection[str]]) -> dict[Name, Removal]:
         """For missing names, each with the files that cite it."""
         known = self._kept.removals
         new = {name: paths for name, paths in citing.items() if name not in known}
-        found = {name: self._followed(name, at) for name, at in self._definitions(new)}
+        others = (p for p in self.checkout.files if _only_uses(p) and p not in self._skipped)
+        unused = self._absent((name for name in new if not name.is_tool), others)
+        gone = {name: paths for name, paths in new.items() if name.is_tool or name in unused}
+        found = {name: self._followed(name, at) for name, at in self._definitions(gone)}
         for name in new:
             if not (removal := found.get(name)) or removal.commit.sha != UNCOMMITTED:
                 known[name] = removal
         return {name: r for name in citing if (r := found.get(name) or known.get(name))}
 
-    def removal_from(self, name: Name, defined: Version) -> Removal | None:
+    def homes(self, name: Name) -> list[str]:
+        """The files that define it now."""
+        return [p for p in self.paths if name.definition(self.text(p))]
+
+    def removal_since_cited(self, name: Name, path: str, citing: Path) -> Removal | None:
+        """If the file at `path` defined it when it was first cited."""
+        relative = self.checkout.project.places.relative(citing)
+        written = Version(self.versions.first_with(relative, name.word), path)
+        was_true = name.definition(self.versions.text(written) or "")
+        return self._removal_from(name, written) if was_true else None
+
+    def _absent(self, names: Iterable[Name], paths: Iterable[str]) -> set[Name]:
+        wanted = _Wanted(names)
+        for path in paths:
+            if not wanted.by_key:
+                break
+            for name in wanted.perhaps_in(text := self.text(path)):
+                if name.is_in(path, text):
+                    wanted.drop(name)
+        return {name for same in wanted.by_key.values() for name in same}
+
+    def _removal_from(self, name: Name, defined: Version) -> Removal | None:
         """From this one file, wherever else the name may be now."""
         head, path = self.checkout.history.head, defined.path
         if name.definition(before := self.versions.text(Version(head, path)) or ""):
-            return Removal(self.checkout.uncommitted, path, _renamed(name, before, self.text(path)))
+            return Removal(
+                self.checkout.uncommitted, path, _renamed(name, before, self.text(path)), before
+            )
         if not (commit := self.versions.loss(defined, name.definition)):
             return None
         before, after = (
             self.versions.text(Version(sha, path)) or "" for sha in (commit.parents[0], commit.sha)
         )
-        return Removal(commit, path, _renamed(name, before, after))
+        return Removal(commit, path, _renamed(name, before, after), before)
 
     def _definitions(
         self, citing: Mapping[Name, Collection[str]]
@@ -165,7 +187,7 @@ class Codebase:
     def _followed(self, name: Name, defined: Version) -> Removal | None:
         """A definition that went to another file is followed to its end."""
         for _ in range(_MOST_MOVES):
-            removal = self.removal_from(name, defined)
+            removal = self._removal_from(name, defined)
             if not removal or removal.commit.sha == UNCOMMITTED:
                 return removal
             changed = (c.path for c in removal.commit.changes if c.status != "D")
@@ -183,7 +205,7 @@ class Codebase:
     def _unchanged(self) -> set[str]:
         """The blobs that the working tree has, and which therefore define no missing name."""
         algorithm = "sha1" if len(self.checkout.history.head) == 40 else "sha256"
-        texts = (encode(self.text(path)) for path in self.paths if can_define(path))
+        texts = (encode(self.text(path)) for path in self.paths)
         return {hashlib.new(algorithm, b"blob %d\0%b" % (len(t), t)).hexdigest() for t in texts}
 
 
@@ -219,9 +241,10 @@ def _letters(text: str) -> str:
     return re.sub(r"[\W_]+", "", text).lower()
 
 
-def _can_use(path: str) -> bool:
-    is_record = path.endswith((".log", ".jsonl", ".csv", ".backup", ".txt", ".mdc"))
-    return roles.role(path) in ("code", "test", "config") and not is_record and ".md" not in path
+def _only_uses(path: str) -> bool:
+    """A test, a sample or a setting: it defines nothing for the project, but keeps a name alive."""
+    is_record = path.endswith((".log", ".jsonl", ".csv", ".backup", ".txt", ".md", ".mdx", ".mdc"))
+    return roles.role(path) in ("code", "test", "config") and not is_record and not can_define(path)
 
 
 def _renamed(name: Name, before: str, after: str) -> str:

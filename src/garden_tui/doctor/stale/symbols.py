@@ -3,16 +3,17 @@
 import os
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple
 
-from garden_tui.doctor.stale import cues
+from garden_tui.doctor.stale import code_imports, cues
 from garden_tui.doctor.stale.checkout import Checkout, named
 from garden_tui.doctor.stale.claim import FalseClaim
 from garden_tui.doctor.stale.definitions import Name, can_define
 from garden_tui.doctor.stale.removals import LARGEST_FILE, Codebase, Removal
 from garden_tui.doctor.stale.sources import Source
 from garden_tui.errors import BadFile
-from garden_tui.git.search import Version
+from garden_tui.git import roles
 from garden_tui.groups import grouped
 from garden_tui.store import files
 from garden_tui.text import markdown
@@ -28,6 +29,15 @@ _SERVER = re.compile(r"""(?:(?:MCP|Server)\w{0,80}\(|name\W{1,4})["']([\w-]+)["'
 _DECLARED = re.compile(r"(?:const|let|var|def|fn|func|function|class|type|interface) (\w++)")
 _EVERYDAY = re.compile(r"[a-z]++(?:[A-Z_][a-z]++)?")
 """A name such as `loadConfig`, which an example may well have made up."""
+_FENCE = re.compile(r"\s*+(?:```|~~~)[`~ ]*+(\w*+)")
+_LANGUAGES = (
+    ("typescript", "javascript", "ts", "tsx", "js", "jsx", "mjs", "cjs", "mts", "vue", "svelte"),
+    ("python", "py"),
+    ("ruby", "rb", "rake"),
+    ("rust", "rs"),
+    ("go",),
+)
+"""The labels of each one's code fences, and the endings of its files."""
 _FILE = re.compile(r"`([\w.@-]++(?:/[\w.@-]++)++)`")
 
 
@@ -41,11 +51,16 @@ class _Mention(NamedTuple):
     is_code: bool = False
     """Written as code. A plain word can only be the name of a tool."""
 
+    @property
+    def is_certain(self) -> bool:
+        """Whether even an example must mean the project's own, and not one that it made up."""
+        return self.name.is_tool or "::" in self.text
+
 
 def check(sources: Sequence[Source], checkout: Checkout) -> list[FalseClaim]:
     project = checkout.project
     mentions = [mention for source in sources for mention in _mentions(source)]
-    if not mentions:
+    if not mentions and not any("import " in source.text for source in sources):
         return []
     paths = {source.path: project.places.relative(source.path) for source in sources}
     with project.git.reader(LARGEST_FILE) as read:
@@ -55,10 +70,12 @@ def check(sources: Sequence[Source], checkout: Checkout) -> list[FalseClaim]:
         doubted = [m for m in mentions if m.name in missing]
         by_name = grouped(doubted, lambda mention: mention.name)
         removals = code.removals({n: {paths[m.source.path] for m in by_name[n]} for n in by_name})
-        claims = [_gone(m, removals[m.name]) for m in doubted if m.name in removals]
+        served = {mention.name for mention in mentions if mention.server}
+        claims: list[FalseClaim | None] = [*code_imports.check(sources, code)]
+        claims += [_gone(m, removals[m.name], served) for m in doubted if m.name in removals]
         claims += _moved([m for m in mentions if m.name not in missing], code)
-    places = {(claim.file, claim.line, claim.start): claim for claim in claims if claim}
-    return list(places.values())
+    by_place = grouped(filter(None, claims), lambda c: (c.file, c.line, c.start))
+    return [max(same, key=lambda c: (c.lives_on, c.code)) for same in by_place.values()]
 
 
 def _mentions(source: Source) -> Iterator[_Mention]:
@@ -97,7 +114,7 @@ def _about_the_project(mentions: list[_Mention], code: Codebase) -> list[_Mentio
     bare = {m.name for m in mentions if m.name.is_tool and m.source.path in about_mcp}
     as_symbols = {Name(name.word) for name in bare}
     missing = code.missing({m.name for m in mentions if m.is_code} | bare | as_symbols)
-    serving = [p for p in code.paths if bare and can_define(p) and _is_about_mcp(code.text(p))]
+    serving = [p for p in code.paths if bare and _is_about_mcp(code.text(p))]
     own = {m.server for m in mentions if m.server and m.name not in missing}
     declared = {name for path in serving for name in _SERVER.findall(code.text(path))}
     called = [f"-{slug(name)}-" for name in _own_server_names(code.checkout) if slug(name)]
@@ -138,9 +155,16 @@ def _own_server_names(checkout: Checkout) -> list[str]:
         return [root.name]
 
 
-def _gone(mention: _Mention, removal: Removal) -> FalseClaim | None:
+def _gone(mention: _Mention, removal: Removal, served: Collection[Name]) -> FalseClaim | None:
     stance = cues.stance(mention.source, mention.line, mention.start)
+    if stance == "aside" and mention.is_certain:
+        stance = "aside" if cues.is_disowned(*mention[:3]) else "current"
     if stance == "aside" or (stance == "denied" and not removal.new_word):
+        return None
+    if not mention.name.is_tool and _is_in_another_language(mention, removal.path):
+        return None
+    is_guess = mention.name.is_tool and mention.name not in served
+    if is_guess and not _is_about_mcp(removal.path + removal.before):
         return None
     word, commit = mention.name.word, removal.commit
     now = mention.text.removesuffix(word) + removal.new_word if removal.new_word else ""
@@ -159,6 +183,16 @@ def _gone(mention: _Mention, removal: Removal) -> FalseClaim | None:
     )
 
 
+def _is_in_another_language(mention: _Mention, path: str) -> bool:
+    """A name in a TypeScript example does not mean a Python class."""
+    source, number = mention.source, mention.line - 1
+    fenced = markdown.parse(source.text).code if source.is_markdown else set()
+    above = takewhile(fenced.__contains__, range(number, -1, -1))
+    label = next((found[1] for n in above if (found := _FENCE.match(source.lines[n]))), "")
+    ending = roles.extension(path)[1:]
+    return any(label in language and ending not in language for language in _LANGUAGES)
+
+
 def _moved(mentions: Collection[_Mention], code: Codebase) -> Iterator[FalseClaim]:
     """Symbols that a passage looks for in a file which has since lost them to another."""
     for mention in mentions:
@@ -167,13 +201,9 @@ def _moved(mentions: Collection[_Mention], code: Codebase) -> Iterator[FalseClai
         name, source = mention.name, mention.source
         if path not in code.checkout.files or not can_define(path) or name.word in code.text(path):
             continue
-        citing = code.checkout.project.places.relative(source.path)
-        written = Version(code.versions.first_with(citing, name.word), path)
-        if not name.definition(code.versions.text(written) or ""):
-            continue
-        homes = [p for p in code.paths if can_define(p) and name.definition(code.text(p))]
-        removal = code.removal_from(name, written)
+        removal = code.removal_since_cited(name, path, source.path)
         if removal and cues.stance(source, mention.line, mention.start) == "current":
+            homes = code.homes(name)
             home = f", and is now in {homes[0]}" if len(homes) == 1 else ""
             yield FalseClaim(
                 "stale-symbol",
@@ -185,7 +215,7 @@ def _moved(mentions: Collection[_Mention], code: Codebase) -> Iterator[FalseClai
                 f"{name.word} left {path} in {named(removal.commit)}{home}",
                 f"symbol {name.word}",
                 removal.commit,
-                now=name.word,
+                lives_on=True,
             )
 
 
