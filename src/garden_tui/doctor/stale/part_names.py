@@ -43,7 +43,7 @@ class _Departure(NamedTuple):
     new_name: str
 
 
-class _Mention(NamedTuple):
+class _PartMention(NamedTuple):
     line: int
     start: int
     name: str
@@ -70,7 +70,7 @@ def check(sources: Sequence[Source], checkout: Checkout) -> list[FalseClaim]:
 
 def _claim(
     source: Source,
-    mention: _Mention,
+    mention: _PartMention,
     own: set[_Definition],
     departures: dict[_Definition, _Departure],
 ) -> FalseClaim | None:
@@ -166,7 +166,7 @@ def _is_loaded(path: str) -> bool:
     return in_home and not roles.is_under(path.partition(".claude/")[0], roles.FIXTURES)
 
 
-def _mentions(source: Source, departed: set[str]) -> Iterator[_Mention]:
+def _mentions(source: Source, departed: set[str]) -> Iterator[_PartMention]:
     """The names in calls, and other words that read as the name of something departed."""
     is_agent = source.kind == "agent"
     preloaded = frontmatter.key_lines(source.text, "skills") if is_agent else []
@@ -181,25 +181,25 @@ def _mentions(source: Source, departed: set[str]) -> Iterator[_Mention]:
             if _LONGER.match(found.string, after):
                 continue
             if is_preload or _SKILL_FIELD.search(before):
-                yield _Mention(number, start, name, "skill")
+                yield _PartMention(number, start, name, "skill")
             elif found["at"] or _AGENT_FIELD.search(before):
-                yield _Mention(number, start, name, "agent")
+                yield _PartMention(number, start, name, "agent")
             elif name in departed and (mention := _in_prose(number, found, before)):
                 yield mention
 
 
-def _in_prose(line: int, found: re.Match[str], before: str) -> _Mention | None:
+def _in_prose(line: int, found: re.Match[str], before: str) -> _PartMention | None:
     """What the words around a name make it. None if it may be an ordinary word."""
     name, start = found["name"], found.start("name")
     is_compound = _is_compound(name)
     if found["slash"]:
         is_path = _REQUEST.search(before)
-        return None if is_path else _Mention(line, start, name, "skill", ":" not in name)
+        return None if is_path else _PartMention(line, start, name, "skill", ":" not in name)
     is_marked = before.endswith(("`", "*")) and found.string.startswith("`", found.end())
     noun = _NOUN_AFTER.match(found.string, found.end()) or _NOUN_BEFORE.search(before)
     if noun and (is_compound or is_marked):
-        return _Mention(line, start, name, noun[1].lower())
-    return _Mention(line, start, name, "agent", True) if is_marked and is_compound else None
+        return _PartMention(line, start, name, noun[1].lower())
+    return _PartMention(line, start, name, "agent", True) if is_marked and is_compound else None
 
 
 def _near_miss(name: str, names: list[str]) -> str:

@@ -16,7 +16,7 @@ _CLOSES = re.compile(r"\s*+(?:$|[)\]|:;]|\.(?:\s|$)|[-—–#(]|, etc\b)")
 
 
 @dataclass(frozen=True)
-class _Member:
+class _Enumerated:
     start: int
     stop: int
     kind: str | None
@@ -51,25 +51,25 @@ def without(line: str, mention: Mention) -> str | None:
     return head + "".join(t + joint for t, joint in zip(texts, [*joints, ""], strict=True)) + tail
 
 
-def _run(line: str, mention: Mention) -> list[_Member]:
-    run: list[_Member] = []
+def _run(line: str, mention: Mention) -> list[_Enumerated]:
+    run: list[_Enumerated] = []
     at = 0
     while found := _MEMBER.search(line, at):
         joint = _JOINT.match(line, found.end())
         following = _MEMBER.match(line, joint.end()) if joint else None
         is_alike = following and following.lastgroup == found.lastgroup and following[0] != "etc"
         if joint and is_alike:
-            run.append(_Member(*found.span(), found.lastgroup, joint["gloss"], joint["joint"]))
+            run.append(_Enumerated(*found.span(), found.lastgroup, joint["gloss"], joint["joint"]))
             at = joint.end()
         elif found.end() < mention.stop:
             run, at = [], found.end()
         else:
-            run.append(_Member(*found.span(), found.lastgroup))
+            run.append(_Enumerated(*found.span(), found.lastgroup))
             return run if any(_is_just(line, member, mention) for member in run) else []
     return []
 
 
-def _is_just(line: str, member: _Member, mention: Mention) -> bool:
+def _is_just(line: str, member: _Enumerated, mention: Mention) -> bool:
     """Whether the member is the name or a command that runs it, and not a list of its own."""
     holds = member.start <= mention.start and mention.stop <= member.stop
     return holds and not re.search(r"[,|;&]", line[member.start : member.stop])

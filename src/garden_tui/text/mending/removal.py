@@ -161,7 +161,8 @@ def _with_lead_in(lines: list[str], cut: range, top: int) -> range | None:
     has_next = (is_like_next or is_parent) and indent_of(following) >= indent_of(first)
     if has_next or (is_sibling and not is_parent):
         return cut
-    words = bullets.MARKER.sub("", lead, 1).strip() if is_parent else lead.strip()
+    marker = bullets.MARKER.match(lead)
+    words = lead[marker.end() if marker and is_parent else 0 :].strip()
     starts_here = is_parent or above == top or not lines[above - 1][:1].strip("# ")
     if _LABEL.fullmatch(words) and starts_here:
         return _with_lead_in(lines, range(above, cut.stop), top)
