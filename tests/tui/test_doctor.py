@@ -160,3 +160,14 @@ def test_its_keys_are_remapped_and_give_way_to_the_users_own(shop, home):
         assert screen.cursor == rows(screen)[1] and "F fix" in screen.text
         screen.press("F")
     assert shop.git("status", "--short") != ""
+
+
+def test_the_false_words_stay_in_view_among_long_lines_on_a_small_screen(shop):
+    prose = "Some words about the shop. " * 20
+    shop.commit(
+        "docs: say more", {"CLAUDE.md": f"{prose}\n{prose}\n{prose}Run `make seed` first\n"}
+    )
+    with opened(shop.open(), (80, 24)) as screen:
+        screen.press("D")
+        screen.go_to("make seed")
+        assert "seed`" in screen.text.partition("▶3 …")[2]

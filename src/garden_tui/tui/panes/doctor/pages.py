@@ -12,8 +12,9 @@ from garden_tui.tui.content import Paragraph, Row, Span, heading, prose
 from garden_tui.tui.paragraphs import SEVERITIES
 
 _AROUND = 2  # lines on each side
-_WIDEST = 160  # characters on each side of the false words, and of a line around them
-_MOST_FILES = 12
+_REACH, _NARROW_REACH = 160, 64
+"""Characters on each side of the false words, and of each other line: the words stay in view."""
+_MOST_FILES = 5
 
 
 def name_of(code: Code) -> str:
@@ -62,17 +63,19 @@ def truth(finding: Finding) -> list[Paragraph]:
     return lines
 
 
-def in_place(project: Project, finding: Finding, lines: Sequence[str]) -> list[Paragraph]:
+def in_place(
+    project: Project, finding: Finding, lines: Sequence[str], is_narrow: bool
+) -> list[Paragraph]:
     """The lines around a finding. Its false words are marked."""
     shown = heading(finding.place(project.places.short))
     if not finding.line or finding.line > len(lines):
         return shown
     first, last = max(finding.line - _AROUND, 1), min(finding.line + _AROUND, len(lines))
-    width = len(str(last))
+    width, reach = len(str(last)), _NARROW_REACH if is_narrow else _REACH
     for number, text in enumerate(lines[first - 1 : last], first):
         is_it = number == finding.line
         margin = (f"{'▶' if is_it else ' '}{number:>{width}} ", "warn" if is_it else "dim")
-        words = _marked(text, finding) if is_it else [(_start(text), "dim")]
+        words = _marked(text, finding, reach) if is_it else [(_start(text, reach), "dim")]
         shown.append(Paragraph([margin, *words], width + 2))
     return shown
 
@@ -87,19 +90,23 @@ def spread(project: Project, findings: Sequence[Finding]) -> list[Paragraph]:
     return [*lines, *(prose(f"and {count(rest, 'more file')}", "dim") if rest > 0 else ())]
 
 
-def _marked(text: str, finding: Finding) -> list[Span]:
+def _marked(text: str, finding: Finding, reach: int) -> list[Span]:
     start = text.find(finding.subject) if finding.subject else -1
     start, stop = finding.columns or (start, start + len(finding.subject))
     if start < 0 or mask(text) != text:
-        return [(_start(text), "")]
-    before = text[:start] if start <= _WIDEST else "…" + text[start - _WIDEST : start]
-    return [(before, ""), (text[start:stop], "bad bold underline"), (_start(text[stop:]), "")]
+        return [(_start(text, _REACH), "")]
+    before = text[:start] if start <= reach else "…" + text[start - reach : start]
+    return [
+        (before, ""),
+        (text[start:stop], "bad bold underline"),
+        (_start(text[stop:], reach), ""),
+    ]
 
 
-def _start(text: str) -> str:
+def _start(text: str, reach: int) -> str:
     """A settings file may hold a secret beside the fault."""
     text = mask(text)
-    return text if len(text) <= _WIDEST else text[:_WIDEST] + "…"
+    return text if len(text) <= reach else text[:reach] + "…"
 
 
 def _tripped(sessions: int) -> list[Span]:

@@ -102,7 +102,8 @@ class DoctorPane(Pane[Worklist, None]):
         body = pages.truth(first)
         if commit := first.commit and data.history and data.history.find(first.commit):
             body.append(paragraphs.commit_line(commit.sha, commit.day, commit.subject))
-        body += pages.in_place(project, first, data.texts.get(first.file, ()))
+        lines = data.texts.get(first.file, ())
+        body += pages.in_place(project, first, lines, self.session.is_narrow)
         body += pages.spread(project, chosen) if len(chosen) > 1 else []
         title = f"{pages.name_of(first.code)} · {first.severity}"
         return Page(title, body, partial(self._repair_page, data, cause))
@@ -118,6 +119,15 @@ class DoctorPane(Pane[Worklist, None]):
         super().show_cursor()
         if self.session.active == self.name:
             self.show_hints()
+
+    def start_reading(self) -> None:
+        def note() -> None:
+            self.list.note = "examining…" if self.session.jobs.is_busy(self.name) else ""
+            self.list.refresh()
+
+        super().start_reading()
+        self.session.jobs.after(self.name, note)
+        note()
 
     def open(self) -> None:
         if self.session.active != self.name:
@@ -145,9 +155,9 @@ class DoctorPane(Pane[Worklist, None]):
             left = (f"Not fixed: {why}" for _, why in planned.refused)
             return replace(planned.change, notes=(*planned.change.notes, *left))
 
-        def done(change: Change) -> None:
-            edited = {edit.path for edit in change.edits}
-            self._show_now(lambda data: data.without([f for f in cause if f.file in edited]))
+        def done(_: Change) -> None:
+            """The cursor moves on. What the repair had to leave comes back as a smaller row."""
+            self._show_now(lambda data: data.without(cause))
 
         if self._is_dismissed():
             raise Refusal(f"this is dismissed; {self.key('doctor.dismiss')} brings it back")
@@ -213,7 +223,7 @@ class DoctorPane(Pane[Worklist, None]):
         if not planned.change.edits:
             refusals += [bullet("!", note, "warn") for note in planned.change.notes]
             note = f"This needs a person: {self.key('edit')} opens the editor here."
-            return [GAP, *refusals, *prose(note, "dim")]
+            return [GAP, *prose(note), *refusals]
         size = count(len(planned.change.edits), "file")
         top = heading("Repair", f"{self.key('doctor.fix')} changes {size}")
         return [*top, *refusals, *paragraphs.change(self.project, planned.change)]
