@@ -1,5 +1,6 @@
 """The program's start, and how it ends when it is interrupted or cannot print."""
 
+import gc
 import os
 import sys
 
@@ -36,6 +37,7 @@ def _start() -> None:
     """A bare `garden-tui` has no arguments to parse, so its first frame does not wait for click."""
     is_completing = "_GARDEN_TUI_COMPLETE" in os.environ
     if sys.argv[1:] or is_completing or not (sys.stdin.isatty() and sys.stdout.isatty()):
+        gc.set_threshold(100_000)  # a command is short, and most of what it makes it keeps
         from garden_tui import cli
 
         cli.main()

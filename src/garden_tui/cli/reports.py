@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from importlib.metadata import version
 from urllib.parse import quote
 
 from garden_tui.cli.shapes import Json
@@ -60,6 +59,8 @@ def annotation(places: Places, finding: Finding) -> str:
 
 
 def sarif(places: Places, findings: Sequence[Finding]) -> Json:
+    from importlib.metadata import version  # slow to import
+
     parts = [part for finding in findings for part in finding.parts]
     rules = [{"id": code} for code in sorted({part.code for part in parts})]
     driver = {"name": "garden-tui", "version": version("garden-tui"), "rules": rules}

@@ -7,8 +7,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from garden_tui.errors import BadFile, BadText, Refusal
 from garden_tui.git.index import current_branch
 from garden_tui.git.process import Git
@@ -65,6 +63,8 @@ class Door:
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
+        from filelock import FileLock, Timeout  # slow to import, and looking needs no lock
+
         try:
             self._lock.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             with FileLock(self._lock, timeout=30):

@@ -62,7 +62,8 @@ def cited_paths(source: Source) -> tuple[CitedPath, ...]:
             has_links = has_links and number - 1 not in markdown.parse(source.text).code
             on_line = _on_line(line[:_LONGEST_LINE], number, has_links)
             found += (cited for cited in on_line if (number, cited.start) not in taken)
-    drawn = {(twig.line, twig.start) for drawing in drawings(source.lines) for twig in drawing}
+    trees = drawings(source.lines) if found else ()
+    drawn = {(twig.line, twig.start) for drawing in trees for twig in drawing}
     return tuple(c for c in found if c.use != "prose" or (c.line, c.start) not in drawn)
 
 

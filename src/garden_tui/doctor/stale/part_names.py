@@ -170,10 +170,10 @@ def _mentions(source: Source, departed: set[str]) -> Iterator[_PartMention]:
     """The names in calls, and other words that read as the name of something departed."""
     is_agent = source.kind == "agent"
     preloaded = frontmatter.key_lines(source.text, "skills") if is_agent else []
+    present = [word for word in (*_CALLS, *departed) if word in source.text]
     for number, text in enumerate(source.lines, 1):
         is_preload = any(number - 1 in lines for lines in preloaded)
-        may_call = is_preload or any(w in text for w in _CALLS)
-        if not may_call and not any(name in text for name in departed):
+        if not is_preload and not any(map(text.__contains__, present)):
             continue
         for found in _NAME.finditer(text.replace("*", "`")):
             name, start = found["name"], found.start("name")

@@ -4,8 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import compress
-from operator import not_
+from itertools import compress, repeat
+from operator import mul, not_
 from typing import TypeVar
 
 from garden_tui.experts.model import Entry, Expert
@@ -139,4 +139,4 @@ def _total(vectors: Iterable[Vector]) -> Vector:
 
 
 def _dot(one: Vector, other: Vector) -> float:
-    return sum(weight * other.get(term, 0) for term, weight in one.items())
+    return float(sum(map(mul, one.values(), map(other.get, one, repeat(0)))))
