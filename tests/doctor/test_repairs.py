@@ -85,3 +85,16 @@ def test_one_cause_is_queued_alone_or_refused_with_the_reason(project):
         repairs.queue_repair(opened, second.cause)
 
     assert [item["id"] for item in project.json("queue", "list")] == [delta.id]
+
+
+def test_a_command_name_that_is_a_literal_reply_is_left(project):
+    texts = {"CLAUDE.md": "Run `/chore` weekly.\n", ".claude/commands/chore.md": "Tidy up.\n"}
+    reply = "Answer `/chore` or `0`:\n\n```\n/chore\n```\n"
+    start(project, texts | {".claude/commands/sort.md": reply})
+    project.commit(
+        "move",
+        {".claude/commands/chore.md": None, ".claude/commands/issues/chore.md": "Tidy up.\n"},
+    )
+    (item,) = queued(project)
+    assert item["files"] == ["CLAUDE.md"]
+    assert item["notes"][0].startswith("Not mended in .claude/commands/sort.md:1")

@@ -114,7 +114,9 @@ def _names(project: Project, path: Path, claims: Iterable[FalseClaim]) -> Iterat
         line = lines[claim.line - 1]
         mention = Mention(claim.line - 1, claim.start, claim.stop, claim.now).whole(line)
         is_same = claim.now == line[claim.start : claim.stop]
-        needs_a_person = is_same or not (claim.now or _is_gone(claim))
+        # A name that stands alone on a line may be a reply that a program parses.
+        is_reply = claim.code == "stale-name" and line[mention.start : mention.stop] in lines
+        needs_a_person = is_same or is_reply or not (claim.now or _is_gone(claim))
         spots.append((mention, needs_a_person))
     return false_names(project.places.relative(path), lines, spots)
 

@@ -91,6 +91,9 @@ def _item(lines: list[str], number: int, text: str) -> range | None:
     is_wrapped = below and not bullets.MARKER.match(below)
     if below and ("`" in below or not words.startswith(NAME)):
         return None
+    is_field = marker[1] and words.endswith(f": {NAME}") and not words.startswith("Run")
+    if is_field:  # of the item above it, which would be left without
+        return None
     if (digits := _NUMBER.match(text)) and _cites_a_step(lines, int(digits[2])):
         return None
     is_about = subjects.is_only_about(f"{words} {below}" if is_wrapped else words)
@@ -125,6 +128,13 @@ def _from_fence(page: Markdown, number: int, text: str) -> range | None:
     if is_script or not subjects.is_command(text.partition(" #")[0]):
         return None
     start, stop = number, min(_end_of_deeper(lines, number), last)
+    while stop < last and trees.BRANCH.match(lines[stop]):  # the root of a drawn tree
+        stop += 1
+    rest = [lines[n].strip() for n in _filled(lines, range(first + 1, last)) if n != number]
+    is_commented_after = lines[stop].lstrip().startswith("#") and stop + 1 == last
+    is_prepared_for = any(line.startswith("cd ") for line in rest[-1:])
+    if is_commented_after or is_prepared_for:
+        return None
     if stop == last or not lines[stop].strip() or lines[stop].lstrip().startswith("#"):
         while lines[start - 1].lstrip().startswith("# "):
             start -= 1
