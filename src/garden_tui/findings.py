@@ -37,6 +37,7 @@ Code = Literal[
     "several-domains",
     "shadowed-skill",
     "stale-command",
+    "stale-count",
     "stale-line",
     "stale-name",
     "stale-path",

@@ -27,7 +27,8 @@ _CLAUSE_END = re.compile(
 # These read a sentence in which `@` stands for the name in question, and `§` for any other.
 _ENDED = "removed|deleted|dropped|renamed|moved|replaced|migrated|retired|superseded|gone"
 _PAST = re.compile(
-    r"\b(was|were|had|formerly|previously|originally|no longer|deprecated|obsolete|historical(ly)?"
+    r"\b(was|were|had|formerly|previously|originally|no longer|deprecated|obsolete"
+    r"|historical(ly)?(?! (context|data))"
     r"|(does not|doesn't|do not|don't) exist)\b"
     r"|(?<!is )(?<!are )(?<!be )\bused to\b"
     rf"|\b({_ENDED})(\W{{0,9}}$| (in|from|to|by|with)\b|\W{{1,9}}(\w++\W{{1,9}}){{0,2}}[§@])"
@@ -54,6 +55,11 @@ _OPTIONAL = re.compile(
     r"\b(if|when|whether|unless)\b[^.]{0,80}\b(exists?|present|available|missing|found|absent)\b"
     r"|\b(if (any|there is)|(check|look|search|scan)(s|ing)? for|optional(ly)?|consider)\b"
     r"|(\[|\btest) (! )?-[defs] ",
+    re.I,
+)
+_TO_DO = re.compile(
+    r"\b(add|create|define|declare|implement|introduce|write|put|place|register|extract|move|rename"
+    r"|use|call|wrap|set up|new|planned|todo|will|should|must|needs?)\b",
     re.I,
 )
 _REJECTED = re.compile(r"\b(not|instead of|rather than) [\"'*]{0,2}@", re.I)
@@ -89,6 +95,12 @@ def stance(source: Source, line: int, start: int) -> Stance:
         return "aside"
     clause = _CLAUSE_END.split(re.sub(r"§, (?:or |and )?", "", before))[-1]
     return "denied" if _DENIAL.search(clause) else "current"
+
+
+def is_to_do(source: Source, line: int, start: int) -> bool:
+    """Whether its sentence asks for a change, after which the name may well be there."""
+    before, _ = _around(source, line - 1, start)
+    return bool(_TO_DO.search(_SENTENCE_END.split(_prose(before))[-1]))
 
 
 def is_disowned(source: Source, line: int, start: int) -> bool:

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 
 from garden_tui.doctor import dismissals
 from garden_tui.doctor.stale import (
+    build_outputs,
     cited_tests,
     commands,
     line_numbers,
+    package_counts,
     part_names,
     paths,
     script_files,
@@ -31,6 +33,8 @@ _CHECKS: tuple[ClaimCheck, ...] = (
     line_numbers.check,
     cited_tests.check,
     part_names.check,
+    package_counts.check,
+    build_outputs.check,
 )
 
 

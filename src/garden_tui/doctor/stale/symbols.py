@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from garden_tui.doctor.stale import code_imports, cues
+from garden_tui.doctor.stale import code_imports, cues, misnamed, misplaced
 from garden_tui.doctor.stale.checkout import Checkout, named
 from garden_tui.doctor.stale.claim import FalseClaim
 from garden_tui.doctor.stale.definitions import Name, can_define
@@ -74,6 +74,9 @@ def check(sources: Sequence[Source], checkout: Checkout) -> list[FalseClaim]:
         claims: list[FalseClaim | None] = [*code_imports.check(sources, code)]
         claims += [_gone(m, removals[m.name], served) for m in doubted if m.name in removals]
         claims += _moved([m for m in mentions if m.name not in missing], code)
+        explained = {(c.file, c.line, c.start) for c in claims if c}
+        others = (*misplaced.check(sources, code), *misnamed.check(sources, code))
+        claims += [c for c in others if (c.file, c.line, c.start) not in explained]
     by_place = grouped(filter(None, claims), lambda c: (c.file, c.line, c.start))
     return [max(same, key=lambda c: (c.lives_on, c.code)) for same in by_place.values()]
 
