@@ -1,5 +1,25 @@
 """Proposals from outside, such as an improve agent's: their schema, and their evidence checked."""
 
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from typing import Literal
+
+import msgspec
+
+from garden_tui.errors import Refusal
+from garden_tui.experts.curator.desk import Desk, new_desk
+from garden_tui.experts.discovery import find_experts
+from garden_tui.git.process import NoHistory
+from garden_tui.project import Project
+from garden_tui.queue import items
+from garden_tui.queue.delta import SUBMITTED, Delta
+from garden_tui.queue.details import Evidence
+from garden_tui.review.decisions import plan
+from garden_tui.text.meaning import semantic_hash
+from garden_tui.text.wording import did_you_mean, is_unicode, one_line, printable, shorten
+
 _MAX_TEXT = 10_000
 _MAX_PROPOSALS = 200
 _RESERVED = ("paths", "check")
@@ -7,3 +27,148 @@ _OF_AN_ITEM = (
     *("id", "origin", "files", "support", "counter_evidence", "more"),
     *("notes", "diff", "status", "record", "contradictions"),
 )
+"""What a script may pass back from an item's JSON. The queue works these out itself."""
+
+
+class Proposal(msgspec.Struct, frozen=True):
+    kind: Literal["add", "update", "merge", "retire", "repair"]
+    domain: str
+    text: str = ""
+    section: str = ""
+    why: str = ""
+    evidence: tuple[Evidence, ...] = ()
+    entry: str | None = None
+    entries: tuple[str, ...] = ()
+    confidence: float = 0.6
+
+
+def submit(project: Project, data: object) -> tuple[list[Delta], list[Delta]]:
+    """Queue proposals from outside, all or none. Returns those queued, and those held back."""
+    deltas = _pooled(project, [_as_delta(project, proposal) for proposal in _parse(data)])
+    experts, useful = find_experts(project), []
+    deltas = [_titled(delta, new_desk(project, experts)) for delta in deltas]
+    accepted = {item.delta.id for item in items.decided(project) if item.status == "accepted"}
+    writable = set()
+    for delta in deltas:
+        target, is_new = (delta.domain, delta.section), delta.id not in accepted
+        if is_new and _is_plain_addition(delta) and target in writable:
+            useful.append(delta)
+            continue
+        change = plan(project, [delta], experts).insist().change
+        if change.edits and delta.kind == "add":
+            writable.add(target)
+        if change.edits or is_new:
+            useful.append(delta)
+    queued = items.offer(project, useful, even_if_accepted=True)
+    return queued, [delta for delta in deltas if delta.id not in {new.id for new in queued}]
+
+
+def reserved_fields(data: object) -> list[str]:
+    """The fields in `data` that are accepted, but have no effect."""
+    return [name for name in _RESERVED if any(given.get(name) for given in _objects(data))]
+
+
+def _objects(data: object) -> list[dict[str, object]]:
+    return [item for item in (data if isinstance(data, list) else [data]) if isinstance(item, dict)]
+
+
+def _check_fields(
+    given: dict[str, object], known: Sequence[str], what: str, tolerated: Sequence[str] = ()
+) -> None:
+    for name, value in given.items():
+        if name not in (*known, *tolerated):
+            hint = did_you_mean(name.lower(), known) or f"; its fields are {', '.join(known)}"
+            raise Refusal(f"{what} has no field “{shorten(name, 40)}”{hint}")
+        texts = value if isinstance(value, list) else [value]
+        if not all(is_unicode(text) for text in texts if isinstance(text, str)):
+            raise Refusal(f"“{name}” holds half a character: a lone surrogate")
+
+
+def _is_plain_addition(delta: Delta) -> bool:
+    """A line of prose fits wherever another did, so its trial, which reads the file, is spared."""
+    words = f"{delta.text} {delta.why}".strip()
+    is_prose = delta.text[:1].isalpha() and words == one_line(words) and "<" not in words
+    return delta.kind == "add" and is_prose
+
+
+def _parse(data: object) -> list[Proposal]:
+    for given in _objects(data):
+        _check_fields(given, Proposal.__struct_fields__, "a proposal", [*_RESERVED, *_OF_AN_ITEM])
+        for cited in _objects(given.get("evidence")):
+            _check_fields(cited, [field.name for field in fields(Evidence)], "evidence")
+    try:
+        proposals = msgspec.convert(data if isinstance(data, list) else [data], list[Proposal])
+    except msgspec.ValidationError as error:
+        raise Refusal(f"not a proposal: {error}") from error
+    if len(proposals) > _MAX_PROPOSALS:
+        raise Refusal(f"more proposals than the limit of {_MAX_PROPOSALS}")
+    if any(len(p.text) + len(p.why) > _MAX_TEXT for p in proposals):
+        raise Refusal(f"a proposal is longer than the limit of {_MAX_TEXT:,} characters")
+    return proposals
+
+
+def _as_delta(project: Project, proposal: Proposal) -> Delta:
+    """Refuses a proposal that cites a commit or path which the project never had."""
+    evidence = []
+    for item in proposal.evidence:
+        commit = _commit(project, item.commit) if item.commit else None
+        if item.commit and not commit:
+            raise Refusal(f"the evidence cites commit {item.commit}, which this repository lacks")
+        if item.path and not _ever_had(project, item.path):
+            raise Refusal(f"the evidence cites {item.path}, which this project never had")
+        if commit or item.path or item.note.strip():
+            evidence.append(Evidence(printable(item.note), commit, item.path))
+    entries = tuple(filter(None, (proposal.entry, *proposal.entries)))
+    text = printable(proposal.text).strip()
+    return Delta(
+        kind=proposal.kind,
+        origin=SUBMITTED,
+        key=" ".join((proposal.kind, proposal.domain, *entries, semantic_hash(text))),
+        text=text,
+        why=printable(proposal.why).strip(),
+        domain=proposal.domain,
+        section=proposal.section,
+        confidence=min(max(proposal.confidence, 0.0), 1.0),
+        evidence=tuple(evidence),
+        paths=tuple(item.path for item in evidence if item.path),
+        entries=entries,
+    )
+
+
+def _pooled(project: Project, deltas: Sequence[Delta]) -> list[Delta]:
+    """One delta for each key, with the evidence of its equals here and in the queue."""
+    known = {delta.id: delta for delta in items.pending(project)}
+    for delta in deltas:
+        first = known.get(delta.id, delta)
+        known[delta.id] = replace(
+            first, evidence=tuple(dict.fromkeys(first.evidence + delta.evidence))
+        )
+    return [known[id] for id in dict.fromkeys(delta.id for delta in deltas)]
+
+
+def _commit(project: Project, name: str) -> str | None:
+    try:
+        project.git.head()
+    except NoHistory:
+        return None
+    return project.git.resolve(name)
+
+
+def _ever_had(project: Project, cited: str) -> bool:
+    path = os.path.normpath(re.sub(r":\d[\d-]*$", "", cited))
+    if os.path.isabs(path) or path.split(os.sep)[0] == ".." or "\0" in path:
+        return False
+    if os.path.lexists(project.places.root / path):
+        return True
+    head = _commit(project, "HEAD")
+    return bool(head and project.git.run("rev-list", "-1", head, "--", f":(literal){path}"))
+
+
+def _titled(delta: Delta, desk: Desk) -> Delta:
+    """A proposal without text quotes its entry, whose id means nothing once it is removed."""
+    if delta.text or delta.kind in ("add", "update"):
+        return delta
+    about = (
+        desk.entry(delta.domain, delta.entries[0])[1].statement if delta.entries else delta.domain
+    )
+    return replace(delta, text=f"{delta.kind.title()}: {shorten(about, 200)}")
