@@ -2,6 +2,7 @@ import pytest
 
 from garden_tui.doctor.stale import repairs, scan
 from garden_tui.errors import Refusal
+from garden_tui.store.change import Draft
 
 SKILL = ".claude/skills/ship/SKILL.md"
 HEAD = "---\nname: ship\ndescription: Ships\n---\n"
@@ -98,3 +99,25 @@ def test_a_command_name_that_is_a_literal_reply_is_left(project):
     (item,) = queued(project)
     assert item["files"] == ["CLAUDE.md"]
     assert item["notes"][0].startswith("Not mended in .claude/commands/sort.md:1")
+
+
+def test_two_repairs_of_a_file_with_two_names_are_accepted_together(project):
+    (project.root / "CLAUDE.md").symlink_to("AGENTS.md")
+    start(project, {"AGENTS.md": "Start in `src/a.py`.\n"})
+    draft = Draft()
+
+    draft.write(project.root / "CLAUDE.md", "one\n")
+    draft.write(project.root / "AGENTS.md", draft.read(project.root / "AGENTS.md") + "two\n")
+    project.open().apply(draft.change("both"))
+
+    assert project.read("AGENTS.md") == "one\ntwo\n"
+    assert (project.root / "CLAUDE.md").is_symlink()
+
+
+def test_what_a_skill_is_tested_on_is_left_alone(project):
+    case = SKILL.replace("SKILL.md", "evals/files/case.md")
+    start(project, {SKILL: HEAD + "Read `src/a.py`.\n", case: "Review `src/a.py`.\n"})
+    project.git("mv", "src/a.py", "src/z.py")
+    project.commit("rename")
+
+    assert [item["files"] for item in queued(project)] == [[SKILL]]

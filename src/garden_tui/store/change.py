@@ -1,5 +1,6 @@
 """A change: file edits that are applied together or not at all."""
 
+import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -44,18 +45,28 @@ class Draft:
         self._before: dict[Path, str | None] = {}
         self._after: dict[Path, str | None] = {}
         self._modes: dict[Path, int | None] = {}
+        self._first_names: dict[str, Path] = {}
         self.notes: list[str] = []
 
     def read(self, path: Path) -> str | None:
+        return self._text(self._name(path))
+
+    def write(self, path: Path, text: str | None, mode: int | None = None) -> None:
+        path = path if text is None else self._name(path)  # deleting a link spares its target
+        if text != self._text(path) and text is not None:
+            _ensure_faithful(path, self._before[path] or "", text)
+            self._first_names[os.path.realpath(path)] = path
+        self._after[path], self._modes[path] = text, mode
+
+    def _name(self, path: Path) -> Path:
+        """A file and the links to it are one file, under the name by which it was first edited."""
+        first = self._first_names and self._first_names.get(os.path.realpath(path))
+        return first if first and self._after[first] is not None else path
+
+    def _text(self, path: Path) -> str | None:
         if path not in self._before:
             self._before[path] = self._after[path] = files.read(path)
         return self._after[path]
-
-    def write(self, path: Path, text: str | None, mode: int | None = None) -> None:
-        if text is not None and text != self.read(path):
-            _ensure_faithful(path, self._before[path] or "", text)
-        self.read(path)
-        self._after[path], self._modes[path] = text, mode
 
     @contextmanager
     def attempt(self) -> Iterator[None]:

@@ -66,7 +66,9 @@ def _candidates(
                 yield root / name, kind, None
         if name.endswith("/SKILL.md") and any(f in f"/{name}" for f in _SKILL_FOLDERS):
             folder = name.removesuffix("SKILL.md")
-            yield from ((root / p, "skill", root / folder) for p in pages if p.startswith(folder))
+            beside = (page for page in pages if page.startswith(folder))
+            read = (p for p in beside if not roles.is_under(p.removeprefix(folder), _TRIALS))
+            yield from ((root / page, "skill", root / folder) for page in read)
     for part in load_garden(project, ("skill", "agent", "memory")).parts:
         if part.kind == "memory":
             yield from ((path, "memory", None) for path in sorted(part.path.parent.glob("*.md")))
@@ -81,6 +83,7 @@ def _is_about_here(name: str) -> bool:
 
 
 _FOREIGN = (*roles.VENDORED, *roles.FIXTURES, *roles.SAMPLES, "template", "templates", "assets")
+_TRIALS = (*roles.FIXTURES, "eval", "evals")  # what a skill is tested on describes other code
 _INSTRUCTIONS = ("CLAUDE.md", "AGENTS.md")
 _SKILL_FOLDERS = ("/.claude/skills/", "/.agents/skills/")
 _FOLDERS: dict[str, SourceKind] = {
