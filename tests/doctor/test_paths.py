@@ -142,3 +142,26 @@ def test_an_agent_whose_expertise_is_gone_is_an_error(project):
     project.commit("remove", {expertise: None})
     found = project.json("doctor", status=1)
     assert [(f["severity"], f["subject"]) for f in found] == [("error", expertise)]
+
+
+def test_an_agent_that_is_linked_in_from_the_source_code_speaks_of_other_projects(project):
+    agent = "---\nname: {}\ndescription: Helps\n---\nRead `lib/old.py`.\n"
+    project.commit(
+        "start",
+        {
+            "lib/old.py": "A = 1\n",
+            "lib/other.py": "B = 1\n",
+            "src/agents/shipped.md": agent.format("shipped"),
+            "agents/ours.md": agent.format("ours"),
+            "CLAUDE.md": "## Previous achievements\n\nWe sped up `lib/old.py`.\n",
+        },
+    )
+    (project.root / ".claude/agents").mkdir(parents=True)
+    (project.root / ".claude/agents/shipped.md").symlink_to("../../src/agents/shipped.md")
+    (project.root / ".claude/agents/ours.md").symlink_to("../../agents/ours.md")
+    project.git("mv", "lib/old.py", "lib/new.py")
+    project.commit("rename")
+
+    found = [f["file"] for f in project.json("doctor") if f["code"] == "stale-path"]
+
+    assert found == ["agents/ours.md"]

@@ -66,6 +66,7 @@ _REJECTED = re.compile(r"\b(not|instead of|rather than) [\"'*]{0,2}@", re.I)
 _DENIAL = re.compile(r"\b(not|no|never|avoid|without)\b|n't|❌", re.I)
 _ASIDE = re.compile(
     r"(?<![a-z])(examples?|samples?|demo|evidence|changelog|recent.changes|anti.patterns?)(?![a-z])"
+    r"|\b(achievements|accomplishments)\b"
     r"|^\W*+(before|bad|wrong|stability|((change|version).)?history)\W*+$",
     re.I,
 )

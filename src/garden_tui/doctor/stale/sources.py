@@ -43,11 +43,21 @@ class Source:
 def sources(project: Project, checkout: Checkout) -> list[Source]:
     """Each real file once. A user's or a plugin's files speak of no one project."""
     found: dict[Path, Source] = {}
+    root = project.places.root
     for path, kind, skill_root in _candidates(project, checkout):
-        if (real := path.resolve()) not in found and (text := files.read_if_possible(path)):
-            is_inside = real.is_relative_to(project.places.root)
-            found[real] = Source(real if is_inside else path, text, kind, skill_root)
+        real = path.resolve()
+        if real in found or _is_shipped(path, real, root):
+            continue
+        if text := files.read_if_possible(path):
+            found[real] = Source(
+                real if real.is_relative_to(root) else path, text, kind, skill_root
+            )
     return list(found.values())
+
+
+def _is_shipped(path: Path, real: Path, root: Path) -> bool:
+    """Linked in from the source code: the project makes it for others, and only tries it here."""
+    return path != real and real.is_relative_to(root / "src")
 
 
 def _candidates(
