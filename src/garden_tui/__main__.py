@@ -27,6 +27,7 @@ def _run() -> None:
             raise
         sys.exit(f"Error: {refusal}")
     finally:
+        gc.freeze()  # so that Python does not search all objects for cycles as it exits
         try:
             sys.stdout.flush()
         except OSError:  # reported already; Python would try again as it exits

@@ -2,17 +2,17 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from threading import Thread
 
 import click
 
 from garden_tui.cli import output, reports, shapes
 from garden_tui.cli.output import dry_run_option, prints
-from garden_tui.doctor.guard import check_edits
 from garden_tui.errors import Refusal
 from garden_tui.findings import Finding
 from garden_tui.project import Project
-from garden_tui.review import commit
 from garden_tui.store import files
 from garden_tui.text.wording import count
 
@@ -47,11 +47,13 @@ def doctor(
 
     Example: garden-tui doctor --fix
     """
+    if form != "text" and (as_json or dismissed):
+        raise click.UsageError(f"--format {form} goes with neither --json nor --dismissed")
+    if not dismissed:  # git works while the checks are imported
+        Thread(target=_read_history, args=(project,), daemon=True).start()
     from garden_tui.doctor import dismissals, examination
     from garden_tui.review import decisions
 
-    if form != "text" and (as_json or dismissed):
-        raise click.UsageError(f"--format {form} goes with neither --json nor --dismissed")
     if dismissed:
         _list(project, dismissals.dismissed(project), as_json, "Nothing is dismissed.")
         return
@@ -75,6 +77,11 @@ def doctor(
         all_well = f"Nothing has gone wrong since {since}." if since else "Nothing is wrong."
         _report(project, findings, as_json, all_well, by_cause=not every_line)
     _conclude(findings, strict)
+
+
+def _read_history(project: Project) -> None:
+    with suppress(Refusal):  # whoever needs it asks again, and hears the cause
+        project.history()
 
 
 @click.command()
@@ -149,6 +156,9 @@ def guard(project: Project, rev: str, staged: bool, message: str | None, as_json
 
     Example: garden-tui guard origin/main
     """
+    from garden_tui.doctor.guard import check_edits
+    from garden_tui.review import commit
+
     findings = check_edits(project, rev, staged, _read_message(project, message))
     if any(f.severity == "error" and f.code != "invalid-yaml" for f in findings):
         trailer = f"{commit.TRAILER}: <why>"

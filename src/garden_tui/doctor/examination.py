@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from threading import Thread
 
 from garden_tui.doctor import dismissals, guard, health, recency, trips
 from garden_tui.doctor.stale import repairs, scan
@@ -53,7 +52,6 @@ def examine(
 
 
 def _all_findings(project: Project, claims: scan.Scan, guarded: bool) -> list[Finding]:
-    Thread(target=_read_history, args=(project,), daemon=True).start()  # git works meanwhile
     experts, budget = own_experts(project), project.config_or_defaults().budget
     found = [
         *agent_faults.findings(load_roster(project)),
@@ -82,11 +80,6 @@ def _all_findings(project: Project, claims: scan.Scan, guarded: bool) -> list[Fi
 def _standing(project: Project, findings: Iterable[Finding]) -> list[Finding]:
     dismissed = dismissals.dismissed_ids(project)
     return [f for f in dismissals.identified(project, findings) if f.id not in dismissed]
-
-
-def _read_history(project: Project) -> None:
-    with suppress(Refusal):  # whoever needs it asks again, and hears the cause
-        project.history()
 
 
 def interrupted_writes(project: Project) -> list[Finding]:

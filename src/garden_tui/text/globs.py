@@ -1,10 +1,12 @@
 """Users' globs, which mean here what they mean in a `.gitignore`."""
 
 from collections.abc import Iterable
-
-from pathspec import GitIgnoreSpec
+from typing import TYPE_CHECKING
 
 from garden_tui.errors import Refusal
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 
 def matching(globs: Iterable[str], paths: Iterable[str]) -> list[str]:
@@ -16,7 +18,9 @@ def matches_any(globs: Iterable[str], paths: Iterable[str]) -> bool:
     return any(map(_spec(globs).match_file, paths))
 
 
-def _spec(globs: Iterable[str]) -> GitIgnoreSpec:
+def _spec(globs: Iterable[str]) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec  # slow to import
+
     patterns = [glob[1:] if glob.startswith("./") else glob for glob in globs]
     try:
         return GitIgnoreSpec.from_lines(patterns)

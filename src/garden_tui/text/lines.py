@@ -15,7 +15,8 @@ def split_keeping_ends(text: str) -> list[str]:
 
 def lines_of(text: str) -> list[str]:
     """The lines without their ends, and without a byte order mark."""
-    return [line.rstrip("\r\n") for line in split_keeping_ends(text.removeprefix(BOM))]
+    lines = text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return lines if lines[-1] else lines[:-1]
 
 
 def line_marks(text: str) -> dict[int, tuple[str, int]]:

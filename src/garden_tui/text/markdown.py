@@ -167,6 +167,11 @@ def parse(text: str) -> Markdown:
     return Markdown(lines, body_start, blocks, headings, inner, tables, code, remarks, generated)
 
 
+def fenced(text: str) -> set[int]:
+    """As `parse(text).code`, without parsing a text that has no fence."""
+    return parse(text).code if "```" in text or "~~~" in text else set()
+
+
 def append(text: str, new: list[str]) -> str:
     lines = lines_of(text)
     gap = [""] if lines and lines[-1].strip() else []
@@ -258,7 +263,7 @@ def _blocks(tokens: list["Token"], lines: list[str]) -> list[MarkdownBlock]:
     found: list[MarkdownBlock] = []
     depth = 0
     for before, token in pairwise([*tokens[:1], *tokens]):
-        start, stop = _lines(token).start, _lines(token).stop
+        start, stop = token.map or (0, 0)
         if token.level < 2:
             depth = 0
         is_in_item = (token.type, token.level, depth) == ("heading_open", 2, 0)
@@ -272,7 +277,7 @@ def _blocks(tokens: list["Token"], lines: list[str]) -> list[MarkdownBlock]:
 
 def _trimmed(block: MarkdownBlock, lines: list[str]) -> MarkdownBlock:
     last = next((n for n in range(block.stop - 1, block.start, -1) if lines[n].strip(" \t")), 0)
-    return replace(block, stop=max(last, block.start) + 1)
+    return MarkdownBlock(block.kind, block.start, max(last, block.start) + 1)
 
 
 def _titles(tokens: list["Token"]) -> dict[int, tuple[int, str]]:

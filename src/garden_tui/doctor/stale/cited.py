@@ -13,6 +13,8 @@ from garden_tui.host.instructions import content
 from garden_tui.text import frontmatter, markdown
 
 _LONGEST_LINE = 4000
+_MAY_CITE = re.compile(r"[/\]]|\.\S|file")
+"""Spares most sentences the slower patterns."""
 _URL = re.compile(r"(?<!\w)\w++://\S++")
 _LINK = re.compile(r"\]\(<?+([^\s()<>]++)>?(?: \"[^\"]*+\")?\)|^ {0,3}\[[^\]^]++\]: ++(\S++)$")
 _ROOT = r"\$?\{?\w{0,30}(?:PROJECT|SKILL|REPO)_(?:DIR|ROOT)\}?\"?/|\{baseDir\}/"
@@ -62,16 +64,17 @@ def cited_paths(source: Source) -> tuple[CitedPath, ...]:
             has_links = has_links and number - 1 not in markdown.parse(source.text).code
             on_line = _on_line(line[:_LONGEST_LINE], number, has_links)
             found += (cited for cited in on_line if (number, cited.start) not in taken)
-    trees = drawings(source.lines) if found else ()
+    trees = drawings(source) if found else ()
     drawn = {(twig.line, twig.start) for drawing in trees for twig in drawing}
     return tuple(c for c in found if c.use != "prose" or (c.line, c.start) not in drawn)
 
 
 def _on_line(line: str, number: int, has_links: bool) -> Iterator[CitedPath]:
-    if _TREE.search(line):
+    if not _MAY_CITE.search(line) or _TREE.search(line):
         return
-    line = _URL.sub(lambda url: " " * len(url[0]), line)
-    for link in _LINK.finditer(line):
+    if "://" in line:
+        line = _URL.sub(lambda url: " " * len(url[0]), line)
+    for link in _LINK.finditer(line) if "]" in line else ():
         start, stop = link.span(link.lastindex or 0)
         target, _, anchor = line[start:stop].partition("#")
         is_link = has_links and line.count("`", 0, start) % 2 == 0

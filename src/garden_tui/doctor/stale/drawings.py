@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from garden_tui.doctor.stale.sources import Source
 
 _BRANCH = re.compile(
     r"[\s│┃|]*+(?P<fork>[├└┣┗╰+`\\|]?[─━]++┬?|(?:[+`\\]|(?<=\|))--++(?= ))?[\s📁📂📄]*+"
@@ -12,8 +15,7 @@ _REMARK = re.compile(r"\s*+$|\s++(?:[#(←→—–]|//|<-|--? )|\s\s")
 _WORD = re.compile(r"\S++")
 
 
-@dataclass(frozen=True)
-class Twig:
+class Twig(NamedTuple):
     """One line of a drawn tree."""
 
     line: int
@@ -32,9 +34,10 @@ class Twig:
         return twigs[::-1]
 
 
-def drawings(lines: Sequence[str]) -> Iterator[list[Twig]]:
+@lru_cache(maxsize=512)
+def drawings(source: Source) -> tuple[list[Twig], ...]:
     """Each tree's lines, in their order."""
-    return (run for run in _runs(lines) if any(twig.parent for twig in run))
+    return tuple(run for run in _runs(source.lines) if any(twig.parent for twig in run))
 
 
 def _runs(lines: Sequence[str]) -> Iterator[list[Twig]]:

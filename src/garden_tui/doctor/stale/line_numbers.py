@@ -18,6 +18,8 @@ from garden_tui.text import markdown
 from garden_tui.text.lines import lines_of
 from garden_tui.text.wording import count
 
+_NUMBERED = re.compile(r"[:L][1-9]")
+"""Spares most lines the slower pattern."""
 _REFERENCE = re.compile(
     r"(?<![\w./@+:~$}>-])(?P<path>[\w./@+-]++)(?::L?|#L)"
     r"(?P<lines>(?P<first>[1-9]\d{0,5})(?:(?P<dash>[-–]L?)(?P<last>\d{1,6}))?)(?![\w-]|\.\d)"
@@ -27,7 +29,7 @@ _REFERENCE = re.compile(
 def check(sources: Sequence[Source], checkout: Checkout) -> Iterator[FalseClaim]:
     for source in sources:
         for number, text in enumerate(source.lines, 1):
-            for found in _REFERENCE.finditer(text) if ":" in text or "#L" in text else ():
+            for found in _REFERENCE.finditer(text) if _NUMBERED.search(text) else ():
                 path = cited_file(found["path"], source, checkout)
                 is_meant = path and not _is_sample(source, number, found)
                 if is_meant and (claim := _claim(source, number, found, path, checkout)):

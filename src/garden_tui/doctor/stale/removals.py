@@ -11,6 +11,7 @@ import stat
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
@@ -149,8 +150,9 @@ class Codebase:
             text = self._read(blob) or ""
             if path not in searched:
                 searched[path] = set(self.text(path).split("\n"))
-            lines = set(text.split("\n")) - searched[path]  # versions share most of their lines
-            searched[path] |= lines
+            # Versions share most of their lines.
+            lines = list(filterfalse(searched[path].__contains__, text.split("\n")))
+            searched[path].update(lines)
             for name in wanted.perhaps_in("\n".join(lines)):
                 if name.definition(text) and not roles.is_generated(text):
                     wanted.drop(name)

@@ -54,7 +54,7 @@ def snippets(source: Source) -> tuple[Snippet, ...]:
 
 def _snippets(source: Source) -> Iterator[Snippet]:
     lines = [line.rstrip("\r\n") for line in source.lines]
-    fenced = markdown.parse(source.text).code if source.is_markdown else set()
+    fenced = markdown.fenced(source.text) if source.is_markdown else set()
     number = 0
     while number < len(lines):
         line, number = lines[number], number + 1

@@ -83,7 +83,7 @@ def check(sources: Sequence[Source], checkout: Checkout) -> list[FalseClaim]:
 
 def _mentions(source: Source) -> Iterator[_Mention]:
     """A word that could be a symbol or a tool is given as both, the tool last."""
-    fenced = markdown.parse(source.text).code if source.is_markdown else set()
+    fenced = markdown.fenced(source.text) if source.is_markdown else set()
     code = "\n".join(source.lines[n] for n in fenced) if source.is_markdown else source.text
     declared = set(_DECLARED.findall(code))  # an example's own names are not the project's
     for number, line in enumerate(source.lines, 1):

@@ -23,7 +23,7 @@ def check(sources: Sequence[Source], checkout: Checkout) -> list[FalseClaim]:
     claims = [
         claim
         for source in sources
-        for drawing in drawings(source.lines)
+        for drawing in drawings(source)
         for claim in _faults(source, layout.placed(drawing, source), layout)
     ]
     ignored = checkout.project.git.ignored([c.subject for c in claims]) if claims else set()
