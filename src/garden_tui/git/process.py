@@ -2,7 +2,8 @@
 
 import os
 import subprocess
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import chain
 from pathlib import Path
@@ -36,7 +37,12 @@ _SETTINGS = {
     "protocol.allow": "never",
 }
 _OPTIONS = ["--no-pager", *(word for pair in _SETTINGS.items() for word in ("-c", "=".join(pair)))]
-_ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0", "GIT_ALLOW_PROTOCOL": ""}
+_ENVIRONMENT = {
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_ALLOW_PROTOCOL": "",
+    "GIT_FLUSH": "0",  # or a log is written, and read, one commit at a time
+}
 INDEX = ""
 """Stands for the staged files, where a commit is asked for."""
 PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--no-color")
@@ -142,6 +148,21 @@ class Git:
         with ExitStack() as running:
             yield read
 
+    def read_each(self, names: Iterable[str], limit: int) -> Iterator[tuple[str, bytes]]:
+        """Those that `reader` could read. Git unpacks the next while the caller works on one."""
+        waiting, failures = deque(name for name in names if "\n" not in name), 0
+        while waiting and failures < _MOST_FAILURES:
+            with self._running(("cat-file", "--batch")) as command:
+                _ask(waiting[0], command.proc)
+                while waiting:
+                    name, data = waiting.popleft(), _answer(command.proc, limit)
+                    if data is None:
+                        failures += 1
+                        break
+                    if waiting:
+                        _ask(waiting[0], command.proc)
+                    yield name, data
+
     def ignored(self, paths: list[str]) -> set[str]:
         """Those of `paths` that git is told to ignore."""
         names = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
@@ -176,8 +197,16 @@ class Git:
 
 def _ask_for(blob: str, process: Any, limit: int) -> bytes | None:
     """One answer of `cat-file --batch`; None if the process is of no further use."""
+    _ask(blob, process)
+    return _answer(process, limit)
+
+
+def _ask(blob: str, process: Any) -> None:
     process.stdin.write(encode(f"{blob}\n"))
     process.stdin.flush()
+
+
+def _answer(process: Any, limit: int) -> bytes | None:
     header = process.stdout.readline().split()
     if header[-1:] == [b"missing"]:
         return b""

@@ -81,11 +81,10 @@ def can_define(path: str) -> bool:
 
 def _defines_tool(marked: str, text: str, start: int) -> bool:
     before, after = text[max(start - 120, 0) : start], text[start : start + 120]
-    if _CALL.search(before + after):
+    is_named = _TOOL.search(marked)
+    if not (is_named or _PERHAPS_TOOL.search(marked)) or _CALL.search(before + after):
         return False
-    if _TOOL.search(marked):
-        return "tool" in text.lower()
-    return bool(_PERHAPS_TOOL.search(marked)) and "tool" in (before + marked).lower()
+    return "tool" in (text if is_named else before + marked).lower()
 
 
 def _lines_with(word: str, text: str) -> Iterator[tuple[str, str, int]]:

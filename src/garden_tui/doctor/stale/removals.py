@@ -55,7 +55,7 @@ class _Kept:
 class Codebase:
     def __init__(self, checkout: Checkout, read: Reader, skipped: Collection[str]) -> None:
         """`skipped` are the texts under examination, which must not vouch for themselves."""
-        self.checkout, self._read = checkout, read
+        self.checkout = checkout
         self.versions = Versions(checkout.history, read)
         self._root = checkout.project.places.root
         self._skipped = skipped
@@ -141,20 +141,21 @@ class Codebase:
         """Where each name was last seen defined."""
         if not citing:
             return
-        wanted, seen = _Wanted(citing), set(self._unchanged)
-        searched: dict[str, set[str]] = {}
+        wanted = _Wanted(citing)
+        unseen: dict[str, Version] = {}
         for version, blob in self._earlier_files(citing):
-            if blob in seen or not can_define(path := version.path):
-                continue
-            seen.add(blob)
-            text = self._read(blob) or ""
-            if path not in searched:
-                searched[path] = set(self.text(path).split("\n"))
+            if blob not in self._unchanged and can_define(version.path):
+                unseen.setdefault(blob, version)
+        searched: dict[str, set[bytes]] = {}
+        for blob, data in self.checkout.project.git.read_each(unseen, LARGEST_FILE):
+            version = unseen[blob]
+            if (path := version.path) not in searched:
+                searched[path] = set(encode(self.text(path)).split(b"\n"))
             # Versions share most of their lines.
-            lines = list(filterfalse(searched[path].__contains__, text.split("\n")))
+            lines = list(filterfalse(searched[path].__contains__, data.split(b"\n")))
             searched[path].update(lines)
-            for name in wanted.perhaps_in("\n".join(lines)):
-                if name.definition(text) and not roles.is_generated(text):
+            for name in wanted.perhaps_in(decode(b"\n".join(lines))):
+                if name.definition(text := decode(data)) and not roles.is_generated(text):
                     wanted.drop(name)
                     yield name, version
             if not wanted.by_key:
