@@ -20,6 +20,7 @@ from garden_tui.host.agents import faults as agent_faults
 from garden_tui.host.agents.agent import Agent
 from garden_tui.host.agents.roster import load_roster
 from garden_tui.host.garden import load_garden
+from garden_tui.host.instructions.survey import listed_once
 from garden_tui.host.part import Part
 from garden_tui.places import MAX_FOLDERS, Places
 from garden_tui.project import Project
@@ -45,7 +46,8 @@ def examine(
     """
     baseline = recency.baseline(project, since) if since is not None else None
     project = baseline.project if baseline else project
-    found = _all_findings(project, claims or partial(scan.false_claims, project), since is None)
+    with listed_once(project):
+        found = _all_findings(project, claims or partial(scan.false_claims, project), since is None)
     found = _standing(project, _without_symptoms(found))
     found = baseline.brought_about(found) if baseline else found
     return _one_per_line(trips.counted(project, found))

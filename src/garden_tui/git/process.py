@@ -4,9 +4,10 @@ import os
 import subprocess
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 from garden_tui.errors import Refusal
@@ -153,14 +154,13 @@ class Git:
         waiting, failures = deque(name for name in names if "\n" not in name), 0
         while waiting and failures < _MOST_FAILURES:
             with self._running(("cat-file", "--batch")) as command:
-                _ask(waiting[0], command.proc)
+                # In a thread, since git stops listening while its answers are not read.
+                Thread(target=_ask_for_all, args=([*waiting], command.proc), daemon=True).start()
                 while waiting:
                     name, data = waiting.popleft(), _answer(command.proc, limit)
                     if data is None:
                         failures += 1
                         break
-                    if waiting:
-                        _ask(waiting[0], command.proc)
                     yield name, data
 
     def ignored(self, paths: list[str]) -> set[str]:
@@ -197,13 +197,14 @@ class Git:
 
 def _ask_for(blob: str, process: Any, limit: int) -> bytes | None:
     """One answer of `cat-file --batch`; None if the process is of no further use."""
-    _ask(blob, process)
+    process.stdin.write(encode(f"{blob}\n"))
+    process.stdin.flush()
     return _answer(process, limit)
 
 
-def _ask(blob: str, process: Any) -> None:
-    process.stdin.write(encode(f"{blob}\n"))
-    process.stdin.flush()
+def _ask_for_all(blobs: list[str], process: Any) -> None:
+    with suppress(OSError, ValueError), process.stdin as questions:  # git may be stopped early
+        questions.write(encode("".join(f"{blob}\n" for blob in blobs)))
 
 
 def _answer(process: Any, limit: int) -> bytes | None:

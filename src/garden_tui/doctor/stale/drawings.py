@@ -10,6 +10,8 @@ from garden_tui.doctor.stale.sources import Source
 _BRANCH = re.compile(
     r"[\s│┃|]*+(?P<fork>[├└┣┗╰+`\\|]?[─━]++┬?|(?:[+`\\]|(?<=\|))--++(?= ))?[\s📁📂📄]*+"
 )
+_MAY_DRAW = re.compile(r"[─━]|-- |/(?![^\s<])")
+"""A tree has a fork, or a folder with a closing slash."""
 _NAME = re.compile(r"[\w.@+\[\]()/-]++")
 _REMARK = re.compile(r"\s*+$|\s++(?:[#(←→—–]|//|<-|--? )|\s\s")
 _WORD = re.compile(r"\S++")
@@ -37,7 +39,8 @@ class Twig(NamedTuple):
 @lru_cache(maxsize=512)
 def drawings(source: Source) -> tuple[list[Twig], ...]:
     """Each tree's lines, in their order."""
-    return tuple(run for run in _runs(source.lines) if any(twig.parent for twig in run))
+    runs = _runs(source.lines) if _MAY_DRAW.search(source.text) else ()
+    return tuple(run for run in runs if len(run) > 1)
 
 
 def _runs(lines: Sequence[str]) -> Iterator[list[Twig]]:

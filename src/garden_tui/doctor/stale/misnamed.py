@@ -49,7 +49,7 @@ def check(sources: Sequence[Source], code: Codebase) -> Iterator[FalseClaim]:
 
 def _cited(source: Source) -> Iterator[_Stranger]:
     """Skills and agents often list the classes of an imagined project, so theirs do not count."""
-    fenced = markdown.parse(source.text).code
+    fenced = markdown.fenced(source.text)
     is_about_here = source.kind in ("instructions", "expert", "memory")
     for number, line in enumerate(source.lines):
         if "`" in line and number not in fenced:

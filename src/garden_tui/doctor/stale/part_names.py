@@ -169,10 +169,11 @@ def _is_loaded(path: str) -> bool:
 def _mentions(source: Source, departed: set[str]) -> Iterator[_PartMention]:
     """The names in calls, and other words that read as the name of something departed."""
     is_agent = source.kind == "agent"
-    preloaded = frontmatter.key_lines(source.text, "skills") if is_agent else []
+    places = frontmatter.key_lines(source.text, "skills") if is_agent else []
+    preloaded = {number for lines in places for number in lines}
     present = [word for word in (*_CALLS, *departed) if word in source.text]
-    for number, text in enumerate(source.lines, 1):
-        is_preload = any(number - 1 in lines for lines in preloaded)
+    for number, text in enumerate(source.lines, 1) if present or preloaded else ():
+        is_preload = number - 1 in preloaded
         if not is_preload and not any(map(text.__contains__, present)):
             continue
         for found in _NAME.finditer(text.replace("*", "`")):

@@ -53,13 +53,13 @@ def snippets(source: Source) -> tuple[Snippet, ...]:
 
 
 def _snippets(source: Source) -> Iterator[Snippet]:
-    lines = [line.rstrip("\r\n") for line in source.lines]
+    lines = source.lines
     fenced = markdown.fenced(source.text) if source.is_markdown else set()
     number = 0
     while number < len(lines):
         line, number = lines[number], number + 1
         if number - 1 not in fenced:
-            spans = list(_SPAN.finditer(line))
+            spans = list(_SPAN.finditer(line)) if "`" in line else []
             for span in spans if spans or source.is_markdown else _UNMARKED.finditer(line):
                 yield Snippet(source, number, span.start(1), span[1])
         elif fence := _FENCE.match(line):

@@ -20,7 +20,9 @@ from garden_tui.text import markdown
 from garden_tui.text.wording import slug
 
 _TOKEN = re.compile(
-    r"(?<![\w/$-])(?<!\w:)[A-Za-z_]\w++(?:(?:-|::)\w++)*+"
+    r"(?<![\w/$-])(?<!\w:)"
+    r"(?![A-Za-z][a-z]*+(?![\w(:-]))"  # most words are plain, and are passed over here
+    r"[A-Za-z_]\w++(?:(?:-|::)\w++)*+"
     r"(?![/*]\w|\.[a-z]{1,4}\b(?![(_]))"
 )
 _COMPOUND = re.compile(r"[a-z][A-Z]|[^\W_]__?[^\W_]|[A-Z]{2}[a-z]{2}|::")

@@ -1,6 +1,9 @@
 """The checkout's files, and its folders with instructions. A large one is not listed each time."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,8 +22,23 @@ class LoadedFiles:
     """Those that may hold instructions, even ignored ones."""
 
 
+_held: ContextVar[tuple[Project, LoadedFiles]] = ContextVar("held")
+
+
+@contextmanager
+def listed_once(project: Project) -> Iterator[None]:
+    """For a task that asks often and writes nothing. Other threads still see new files."""
+    before = _held.set((project, survey(project)))
+    try:
+        yield
+    finally:
+        _held.reset(before)
+
+
 def survey(project: Project) -> LoadedFiles:
     """A large checkout is listed again only when git's index has changed."""
+    if (held := _held.get(None)) and held[0] is project:
+        return held[1]
     places = project.places
     index = places.git_dir / "index" if places.git_dir else places.root
     kept = project.cached(index, list[LoadedFiles], LoadedFiles)
