@@ -75,14 +75,14 @@ def test_protected_lines_stay_and_are_listed(project):
 
 
 def test_one_cause_is_queued_alone_or_refused_with_the_reason(project):
-    start(project, {"CLAUDE.md": "- `src/a.py`\n- Compare `src/b.py` with `src/c.py`\n"})
+    start(project, {"CLAUDE.md": "- `src/a.py`\n\nCompare `src/b.py` with `src/c.py`\n"})
     project.commit("remove a", {"src/a.py": None})
     project.commit("remove b", {"src/b.py": None})
     opened = project.open()
     first, second = sorted(scan.false_claims(opened), key=lambda claim: claim.line)
 
     delta = repairs.queue_repair(opened, first.cause)
-    with pytest.raises(Refusal, match=r"Not mended in CLAUDE\.md:2"):
+    with pytest.raises(Refusal, match=r"Not mended in CLAUDE\.md:3"):
         repairs.queue_repair(opened, second.cause)
 
     assert [item["id"] for item in project.json("queue", "list")] == [delta.id]
@@ -121,3 +121,98 @@ def test_what_a_skill_is_tested_on_is_left_alone(project):
     project.commit("rename")
 
     assert [item["files"] for item in queued(project)] == [[SKILL]]
+
+
+def mended(project):
+    queued(project)
+    project.run("queue", "accept", "--all")
+    return project.read("CLAUDE.md")
+
+
+@pytest.mark.parametrize(
+    ("gone", "staying"),
+    [
+        ("perf/test_sync_speed_check.py", "perf/test_search_speed_check.py"),
+        ("packages/flow/src/index.ts", "packages/flow/src/run.ts"),
+    ],
+)
+def test_a_file_with_an_heir_keeps_its_line(project, gone, staying):
+    text = f"- `src/a.py` - pool\n- `{gone}` - the engine\n"
+    start(project, {"CLAUDE.md": text, gone: "one = 1\n", staying: "two = 2\n"})
+    project.commit("remove", {gone: None})
+    assert queued(project) == []
+    assert [claim.line for claim in scan.false_claims(project.open())] == [2]
+
+
+def test_a_folder_that_was_scattered_is_not_half_mended(project):
+    text = "- `src/old/` - clients\n\nRead `src/old/one.py` first.\n"
+    start(project, {"CLAUDE.md": text, "src/old/one.py": "one = 1\n", "src/old/two.py": "2\n"})
+    project.commit("split", {"src/old/one.py": None, "src/old/two.py": None, "z.py": "one = 1\n"})
+    assert queued(project) == []
+    assert len(scan.false_claims(project.open())) == 2
+
+
+def test_what_one_change_removed_goes_from_a_whole_file_or_stays_and_is_listed(project):
+    text = "- `src/a.py` - pool\n- Be brief\n\nCompare `src/b.py` with the rest.\n"
+    start(project, {"CLAUDE.md": text, SKILL: HEAD + "- `src/a.py`\n- Be kind\n"})
+    project.commit("remove", {"src/a.py": None, "src/b.py": None})
+    (item,) = queued(project)
+    assert item["files"] == [SKILL]
+    assert item["notes"] == ["Not mended in CLAUDE.md:1: it needs a person's wording"]
+
+
+def test_a_block_loses_all_of_its_gone_names_or_none(project):
+    text = "- Use `src/a.py` to read\n- Use `src/b.py` to find or list\n- Be brief\n"
+    start(project, {"CLAUDE.md": text})
+    project.commit("remove a", {"src/a.py": None})
+    project.commit("remove b", {"src/b.py": None})
+    opened = project.open()
+    first = min(scan.false_claims(opened), key=lambda claim: claim.line)
+    assert queued(project) == []
+    with pytest.raises(Refusal, match=r"Not mended in CLAUDE\.md:1"):
+        repairs.queue_repair(opened, first.cause)
+
+
+@pytest.mark.parametrize(("gone", "kept"), [("a", "bc"), ("ab", "abc"), ("abc", "")])
+def test_a_list_is_not_cut_down_to_a_remnant(project, gone, kept):
+    def listing(names):
+        return "Be brief.\n" + "\n" * bool(names) + "".join(f"- `src/{n}.py`\n" for n in names)
+
+    start(project, {"CLAUDE.md": listing("abc")})
+    for name in gone:
+        project.commit("remove", {f"src/{name}.py": None})
+    assert mended(project) == listing(kept)
+
+
+def test_a_script_is_not_renamed_into_a_command_that_npm_lacks(project):
+    text = "Run `npm test`.\n\nOr run `npm run test`.\n"
+    start(project, {"CLAUDE.md": text, "package.json": '{"scripts": {"test": "jest"}}'})
+    project.commit("rename", {"package.json": '{"scripts": {"unit": "jest"}}'})
+    assert mended(project) == text.replace("run test", "run unit")
+
+
+def test_a_command_with_a_namesake_names_the_commit_that_ended_it(project):
+    old, moved, other = (f".claude/commands/{folder}fix.md" for folder in ("", "new/", "bugs/"))
+    start(project, {"CLAUDE.md": "Run `/fix` first.\n", old: "Fix it.\n", other: "Find bugs.\n"})
+    project.commit("move", {old: None, moved: "Fix it.\n"})
+    project.commit("remove", {moved: None})
+    (claim,) = scan.false_claims(project.open())
+    assert claim.commit.subject == "move"
+    assert claim.truth == f"there is no skill fix since {claim.commit.short}, but there is bugs:fix"
+
+
+def test_tools_that_became_one_lose_their_grants_and_keep_their_advice(project):
+    def server(*names):
+        tools = "".join(f'  {{ name: "{name}", description: "{name}" }},\n' for name in names)
+        return {"src/mcp/tools.ts": f"// MCP\nexport const tools = [\n{tools}];\n"}
+
+    agent = ".claude/agents/scout.md"
+    grant = "  - mcp__shop__find_code\n"
+    head = f"---\nname: scout\ndescription: Looks\ntools:\n{grant}  - mcp__shop__list_files\n---\n"
+    text = head + "- `mcp__shop__find_code` - finds code\n- Be brief\n"
+    start(project, {agent: text} | server("find_code", "list_files"))
+    project.commit("unify", server("list_files", "find"))
+    (item,) = queued(project)
+    project.run("queue", "accept", item["id"])
+    assert project.read(agent) == text.replace(grant, "")
+    assert item["notes"] == [f"Not mended in {agent}:8: it needs a person's wording"]

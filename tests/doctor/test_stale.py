@@ -48,14 +48,14 @@ def test_a_removal_retires_what_is_about_it_and_lists_what_says_more(project):
     project.commit("start", {**CODE, EXPERT: TEMPLATE, "CLAUDE.md": notes})
     project.commit("remove", {"db/pool.py": None})
 
-    (item,) = fix(project, left=1)
+    (item,) = fix(project, left=2)
 
     assert item["kind"] == "retire"
-    assert item["notes"] == ["Not mended in CLAUDE.md:2: it needs a person's wording"]
+    assert item["notes"] == ["Not mended in CLAUDE.md:1, 2: it needs a person's wording"]
     assert project.read(EXPERT) == TEMPLATE.replace(
         "    - path: db/pool.py\n      purpose: Connections\n", ""
     )
-    assert project.read("CLAUDE.md") == "- Compare `db/pool.py` with db/schema.sql\n"
+    assert project.read("CLAUDE.md") == notes
 
 
 @pytest.mark.parametrize(

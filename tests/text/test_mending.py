@@ -74,6 +74,13 @@ def test_a_repair_reads_as_if_the_author_had_made_it(marked):
         "1. Run `«make a»`\n2. Test\n3. Repeat step 2",
         "---\npaths:\n  - «a/**»\n---\n",
         "Run «a.sh→$(b).sh»",
+        "- Run benchmarks: `pytest «a.py» -m slow`\n- b",
+        "- Looking for code? -> Use `«find»`\n- b",
+        "- `«a.py»` - the pool, which `b.py` opens\n- b",
+        "- `«a.py»` - the pool. Close what you open\n- b",
+        "- `«a.py»` - the pool\n  - never share a connection\n- b",
+        "| A | B |\n|-|-|\n| `«a»` | like `b` |\n| b | two |",
+        "| Job | Command |\n|-|-|\n| Lint | `«make a»` |\n| b | two |",
     ],
 )
 def test_what_needs_wording_is_left_and_listed(marked):

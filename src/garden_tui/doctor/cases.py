@@ -49,7 +49,7 @@ def fixes(project: Project, findings: Sequence[Finding], claims: scan.Scan) -> l
     `claims` scans the project, and is called only for findings that have a cause.
     """
     if causes := {finding.cause for finding in findings if finding.cause}:
-        return repairs.of_claims(project, [claim for claim in claims() if claim.cause in causes])
+        return repairs.of_causes(project, claims(), causes)
     wanted = {(f.file, f.code) for f in findings}
     deltas: list[Delta] = []
     for agent in load_roster(project).agents:

@@ -91,6 +91,10 @@ class Moves:
                 cause = folder
         return Departure(path, new, commit if new else last, cause)
 
+    def first_step(self, path: str) -> Commit:
+        """The commit that took a path away, whatever became of it afterwards."""
+        return self._step(path)[0]
+
     def carried(self, path: str) -> Departure | None:
         """For a path that never existed: where it is, if only its folder's name is out of date."""
         for folder in reversed(roles.folders(path)):

@@ -41,6 +41,8 @@ class _Departure(NamedTuple):
     commit: Commit
     path: str
     new_name: str
+    first_step: Commit
+    """Earlier than `commit` if it was moved before it was removed."""
 
 
 class _PartMention(NamedTuple):
@@ -81,6 +83,10 @@ def _claim(
         now = left.new_name or (in_folders[0] if len(in_folders) == 1 else "")
         cause, commit = f"{left.commit.sha} {left.path}", left.commit
         truth = f"the {kind} {name} {f'became {now}' if now else 'was removed'} in {named(commit)}"
+        added = (_definition(change.path) for change in commit.changes if change.status == "A")
+        if now and not left.new_name and _Definition(kind, now) not in added:
+            commit = left.first_step
+            truth = f"there is no {kind} {name} since {named(commit)}, but there is {now}"
     elif now := _near_miss(name, names):
         truth, cause, commit = f"there is no {kind} {name}, but there is {now}", name, None
     else:
@@ -152,7 +158,8 @@ def _departures(checkout: Checkout) -> dict[_Definition, _Departure]:
         successor = _definition(new, checkout.read(new)) if _is_loaded(new) else None
         was = _definition(old, last_texts.get(old, ""))
         if was and not os.path.lexists(checkout.project.places.root / old):
-            found[was] = _Departure(departure.commit, old, successor.name if successor else "")
+            new_name = successor.name if successor else ""
+            found[was] = _Departure(departure.commit, old, new_name, moves.first_step(old))
     return {
         was: end
         for was, end in found.items()

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from urllib.parse import unquote
 
-from garden_tui.doctor.stale import near_misses
+from garden_tui.doctor.stale import heirs, near_misses
 from garden_tui.doctor.stale.checkout import Checkout, named
 from garden_tui.doctor.stale.cited import CitedPath, cited_paths
 from garden_tui.doctor.stale.claim import FalseClaim
@@ -260,6 +260,7 @@ class _Page:
             left.commit if left else None,
             now,
             "error" if is_vital else "warning",
+            lives_on=bool(left and not left.new and heirs.lives_on(left, self.moves)),
         )
 
 

@@ -1,9 +1,9 @@
 """Turns false claims into items for the queue, one for each cause."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from garden_tui.doctor.stale import scan
+from garden_tui.doctor.stale import mendable, scan
 from garden_tui.doctor.stale.checkout import UNCOMMITTED, named
 from garden_tui.doctor.stale.claim import FalseClaim
 from garden_tui.errors import Refusal
@@ -15,8 +15,6 @@ from garden_tui.queue import items
 from garden_tui.queue.delta import Delta
 from garden_tui.queue.details import Correction, Evidence, FalseName, Repair
 from garden_tui.review import decisions
-from garden_tui.store import files
-from garden_tui.text.lines import lines_of
 from garden_tui.text.mending import mentions
 from garden_tui.text.mending.mentions import Mention
 from garden_tui.text.wording import count
@@ -32,17 +30,21 @@ def deltas(project: Project, file: Path | None = None) -> list[Delta]:
         edits = decisions.plan(project, [delta], experts).change.edits
         return any(file in (None, edit.path) for edit in edits)
 
-    return list(filter(is_wanted, _deltas(project, scan.false_claims(project), experts)))
+    claims = scan.false_claims(project)
+    causes = {claim.cause for claim in claims}
+    return list(filter(is_wanted, _deltas(project, claims, causes, experts)))
 
 
-def of_claims(project: Project, claims: Iterable[FalseClaim]) -> list[Delta]:
-    return items.masked(_deltas(project, claims, own_experts(project)))
+def of_causes(
+    project: Project, claims: Sequence[FalseClaim], causes: Collection[str]
+) -> list[Delta]:
+    """`claims` are all of the project's, since a line may have to stay with its neighbours."""
+    return items.masked(_deltas(project, claims, causes, own_experts(project)))
 
 
 def queue_repair(project: Project, cause: str) -> Delta:
     """Queue the repair of one `Finding.cause`, even if it was declined. Refuses if it has none."""
-    claims = [claim for claim in scan.false_claims(project) if claim.cause == cause]
-    for delta in of_claims(project, claims):
+    for delta in of_causes(project, scan.false_claims(project), {cause}):
         change = decisions.plan(project, [delta]).insist().change
         if not change.edits:
             raise Refusal(f"no fix to offer: {'; '.join(change.notes[:3])}")
@@ -52,13 +54,19 @@ def queue_repair(project: Project, cause: str) -> Delta:
 
 
 def _deltas(
-    project: Project, claims: Iterable[FalseClaim], experts: Sequence[Expert]
+    project: Project,
+    claims: Sequence[FalseClaim],
+    causes: Collection[str],
+    experts: Sequence[Expert],
 ) -> list[Delta]:
+    wanted = [claim for claim in claims if claim.cause in causes]
+    by_file = grouped(claims, lambda claim: claim.file)
+    pages = {path: mendable.page(path, by_file[path]) for path in {c.file for c in wanted}}
     earlier = [i.delta for i in items.items(project) if isinstance(i.delta.details, Correction)]
     by_key: dict[str, list[FalseClaim]] = {}
-    for same in grouped(claims, lambda claim: claim.cause).values():
+    for same in grouped(wanted, lambda claim: claim.cause).values():
         by_key.setdefault(_key(same, earlier), []).extend(same)
-    return [_delta(project, key, same, experts) for key, same in by_key.items()]
+    return [_delta(project, key, same, pages, experts) for key, same in by_key.items()]
 
 
 def _key(claims: Sequence[FalseClaim], earlier: Iterable[Delta]) -> str:
@@ -72,7 +80,11 @@ def _key(claims: Sequence[FalseClaim], earlier: Iterable[Delta]) -> str:
 
 
 def _delta(
-    project: Project, key: str, claims: Sequence[FalseClaim], experts: Sequence[Expert]
+    project: Project,
+    key: str,
+    claims: Sequence[FalseClaim],
+    pages: Mapping[Path, mendable.Page],
+    experts: Sequence[Expert],
 ) -> Delta:
     by_file = grouped(claims, lambda claim: claim.file)
     commits = list({c.commit.sha: c.commit for c in claims if c.commit}.values())
@@ -82,7 +94,13 @@ def _delta(
     evidence = [Evidence(c.subject, c.sha) for c in commits if c.sha != UNCOMMITTED]
     lines = count(len({(claim.file, claim.line) for claim in claims}), "line")
     domain, section = next(_homes(claims, experts), ("", ""))
-    names = (name for path, same in by_file.items() for name in _names(project, path, same))
+    names = (
+        name
+        for path, same in by_file.items()
+        for name in false_names(
+            project.places.relative(path), pages[path].lines, pages[path].spots(same)
+        )
+    )
     return Delta(
         kind="update" if all(claim.now for claim in claims) else "retire",
         origin=ORIGIN,
@@ -107,20 +125,6 @@ def _homes(claims: Iterable[FalseClaim], experts: Sequence[Expert]) -> Iterator[
         yield domain, section.name if section else ""
 
 
-def _names(project: Project, path: Path, claims: Iterable[FalseClaim]) -> Iterator[FalseName]:
-    lines = lines_of(files.read_if_possible(path))
-    spots = []
-    for claim in (claim for claim in claims if claim.line <= len(lines)):
-        line = lines[claim.line - 1]
-        mention = Mention(claim.line - 1, claim.start, claim.stop, claim.now).whole(line)
-        is_same = claim.now == line[claim.start : claim.stop]
-        # A name that stands alone on a line may be a reply that a program parses.
-        is_reply = claim.code == "stale-name" and line[mention.start : mention.stop] in lines
-        needs_a_person = is_same or is_reply or not (claim.now or _is_gone(claim))
-        spots.append((mention, needs_a_person))
-    return false_names(project.places.relative(path), lines, spots)
-
-
 def false_names(
     file: str, lines: Sequence[str], spots: Iterable[tuple[Mention, bool]]
 ) -> Iterator[FalseName]:
@@ -142,11 +146,6 @@ def false_names(
         )
         holding = tuple(lines[number] for number in numbers)
         yield FalseName(file, words, now, holding, places, needs_a_person)
-
-
-def _is_gone(claim: FalseClaim) -> bool:
-    """Only what a commit took away for good. A wrong line number leaves its file there."""
-    return bool(claim.commit) and not claim.lives_on and claim.code != "stale-line"
 
 
 def _wording(claims: Sequence[FalseClaim]) -> str:

@@ -74,7 +74,12 @@ def check(sources: Sequence[Source], checkout: Checkout) -> list[FalseClaim]:
         removals = code.removals({n: {paths[m.source.path] for m in by_name[n]} for n in by_name})
         served = {mention.name for mention in mentions if mention.server}
         claims: list[FalseClaim | None] = [*code_imports.check(sources, code)]
-        claims += [_gone(m, removals[m.name], served) for m in doubted if m.name in removals]
+        heirs = {n: _wider_tool(n, r, code.text(r.path)) for n, r in removals.items() if n.is_tool}
+        claims += [
+            _gone(m, removals[m.name], served, heirs.get(m.name, ""))
+            for m in doubted
+            if m.name in removals
+        ]
         claims += _moved([m for m in mentions if m.name not in missing], code)
         explained = {(c.file, c.line, c.start) for c in claims if c}
         others = (*misplaced.check(sources, code), *misnamed.check(sources, code))
@@ -160,7 +165,17 @@ def _own_server_names(checkout: Checkout) -> list[str]:
         return [root.name]
 
 
-def _gone(mention: _Mention, removal: Removal, served: Collection[Name]) -> FalseClaim | None:
+def _wider_tool(name: Name, removal: Removal, text: str) -> str:
+    """A newer tool that may have taken this one's work, as `list` may that of `list_users`."""
+    wider = (Name(name.word[: gap.start()], True) for gap in re.finditer(r"(?<=.)_", name.word))
+    return next(
+        (n.word for n in wider if n.definition(text) and not n.definition(removal.before)), ""
+    )
+
+
+def _gone(
+    mention: _Mention, removal: Removal, served: Collection[Name], heir: str
+) -> FalseClaim | None:
     stance = cues.stance(mention.source, mention.line, mention.start)
     if stance == "aside" and mention.is_certain:
         stance = "aside" if cues.is_disowned(*mention[:3]) else "current"
@@ -174,6 +189,7 @@ def _gone(mention: _Mention, removal: Removal, served: Collection[Name]) -> Fals
     word, commit = mention.name.word, removal.commit
     now = mention.text.removesuffix(word) + removal.new_word if removal.new_word else ""
     deed = f"became {now}" if now else f"was removed from {removal.path}"
+    hint = f"; it now has {heir}" if heir and not now else ""
     return FalseClaim(
         "stale-tool" if mention.name.is_tool else "stale-symbol",
         mention.source.path,
@@ -181,10 +197,11 @@ def _gone(mention: _Mention, removal: Removal, served: Collection[Name]) -> Fals
         mention.start,
         mention.start + len(mention.text),
         mention.text,
-        f"{mention.text} {deed} in {named(commit)}",
+        f"{mention.text} {deed} in {named(commit)}{hint}",
         f"tools {commit.sha}" if mention.name.is_tool else f"symbol {word}",
         commit,
         now,
+        lives_on=bool(hint),
     )
 
 

@@ -14,7 +14,12 @@ class Manuscript:
     def __init__(self, text: str, suffix: str, fixed: Collection[int] = ()) -> None:
         """No edit touches the `fixed` lines. Lines count from 0, in the text as it is given."""
         self.text, self._suffix, self._fixed = text, suffix, frozenset(fixed)
-        self._origins = list(range(len(lines_of(text))))
+        self._length = len(lines_of(text))
+        self._origins = list(range(self._length))
+
+    @property
+    def removed(self) -> set[int]:
+        return set(range(self._length)).difference(self._origins)
 
     def mend(self, mentions: Iterable[Mention]) -> list[int]:
         """Returns the lines that need a person's wording.

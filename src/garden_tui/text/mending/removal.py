@@ -77,7 +77,7 @@ def _from_frontmatter(lines: list[str], number: int, text: str) -> Edits:
 
 def _row(table: range, number: int, text: str) -> range | None:
     cells = [cell.strip() for cell in text.strip().strip("|").split("|")]
-    if cells[0] != NAME and (NAME not in cells or "`" in text or len(cells) > 3):
+    if cells[0] != NAME or subjects.says_more(text):
         return None
     return table if len(table) == 3 else range(number, number + 1)
 
@@ -89,10 +89,7 @@ def _item(lines: list[str], number: int, text: str) -> range | None:
     stop, words = _end_of_deeper(lines, number), text[marker.end() :]
     below = " ".join(line.strip() for line in lines[number + 1 : stop])
     is_wrapped = below and not bullets.MARKER.match(below)
-    if below and ("`" in below or not words.startswith(NAME)):
-        return None
-    is_field = marker[1] and words.endswith(f": {NAME}") and not words.startswith("Run")
-    if is_field:  # of the item above it, which would be left without
+    if below and (subjects.says_more(below) or not words.startswith(NAME)):
         return None
     if (digits := _NUMBER.match(text)) and _cites_a_step(lines, int(digits[2])):
         return None
