@@ -49,6 +49,7 @@ def test_a_deleted_definition(project, text, name):
         "Run `release-train` in a shell.",
         "Ask the `other-finder` agent, or subagent_type: Explore.",
         "Never type /ship.",
+        "Follow the bundled `release-train` skill.",
     ],
 )
 def test_what_is_left_alone(project, text):

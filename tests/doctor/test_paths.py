@@ -44,6 +44,7 @@ def test_every_kind_of_file_that_claude_reads_is_checked(project):
         ("- Never guess\n- Read `db/pool.py`", True),
         ("Do not guess: read `db/pool.py`.", True),
         ("Save the result to `db/pool.py`.", False),
+        ("When in doubt, flag it in `db/pool.py`.", False),
         ("```sh\ngenerate > db/pool.py\n```", False),
         ("```sh\ncat db/pool.py\n```", True),
         ("If `db/pool.py` exists, read it.", False),
@@ -165,3 +166,38 @@ def test_an_agent_that_is_linked_in_from_the_source_code_speaks_of_other_project
     found = [f["file"] for f in project.json("doctor") if f["code"] == "stale-path"]
 
     assert found == ["agents/ours.md"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_stale"),
+    [
+        ("Pages go in `docs/`.", True),
+        ("Start the branch with `fix/` or `docs/`.", False),
+        ("Read `docs/set-up.md` on your branch.", True),
+        ("Read `manual/set-up.md`; calling it `docs/set-up.md` breaks the site.", False),
+    ],
+)
+def test_a_line_may_show_that_it_means_no_old_path(project, text, is_stale):
+    project.commit("start", {**CODE, "CLAUDE.md": f"{text}\n"})
+    project.git("mv", "docs", "manual")
+    project.commit("move")
+    assert bool(stale(project)) == is_stale
+
+
+@pytest.mark.parametrize(("rounds", "is_stale"), [(1, True), (3, False)])
+def test_a_folder_for_work_in_hand_may_be_empty(project, rounds, is_stale):
+    project.commit("start", {**CODE, "work/specs/0.md": "0", "CLAUDE.md": "See `work/specs/`.\n"})
+    for number in range(rounds):
+        project.commit("plan", {f"work/specs/{number}.md": f"plan {number}\n"})
+        project.commit("done", {f"work/specs/{number}.md": None})
+    assert bool(stale(project)) == is_stale
+
+
+def test_a_folder_is_followed_though_git_saw_no_rename(project):
+    pages = ("page.tsx", "list.tsx")
+    project.commit("start", {f"app/mail/{n}": n for n in pages} | {"CLAUDE.md": "`app/mail/`\n"})
+    rewritten = {f"app/user/mail/{name}": f"all new {name}\n" * 9 for name in pages}
+    project.commit("move", {f"app/mail/{name}": None for name in pages} | rewritten)
+    assert [m.partition(" in ")[0] for m in messages(project)] == [
+        "app/mail/ became app/user/mail/"
+    ]

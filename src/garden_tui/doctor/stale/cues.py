@@ -47,6 +47,7 @@ _OUTPUT = re.compile(
     r"(?:\b(?:creates?|creating|generates?|writes?|produces?|outputs?|emits?|saves?|touch|tee"
     r"|mkdir(?: -p)?|scaffolds?|new file)(?: (?:an?|the|new|file|folder|directory)){0,3}"
     r"|\b(?:sav(?:e|es|ed)|writ(?:e|es|ten)|outputs?|export|append)\b[^§@]{0,50} (?:to|as|at|into)"
+    r"|\b(?:flag|log|note|record) (?:it|them|this) in"
     r"|\S >>?|\s-o|--out[\w-]{0,12})"
     rf"[\s:*=\"'|]{{1,8}}{_OTHERS}@",
     re.I,

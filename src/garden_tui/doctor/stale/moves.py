@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 from garden_tui.git import roles
 from garden_tui.git.commits import Commit
@@ -12,6 +13,7 @@ from garden_tui.groups import grouped
 
 _BRIEFLY = 7 * 24 * 60 * 60
 _JUST_BEFORE = 5  # commits
+_OFTEN = 2
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,7 @@ class Moves:
         """For each file that left, oldest first: the commit that took it, and where to."""
         self._births: dict[str, int] = {}
         self._steps: dict[str, tuple[Commit, str]] = {}
+        self._added: dict[str, PathSet] = {}
         self._commits = commits
         self._order = {commit.sha: number for number, commit in enumerate(commits)}
         for number, commit in enumerate(commits):
@@ -123,6 +126,14 @@ class Moves:
         is_on_a_branch = left.commit.sha not in self._main_line
         return (is_on_a_branch or self._births.get(citer, last) < first) and citer not in changed
 
+    def comes_and_goes(self, left: Departure) -> bool:
+        """Whether a folder was emptied and filled again and again, as one for work in hand is."""
+        inside = self._inside.get(f"{left.old}/", [])
+        lives = sorted((self._births.get(p, 0), self._order[self._ends[p][0].sha]) for p in inside)
+        emptied = accumulate((end for _, end in lives), max)
+        returns = sum(birth > end for (birth, _), end in zip(lives[1:], emptied, strict=False))
+        return not left.new and returns >= _OFTEN
+
     @cached_property
     def _main_line(self) -> set[str]:
         line = {self._commits[-1].sha}
@@ -165,13 +176,26 @@ class Moves:
 
     def _folder_step(self, folder: str) -> tuple[Commit, str]:
         """A folder moved if most of its last files went to one place."""
-        inside = [(path[len(folder) :], *self._ends[path]) for path in self._inside[f"{folder}/"]]
+        inside = [
+            (path[len(folder) :], *self._end_within(folder, path))
+            for path in self._inside[f"{folder}/"]
+        ]
         homes = Counter((c.sha, new[: -len(rest)]) for rest, c, new in inside if new.endswith(rest))
         for (sha, home), files in homes.most_common(1):
             first = next(n for n, (_, commit, _) in enumerate(inside) if commit.sha == sha)
             if files * 2 > len(inside) - first:
                 return inside[first][1], home
         return inside[-1][1], ""
+
+    def _end_within(self, folder: str, path: str) -> tuple[Commit, str]:
+        """In a large commit git misses renames, but the file turns up in a folder of that name."""
+        commit, new = self._ends[path]
+        if new:
+            return commit, new
+        if commit.sha not in self._added:
+            self._added[commit.sha] = PathSet([c.path for c in commit.changes if c.status == "A"])
+        homes = self._added[commit.sha].ending_in(path.removeprefix(roles.folder(folder)))
+        return commit, homes[0] if len(homes) == 1 else ""
 
     @cached_property
     def _inside(self) -> dict[str, list[str]]:

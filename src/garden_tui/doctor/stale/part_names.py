@@ -27,6 +27,7 @@ _SKILL_FIELD = re.compile(r"\bSkill\((?:skill\W{1,3})?[\"']?$")
 _NOUN_AFTER = re.compile(r"[`*\"']{0,3} (?:sub-?)?(agent|skill)\b", re.I)
 _NOUN_BEFORE = re.compile(r"(agent|skill)s?:? [`*\"']{1,3}$", re.I)
 _REQUEST = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE|cd|ls) `?$")
+_FOREIGN = re.compile(r"\b(?:bundled|built-in|upstream|external|third-party) `{0,3}$", re.I)
 _HANDED_OVER = re.compile(r"plugin|marketplace|global|user.(?:level|scope)|~/\.claude", re.I)
 """In the subject of a commit that took a definition away: it may be installed from elsewhere."""
 
@@ -186,7 +187,7 @@ def _mentions(source: Source, departed: set[str]) -> Iterator[_PartMention]:
         for found in _NAME.finditer(text.replace("*", "`")):
             name, start = found["name"], found.start("name")
             before, after = text[max(found.start() - 24, 0) : found.start()], found.end()
-            if _LONGER.match(found.string, after):
+            if _LONGER.match(found.string, after) or _FOREIGN.search(before):
                 continue
             if is_preload or _SKILL_FIELD.search(before):
                 yield _PartMention(number, start, name, "skill")

@@ -24,6 +24,8 @@ _NOT_MEANT = (*roles.VENDORED, *roles.FIXTURES, *roles.SAMPLES)
 _TEMPLATES = ("template", "templates", "assets", *roles.SAMPLES)
 """A page in these is copied to where its links will work."""
 _PERSONAL = re.compile(r"\.local(\.|$)|(^|/)\.env$")
+_BRANCH = re.compile(r"\bbranch", re.I)
+"""On such a line, `docs/` is how the name of a branch begins."""
 
 _Suspect = tuple[FalseClaim, set[str]]
 """With the paths that excuse it if git ignores one, since such a file may be anyone's own."""
@@ -67,6 +69,8 @@ class _Page:
         meaning = stance(self.source, cited.line, cited.start)
         if cited.use == "import":  # the host follows it, whatever the sentence says
             return not self.source.lines[cited.line - 1].startswith(" (removed in ", cited.stop)
+        if claim.commit and f"`{claim.now}`" in self.source.lines[cited.line - 1]:
+            return False  # whoever gives both names knows of the move
         return meaning == "current" or (meaning == "denied" and bool(claim.now and claim.commit))
 
     def _prose(self, cited: CitedPath) -> _Suspect | None:
@@ -115,13 +119,16 @@ class _Page:
             return False  # a sample that borrows an old name, or a line of an indented tree
         if _PERSONAL.search(name) or self.moves.was_stray(left, self.name):
             return False
+        if self.moves.comes_and_goes(left):
+            return False
+        line = self.source.lines[cited.line - 1]
         if not is_file and not cited.written.endswith("/"):  # or a slash between two words
-            is_quoted = self.source.lines[cited.line - 1].endswith("`", 0, cited.start)
+            is_quoted = line.endswith("`", 0, cited.start)
             return name.count("/") > 1 or ("/" in name and is_whole and is_quoted)
         if "/" in name:
             return is_whole or is_older or name.count("/") > 1
         if not is_file:
-            return is_whole and is_older
+            return is_whole and is_older and not _BRANCH.search(line)
         is_about_here = self.source.kind in ("instructions", "expert", "memory")
         return is_older or (is_about_here and roles.role(name) == "code")
 
