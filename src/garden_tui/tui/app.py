@@ -91,8 +91,9 @@ class GardenApp(ThemedApp, inherit_bindings=False):
                 self._ui_loop.call_soon_threadsafe(self.call_next, self._run_posted, function)
 
     async def _run_posted(self, function: Callable[[], object]) -> None:
-        self.session.guarded(function)
-        await self._take_keys()
+        if self.is_running:  # a job may report while the screen is being taken down
+            self.session.guarded(function)
+            await self._take_keys()
 
     async def _take_keys(self) -> None:
         session = self.session
