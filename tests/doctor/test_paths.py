@@ -175,6 +175,7 @@ def test_an_agent_that_is_linked_in_from_the_source_code_speaks_of_other_project
         ("Start the branch with `fix/` or `docs/`.", False),
         ("Read `docs/set-up.md` on your branch.", True),
         ("Read `manual/set-up.md`; calling it `docs/set-up.md` breaks the site.", False),
+        ("Look in:\n\n1. `manual/set-up.md`\n2. `docs/set-up.md`", False),
     ],
 )
 def test_a_line_may_show_that_it_means_no_old_path(project, text, is_stale):
@@ -201,3 +202,44 @@ def test_a_folder_is_followed_though_git_saw_no_rename(project):
     assert [m.partition(" in ")[0] for m in messages(project)] == [
         "app/mail/ became app/user/mail/"
     ]
+
+
+@pytest.mark.parametrize(
+    ("page", "text", "is_stale"),
+    [
+        ("SKILL.md", "Read `DESIGN.md`.", False),
+        ("SKILL.md", "Read [it](DESIGN.md).", True),
+        ("SKILL.md", "Read `pool.py`.", True),
+        ("SKILL.md", "```sh\n# look\ncat db/pool.py\n```", True),
+        ("SKILL.md", "```markdown\n- See `db/pool.py`\n```", False),
+        ("SKILL.md", "```\n## Findings\n- db/pool.py leaks\n```", False),
+        ("guide.md", "Read `db/pool.py`.", True),
+        ("MORE_EXAMPLES.md", "Read `db/pool.py`.", False),
+    ],
+)
+def test_a_skill_may_only_borrow_a_name(project, page, text, is_stale):
+    skill = {".claude/skills/ship/SKILL.md": SKILL, f".claude/skills/ship/{page}": SKILL + text}
+    project.commit("start", {**CODE, "DESIGN.md": "plans\n", **skill})
+    project.commit("remove", {"db/pool.py": None, "DESIGN.md": None})
+    assert bool(stale(project)) == is_stale
+
+
+@pytest.mark.parametrize(
+    ("lock", "is_stale"),
+    [('{"skills": {"ship": {}}}', False), ('{"skills": {"shi": {}}}', True), ("{", True)],
+)
+def test_a_skill_from_another_repository_is_left_out(project, lock, is_stale):
+    skill = {".agents/skills/ship/SKILL.md": SKILL + "Read `db/pool.py`.\n"}
+    project.commit("start", {**CODE, **skill, "skills-lock.json": lock})
+    project.commit("remove", {"db/pool.py": None})
+    assert bool(stale(project)) == is_stale
+
+
+@pytest.mark.parametrize(
+    ("file", "is_stale"), [("CLAUDE.md", True), (".claude/commands/a.md", False)]
+)
+def test_a_layout_that_a_skill_brought_later_is_a_sample(project, file, is_stale):
+    project.commit("start", CODE)
+    project.commit("remove", {"db/pool.py": None})
+    project.commit("describe", {file: "```\ndb/\n├── pool.py\n└── schema.sql\n```\n"})
+    assert bool(stale(project)) == is_stale

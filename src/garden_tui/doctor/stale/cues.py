@@ -33,7 +33,7 @@ _PAST = re.compile(
     r"|(?<!is )(?<!are )(?<!be )\bused to\b"
     rf"|\b({_ENDED})(\W{{0,9}}$| (in|from|to|by|with)\b|\W{{1,9}}(\w++\W{{1,9}}){{0,2}}[§@])"
     rf"|[§@]\W{{1,9}}((is|are|has been|have been|got) )?({_ENDED})\b"
-    r"|\b(old|legacy|former|replaces|before:)\W{1,9}(\w++\W{1,9}){0,2}@"
+    r"|\b(old|legacy|former|replaces|removing|before:)\W{1,9}(\w++\W{1,9}){0,2}@"
     r"|@[^§]{0,30}\b(legacy|fallback)\b|@ ?(→|->) ?§|^\W{0,9}(added|updated|created) @",
     re.I,
 )

@@ -13,7 +13,7 @@ from garden_tui.text.mending.mentions import Mention
 
 
 @dataclass(frozen=True)
-class Page:
+class CitingPage:
     lines: list[str]
     mentions: dict[FalseClaim, Mention]
     held: set[Mention]
@@ -23,7 +23,7 @@ class Page:
         return ((m, m in self.held) for claim in claims if (m := self.mentions.get(claim)))
 
 
-def page(path: Path, claims: Sequence[FalseClaim]) -> Page:
+def page(path: Path, claims: Sequence[FalseClaim]) -> CitingPage:
     """`claims` are all of the file's, whatever their causes."""
     text = files.read_if_possible(path)
     lines = lines_of(text)
@@ -41,7 +41,7 @@ def page(path: Path, claims: Sequence[FalseClaim]) -> Page:
     # A file that moved out of a folder is not followed while the folder is still cited.
     folders = tuple(c.subject for c, m in prose.items() if m in held and c.subject.endswith("/"))
     held |= {m for claim, m in prose.items() if claim.subject.startswith(folders)}
-    return Page(lines, mentions, held)
+    return CitingPage(lines, mentions, held)
 
 
 def _needs_a_person(claim: FalseClaim, mention: Mention, lines: Sequence[str]) -> bool:

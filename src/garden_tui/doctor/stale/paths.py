@@ -69,7 +69,8 @@ class _Page:
         meaning = stance(self.source, cited.line, cited.start)
         if cited.use == "import":  # the host follows it, whatever the sentence says
             return not self.source.lines[cited.line - 1].startswith(" (removed in ", cited.stop)
-        if claim.commit and f"`{claim.now}`" in self.source.lines[cited.line - 1]:
+        near = self.source.lines[max(cited.line - 2, 0) : cited.line]
+        if claim.commit and claim.now and any(f"`{claim.now}`" in line for line in near):
             return False  # whoever gives both names knows of the move
         return meaning == "current" or (meaning == "denied" and bool(claim.now and claim.commit))
 

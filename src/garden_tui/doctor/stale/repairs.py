@@ -83,7 +83,7 @@ def _delta(
     project: Project,
     key: str,
     claims: Sequence[FalseClaim],
-    pages: Mapping[Path, mendable.Page],
+    pages: Mapping[Path, mendable.CitingPage],
     experts: Sequence[Expert],
 ) -> Delta:
     by_file = grouped(claims, lambda claim: claim.file)

@@ -11,6 +11,7 @@ from garden_tui.doctor.stale import (
     package_counts,
     part_names,
     paths,
+    samples,
     script_files,
     symbols,
     trees,
@@ -43,6 +44,7 @@ def false_claims(project: Project) -> list[FalseClaim]:
     checkout = Checkout(project, project.history())
     texts = sources(project, checkout)
     claims = [claim for check in _CHECKS for claim in check(texts, checkout)]
+    claims = samples.without_borrowed(claims, texts, checkout)
     if not (dismissed := dismissals.dismissed_ids(project)):
         return claims
     findings = dismissals.identified(project, map(finding, claims))

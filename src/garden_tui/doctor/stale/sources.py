@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 from garden_tui.doctor.stale.checkout import Checkout
+from garden_tui.errors import BadFile
 from garden_tui.experts.discovery import own_experts
 from garden_tui.git import roles
 from garden_tui.host.garden import load_garden
@@ -44,15 +46,26 @@ def sources(project: Project, checkout: Checkout) -> list[Source]:
     """Each real file once. A user's or a plugin's files speak of no one project."""
     found: dict[Path, Source] = {}
     root = project.places.root
+    installed = _installed_skills(root)
     for path, kind, skill_root in _candidates(project, checkout):
         real = path.resolve()
-        if real in found or _is_shipped(path, real, root):
+        is_installed = project.places.relative(path).partition("/skills/")[2].startswith(installed)
+        if real in found or is_installed or _is_shipped(path, real, root):
             continue
         if text := files.read_if_possible(path):
             found[real] = Source(
                 real if real.is_relative_to(root) else path, text, kind, skill_root
             )
     return list(found.values())
+
+
+def _installed_skills(root: Path) -> tuple[str, ...]:
+    """The folders of those that the `skills` program copied in from other repositories."""
+    with suppress(BadFile):
+        match files.read_json(root / "skills-lock.json"):
+            case {"skills": dict(skills)}:
+                return tuple(f"{name}/" for name in skills)
+    return ()
 
 
 def _is_shipped(path: Path, real: Path, root: Path) -> bool:
