@@ -11,7 +11,6 @@ Severity = Literal["error", "warning", "note"]
 
 Code = Literal[
     "bad-config",
-    "bad-record",
     "broken-manifest",
     "conflict",
     "cut-description",
