@@ -94,3 +94,10 @@ def test_a_copy_of_the_instructions_and_a_renamed_file_keep_their_past(project):
     project.commit("Copy", {"AGENTS.md": project.read("CLAUDE.md")})
     project.commit("Import", {"CLAUDE.md": "@AGENTS.md\n"})
     assert flagged(project) == [("src/cart.py:17", sha)]
+
+
+@pytest.mark.parametrize(("quote", "numbers"), [("step_12()", ["cart.py:17"]), ("step_25()", [])])
+def test_a_number_that_was_off_from_the_start_gets_no_new_one(project, quote, numbers):
+    cite(project, f"`cart.py:12` calls `{quote}`.")
+    project.commit("Add above", {"src/cart.py": IMPORTS + CODE})
+    assert [now for now, _ in flagged(project)] == numbers

@@ -243,3 +243,13 @@ def test_a_layout_that_a_skill_brought_later_is_a_sample(project, file, is_stale
     project.commit("remove", {"db/pool.py": None})
     project.commit("describe", {file: "```\ndb/\n├── pool.py\n└── schema.sql\n```\n"})
     assert bool(stale(project)) == is_stale
+
+
+@pytest.mark.parametrize(
+    ("new", "mended"), [("src/models.ts", "src/models.ts"), ("old/models.ts", "web/old/models.ts")]
+)
+def test_a_short_path_stays_short_only_while_it_starts_alike(project, new, mended):
+    project.commit("start", {**CODE, "CLAUDE.md": "See `src/known_models.ts`.\n"})
+    text = CODE["web/src/known_models.ts"]
+    project.commit("move", {"web/src/known_models.ts": None, f"web/{new}": text})
+    assert [m.split()[2] for m in messages(project)] == [mended]

@@ -65,6 +65,8 @@ def _claim(
     if not cited or not today:
         return None
     then, later = _when_written(source, found[0], path, checkout)
+    if _was_off(found, then, cited):
+        return None
     now = ""
     if place := _place_now(then, cited, today):
         if len(set(place) & set(cited)) * 2 > len(cited):
@@ -80,6 +82,13 @@ def _claim(
     now = now and found[0].removesuffix(found["lines"]) + now
     place_in_text = (source.path, number, *found.span())
     return FalseClaim("stale-line", *place_in_text, found[0], truth, f"{path}:lines", commit, now)
+
+
+def _was_off(found: re.Match[str], then: list[str], cited: range) -> bool:
+    """The line quotes code that stood only further down, so a new number would be wrong too."""
+    quotes = [quote for quote in found.string.split("`")[1::2] if quote and found[0] not in quote]
+    places = [n for n, line in enumerate(then) if any(quote in line for quote in quotes)]
+    return bool(places) and places[0] >= cited.stop
 
 
 def _when_written(

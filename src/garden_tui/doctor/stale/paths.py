@@ -82,23 +82,36 @@ class _Page:
         namesakes = [path for end in _spellings(name) for path in self.moves.now.ending_in(end)]
         for path in places:
             if (left := self._departure(cited, path)) and self._is_clear(cited, left, namesakes):
-                return self._departed(cited, left, _respelled(name, left), places)
+                return self._departed(cited, left, self._respelled(name, left), places)
         if namesakes or not places:
             return None
         ends = [p for p in self.moves.once.ending_in(name) if not roles.is_under(p, _NOT_MEANT)]
         departures = [left for path in ends if (left := self._departure(cited, path))]
         if left := max(departures, key=lambda left: left.commit.time, default=None):
             is_clear = not cited.written.startswith("./") and self._is_clear(cited, left, [])
-            return self._departed(cited, left, _respelled(name, left), places) if is_clear else None
+            return (
+                self._departed(cited, left, self._respelled(name, left), places)
+                if is_clear
+                else None
+            )
         if "/" not in name or not roles.extension(name) or cited.written.endswith("/"):
             return None
         for path in places:
             if left := self.moves.carried(path):
-                return self._departed(cited, left, _respelled(name, left), places)
+                return self._departed(cited, left, self._respelled(name, left), places)
             if right := near_misses.meant(path, self.moves.now):
                 base = path.removesuffix(name) if path.endswith(name) else ""
                 return self._missed(cited, right, right.removeprefix(base), places)
         return None
+
+    def _respelled(self, name: str, left: Departure) -> str:
+        """The new path, without the leading folders that a reader will supply as before."""
+        if "/" not in name and left.old != name and roles.extension(name):
+            return roles.name(left.new)
+        lead = left.old.removesuffix(name) if left.old.endswith(name) else ""
+        short = left.new.removeprefix(lead)
+        starts_alike = short.partition("/")[0] == name.partition("/")[0]
+        return short if lead in self.bases or starts_alike else left.new
 
     def _is_clear(self, cited: CitedPath, left: Departure, namesakes: list[str]) -> bool:
         """Whether the words must mean what left, and not a file elsewhere or in any project."""
@@ -282,10 +295,3 @@ def _spellings(name: str) -> set[str]:
     if not name.endswith(("js", "jsx")):
         return {name}
     return {name, re.sub(r"\.([cm]?)js(x?)$", r".\1ts\2", name), re.sub(r"\.js$", ".tsx", name)}
-
-
-def _respelled(name: str, left: Departure) -> str:
-    """The new path, without the leading folders that the citation left out too."""
-    if "/" not in name and left.old != name and roles.extension(name):
-        return roles.name(left.new)
-    return left.new.removeprefix(left.old.removesuffix(name) if left.old.endswith(name) else "")
