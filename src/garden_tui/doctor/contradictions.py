@@ -21,7 +21,6 @@ from garden_tui.queue.delta import Delta
 from garden_tui.queue.details import Correction, Evidence, Migration, Repair
 from garden_tui.review.decisions import Plan
 from garden_tui.store.change import Edit
-from garden_tui.text import markdown
 from garden_tui.text.advice import Preference, preferences
 from garden_tui.text.lines import lines_of
 from garden_tui.text.mending.mentions import Mention, columns
@@ -211,5 +210,5 @@ def _starts_a_command(head: str) -> bool:
 
 
 def _is_code(source: Source, number: int, start: int) -> bool:
-    is_fenced = source.is_markdown and number in markdown.parse(source.text).code
+    is_fenced = number in source.fenced
     return is_fenced or source.lines[number].count("`", 0, start) % 2 == 1

@@ -10,7 +10,7 @@ from typing import Literal
 from garden_tui.doctor.stale.drawings import drawings
 from garden_tui.doctor.stale.sources import Source
 from garden_tui.host.instructions import content
-from garden_tui.text import frontmatter, markdown
+from garden_tui.text import frontmatter
 
 _LONGEST_LINE = 4000
 _MAY_CITE = re.compile(r"[/\]]|\.\S|file")
@@ -62,7 +62,7 @@ def cited_paths(source: Source) -> tuple[CitedPath, ...]:
     for number, line in enumerate(source.lines, 1):
         if ("/" in line or "." in line or "file`" in line) and number not in settings:
             has_links = source.is_markdown and ("](" in line or "]: " in line)
-            has_links = has_links and number - 1 not in markdown.parse(source.text).code
+            has_links = has_links and number - 1 not in source.fenced
             on_line = _on_line(line[:_LONGEST_LINE], number, has_links)
             found += (cited for cited in on_line if (number, cited.start) not in taken)
     trees = drawings(source) if found else ()

@@ -14,7 +14,6 @@ from garden_tui.doctor.stale.removals import Codebase
 from garden_tui.doctor.stale.sources import Source
 from garden_tui.git import roles
 from garden_tui.git.commits import Commit
-from garden_tui.text import markdown
 
 _SCRIPT = re.compile(
     r"^[ \t]*+import (?:type )?(?:\w++,? )?(?:\{(?P<names>[^{}]{0,1000}+)\} |\* as \w++ )?"
@@ -45,7 +44,7 @@ def check(sources: Sequence[Source], code: Codebase) -> Iterator[FalseClaim]:
     modules = _Modules(code)
     for source in (source for source in sources if "import " in source.text):
         text = "\n".join(source.lines)
-        fenced = markdown.parse(source.text).code if source.is_markdown else None
+        fenced = source.fenced if source.is_markdown else None
         for found in (*_SCRIPT.finditer(text), *_PYTHON.finditer(text)):
             line, start = _position(text, found.start("module"))
             if fenced is None or line - 1 in fenced:

@@ -110,7 +110,7 @@ def is_disowned(source: Source, line: int, start: int) -> bool:
     if line - 1 in _asides(source, with_examples=False):
         return True
     before, after = _around(source, line - 1, start)
-    if line - 1 in _code(source):  # a comment above, such as "// Wrong", covers its paragraph
+    if line - 1 in source.fenced:  # a comment above, such as "// Wrong", covers its paragraph
         above = takewhile(str.strip, source.lines[max(line - 6, 0) : line][::-1])
         if any(_DISOWNED.search(text[:_REACH]) for text in above):
             return True
@@ -120,7 +120,7 @@ def is_disowned(source: Source, line: int, start: int) -> bool:
 
 def _around(source: Source, number: int, start: int) -> tuple[str, str]:
     """The text on either side of a name, with the neighbouring lines where the text is wrapped."""
-    lines, code = source.lines, _code(source)
+    lines, code = source.lines, source.fenced
     before, rest = lines[number][:start], lines[number][start:]
     if number not in code and before.count("`") % 2:
         before, _, lead = before.rpartition("`")
@@ -146,10 +146,6 @@ def _prose(text: str) -> str:
     text = _ABBREVIATION.sub(lambda found: found[1].replace(".", ""), _NOTE.sub("", text))
     text = text.replace("2>/dev/null", "optional")  # a command that is allowed to fail
     return _NAME.sub("§", text.replace("@", ""))
-
-
-def _code(source: Source) -> set[int]:
-    return markdown.parse(source.text).code if source.is_markdown else set()
 
 
 @lru_cache(maxsize=256)

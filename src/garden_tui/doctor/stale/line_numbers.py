@@ -14,7 +14,6 @@ from garden_tui.doctor.stale.sources import Source
 from garden_tui.doctor.stale.versions import FileVersion, first_where, texts, versions
 from garden_tui.git import roles
 from garden_tui.git.commits import Commit
-from garden_tui.text import markdown
 from garden_tui.text.lines import lines_of
 from garden_tui.text.wording import count
 
@@ -51,7 +50,7 @@ def cited_file(cited: str, source: Source, checkout: Checkout) -> str:
 def _is_sample(source: Source, number: int, found: re.Match[str]) -> bool:
     """In a command or in sample output, the number only shows the syntax."""
     before = found.string[: found.start()]
-    if source.is_markdown and number - 1 in markdown.parse(source.text).code:
+    if number - 1 in source.fenced:
         return True
     in_command = before.count("`") % 2 == 1 and before.endswith(" ")
     return in_command or stance(source, number, found.start()) != "current"

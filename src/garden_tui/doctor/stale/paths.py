@@ -82,27 +82,27 @@ class _Page:
         namesakes = [path for end in _spellings(name) for path in self.moves.now.ending_in(end)]
         for path in places:
             if (left := self._departure(cited, path)) and self._is_clear(cited, left, namesakes):
-                return self._departed(cited, left, self._respelled(name, left), places)
+                return self._departed_in_prose(cited, left, places)
         if namesakes or not places:
             return None
         ends = [p for p in self.moves.once.ending_in(name) if not roles.is_under(p, _NOT_MEANT)]
         departures = [left for path in ends if (left := self._departure(cited, path))]
         if left := max(departures, key=lambda left: left.commit.time, default=None):
             is_clear = not cited.written.startswith("./") and self._is_clear(cited, left, [])
-            return (
-                self._departed(cited, left, self._respelled(name, left), places)
-                if is_clear
-                else None
-            )
+            return self._departed_in_prose(cited, left, places) if is_clear else None
         if "/" not in name or not roles.extension(name) or cited.written.endswith("/"):
             return None
         for path in places:
             if left := self.moves.carried(path):
-                return self._departed(cited, left, self._respelled(name, left), places)
+                return self._departed_in_prose(cited, left, places)
             if right := near_misses.meant(path, self.moves.now):
                 base = path.removesuffix(name) if path.endswith(name) else ""
                 return self._missed(cited, right, right.removeprefix(base), places)
         return None
+
+    def _departed_in_prose(self, cited: CitedPath, left: Departure, places: list[str]) -> _Suspect:
+        now = self._respelled(posixpath.normpath(cited.written), left)
+        return self._departed(cited, left, now, places)
 
     def _respelled(self, name: str, left: Departure) -> str:
         """The new path, without the leading folders that a reader will supply as before."""
@@ -126,9 +126,7 @@ class _Page:
                 return False
         is_file = left.old in self.moves.once.files
         is_whole = left.old in _from_each(self.bases, name)
-        is_in_code = (
-            self.source.is_markdown and cited.line - 1 in markdown.parse(self.source.text).code
-        )
+        is_in_code = cited.line - 1 in self.source.fenced
         if is_in_code and not (is_older and (is_file or "/" in name)):
             return False  # a sample that borrows an old name, or a line of an indented tree
         if _PERSONAL.search(name) or self.moves.was_stray(left, self.name):

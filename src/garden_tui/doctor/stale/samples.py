@@ -10,7 +10,6 @@ from garden_tui.doctor.stale.checkout import Checkout
 from garden_tui.doctor.stale.claim import FalseClaim
 from garden_tui.doctor.stale.sources import Source
 from garden_tui.git import roles
-from garden_tui.text import markdown
 
 _SAMPLE_PAGE = re.compile(r"(?<![a-z])(?:examples?|samples?)(?![a-z])", re.I)
 _PAGE_IN_A_FENCE = re.compile(r"\s*+(?:(?:```|~~~)[`~]*+(?:markdown|md)\b|#{2,6} )")
@@ -35,11 +34,10 @@ def _is_borrowed(claim: FalseClaim, source: Source, checkout: Checkout) -> bool:
         return True
     if _is_everyday(claim, source):
         return True
-    fenced = markdown.fenced(source.text)
-    if claim.line - 1 not in fenced:
+    if claim.line - 1 not in source.fenced:
         return False
     was_never_true = claim.commit and not checkout.moves.existed_at(name, claim.commit)
-    return bool(was_never_true) or _is_in_a_template(claim.line - 1, fenced, source.lines)
+    return bool(was_never_true) or _is_in_a_template(claim.line - 1, source)
 
 
 def _is_everyday(claim: FalseClaim, source: Source) -> bool:
@@ -49,8 +47,8 @@ def _is_everyday(claim: FalseClaim, source: Source) -> bool:
     return is_bare and roles.role(claim.subject) != "code" and "-" not in claim.subject
 
 
-def _is_in_a_template(number: int, fenced: set[int], lines: list[str]) -> bool:
+def _is_in_a_template(number: int, source: Source) -> bool:
     """In a fence that shows a page to write, such as a report."""
-    while number in fenced and not _PAGE_IN_A_FENCE.match(lines[number]):
+    while number in source.fenced and not _PAGE_IN_A_FENCE.match(source.lines[number]):
         number -= 1
-    return number in fenced
+    return number in source.fenced

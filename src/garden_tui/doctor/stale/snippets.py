@@ -9,7 +9,6 @@ from functools import lru_cache
 from garden_tui.doctor.stale.checkout import Checkout
 from garden_tui.doctor.stale.sources import Source
 from garden_tui.git import roles
-from garden_tui.text import markdown
 from garden_tui.text.shell import SimpleCommand, simple_commands
 
 _SHELLS = ("", "sh", "bash", "zsh", "fish", "shell", "console", "shell-session", "terminal")
@@ -53,8 +52,7 @@ def snippets(source: Source) -> tuple[Snippet, ...]:
 
 
 def _snippets(source: Source) -> Iterator[Snippet]:
-    lines = source.lines
-    fenced = markdown.fenced(source.text) if source.is_markdown else set()
+    lines, fenced = source.lines, source.fenced
     number = 0
     while number < len(lines):
         line, number = lines[number], number + 1

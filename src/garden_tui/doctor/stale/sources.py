@@ -34,6 +34,11 @@ class Source:
         return self.path.suffix == ".md"
 
     @cached_property
+    def fenced(self) -> set[int]:
+        """The lines, from 0, of a Markdown page's fenced code."""
+        return markdown.fenced(self.text) if self.is_markdown else set()
+
+    @cached_property
     def lines(self) -> list[str]:
         """With spaces in place of comments, so that columns stay as they are."""
         lines = lines_of(self.text)

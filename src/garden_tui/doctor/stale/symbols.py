@@ -16,7 +16,6 @@ from garden_tui.errors import BadFile
 from garden_tui.git import roles
 from garden_tui.groups import grouped
 from garden_tui.store import files
-from garden_tui.text import markdown
 from garden_tui.text.wording import slug
 
 _TOKEN = re.compile(
@@ -90,7 +89,7 @@ def check(sources: Sequence[Source], checkout: Checkout) -> list[FalseClaim]:
 
 def _mentions(source: Source) -> Iterator[_Mention]:
     """A word that could be a symbol or a tool is given as both, the tool last."""
-    fenced = markdown.fenced(source.text) if source.is_markdown else set()
+    fenced = source.fenced
     code = "\n".join(source.lines[n] for n in fenced) if source.is_markdown else source.text
     declared = set(_DECLARED.findall(code))  # an example's own names are not the project's
     for number, line in enumerate(source.lines, 1):
@@ -208,7 +207,7 @@ def _gone(
 def _is_in_another_language(mention: _Mention, path: str) -> bool:
     """A name in a TypeScript example does not mean a Python class."""
     source, number = mention.source, mention.line - 1
-    fenced = markdown.parse(source.text).code if source.is_markdown else set()
+    fenced = source.fenced
     above = takewhile(fenced.__contains__, range(number, -1, -1))
     label = next((found[1] for n in above if (found := _FENCE.match(source.lines[n]))), "")
     ending = roles.extension(path)[1:]
