@@ -11,6 +11,7 @@ Severity = Literal["error", "warning", "note"]
 
 Code = Literal[
     "bad-config",
+    "bad-record",
     "broken-manifest",
     "conflict",
     "cut-description",

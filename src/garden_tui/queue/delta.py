@@ -6,6 +6,7 @@ from typing import Any, Literal
 import msgspec
 
 from garden_tui.git.rules import Rule
+from garden_tui.queue.check import Check
 from garden_tui.queue.details import Details, Evidence, LinkedFiles
 from garden_tui.store.item_body import item_id, masked_item
 
@@ -47,6 +48,8 @@ class Delta:
     """The commit at which it was proposed, where its track record starts."""
     follows: str = ""
     """The id of the item that it depends on. It is on offer only while that one is accepted."""
+    check: Check | None = None
+    """Accepting puts it in the team's record, beside the line that states it."""
 
     @property
     def id(self) -> str:

@@ -22,6 +22,7 @@ from garden_tui.host.instructions.loading import (
 from garden_tui.host.instructions.survey import survey
 from garden_tui.places import MAX_FOLDERS
 from garden_tui.project import Project
+from garden_tui.store import team_files
 from garden_tui.tui.panes.pane import Topic
 
 _QUIET_MS, _LONGEST_MS = 20, 100
@@ -192,6 +193,7 @@ def _paths(project: Project) -> Iterator[tuple[Topic, Path]]:
     heads = git_dir / "HEAD", git_dir / "logs/HEAD", common / "refs/heads", common / "reftable"
     yield from ((Topic.HISTORY, path) for path in heads)
     yield Topic.QUEUE, project.database.path
+    yield from ((topic, places.root / team_files.FOLDER) for topic in (Topic.EXPERTS, Topic.QUEUE))
     yield Topic.CONFIG, places.config
 
 

@@ -1,0 +1,66 @@
+"""A check: the part of a rule that a program can test. It is stored as JSON, tagged by `kind`."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+Command = Annotated[str, Meta(pattern=r"\S", max_length=300)]
+Globs = Annotated[tuple[Command, ...], Meta(max_length=50)]
+SomeGlobs = Annotated[tuple[Command, ...], Meta(min_length=1, max_length=50)]
+Moment = Literal["commit", "push", "finish"]
+
+
+class _Check(Struct, frozen=True, tag_field="kind", omit_defaults=True, forbid_unknown_fields=True):
+    """Globs are as in a `.gitignore` at the project's root."""
+
+
+class RunFirst(_Check, frozen=True, tag="run-first"):
+    """The command has succeeded since the last edit under `paths`, if given, or anywhere."""
+
+    command: Command
+    paths: Globs = ()
+    before: Moment = "commit"
+
+
+class NeverRun(_Check, frozen=True, tag="never-run"):
+    command: Command
+    instead: str = ""
+    """The command to run in its place."""
+
+
+class NeverEdit(_Check, frozen=True, tag="never-edit"):
+    paths: SomeGlobs
+    generator: str = ""
+    """The command that writes these files."""
+
+
+class ChangeWith(_Check, frozen=True, tag="change-with"):
+    """A commit that adds or changes a file under `paths` also changes one under `also`."""
+
+    paths: SomeGlobs
+    also: SomeGlobs
+    when: Literal["changed", "added"] = "changed"
+
+
+Check = RunFirst | NeverRun | NeverEdit | ChangeWith
+
+MOMENTS: dict[Moment, str] = {
+    "commit": "a commit",
+    "push": "a push",
+    "finish": "the end of a turn",
+}
+
+
+def described(check: Check) -> str:
+    match check:
+        case RunFirst(command, paths, before):
+            after = f", after edits to {', '.join(paths)}" if paths else ""
+            return f"run `{command}` before {MOMENTS[before]}{after}"
+        case NeverRun(command, instead):
+            return f"never run `{command}`" + (f", but `{instead}`" if instead else "")
+        case NeverEdit(paths, generator):
+            run = f", but run `{generator}`" if generator else ""
+            return f"never edit {', '.join(paths)} by hand{run}"
+        case ChangeWith(paths, also, when):
+            verb = "adding" if when == "added" else "changing"
+            return f"{verb} {', '.join(paths)} goes with {' or '.join(also)}"

@@ -1,0 +1,48 @@
+"""Whether a code span is a command that can be run, or forbidden, just as it is written."""
+
+import re
+
+from garden_tui.tasks.calls import task_calls
+from garden_tui.text.shell import simple_commands
+
+_PROGRAM_NAMES = """
+    actionlint bash bazel biome black brakeman buf bun bundle bunx cargo clang-format cmake
+    composer conda ctest dart deno docker docker-compose dotnet eslint flake8 flutter gh git go
+    gofmt gofumpt goimports golangci-lint gradle hatch helm isort jest just kubectl make mise
+    mix mvn mypy nix node nox npm npx nx pdm php phpstan phpunit pip pip3 pipenv pnpm poetry
+    pre-commit prek prettier pylint pyright pytest python python3 rails rake rm rspec rubocop
+    ruff rustfmt sbt sh shellcheck stylelint swift swiftlint task terraform tox tsc turbo ty uv
+    uvx vitest yamllint yarn zig
+"""
+_PROGRAMS = frozenset(_PROGRAM_NAMES.split())
+_WORD = re.compile(r"[\w@.*/:=+,-]++")
+_PLACEHOLDER = re.compile(
+    r"(?<!/)\.\.\.|path/to|\b(?:foo|bar|xxx|your|my)(?![a-z])|(?<!\S)[A-Z_]{3,40}(?!\S)"
+)
+_ENDLESS = re.compile(
+    r"(?<![a-z])(?:watch|dev|serve|server|start|interactive|ui|open|repl|console|changeset)$"
+)
+_TOOLBOXES = frozenset(["git", "gh", "rm", "docker", "docker-compose", "kubectl"])
+
+
+def commands_in(span: str) -> list[str]:
+    """Each part of `a && b`. Empty if any is code, holds a placeholder, or needs a shell."""
+    parts = [part.strip() for part in span.split("&&")]
+    return parts if all(map(_is_command, parts)) else []
+
+
+def is_step(command: str) -> bool:
+    """Whether it ends by itself, and works on the project's files."""
+    program, *words = command.split()
+    return program not in _TOOLBOXES and not any(map(_ENDLESS.search, words))
+
+
+def _is_command(text: str) -> bool:
+    words = text.split()
+    if not words or not all(map(_WORD.fullmatch, words)) or _PLACEHOLDER.search(text):
+        return False
+    found = simple_commands(text)
+    if len(found) != 1:
+        return False
+    is_script = found[0].words[0].text.startswith(("./", "bin/", "scripts/", "script/"))
+    return is_script or found[0].program in _PROGRAMS or bool(task_calls(found[0]))
