@@ -1,21 +1,28 @@
-"""The lines that people have already written and that a program can test."""
+"""The lines that people have already written and that a program can test.
 
-import re
+Each kind of rule has a closed grammar. A sentence that says more than it can hold gives no check.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 from garden_tui.experts.discovery import own_experts
+from garden_tui.experts.model import Document
+from garden_tui.host.instructions.coverage import coverage_of
+from garden_tui.host.instructions.loading import load_instructions
+from garden_tui.host.instructions.survey import listed_once, survey
 from garden_tui.project import Project
-from garden_tui.queue.check import Check, Moment, RunFirst
-from garden_tui.rules.stated import sentences
-from garden_tui.rules.stated.commands import commands_in, is_step
+from garden_tui.queue.check import Check, NeverEdit, NeverRun, RunFirst
+from garden_tui.rules.stated import bans, change_with, run_first, sentences
+from garden_tui.rules.stated.ground import Ground
+from garden_tui.rules.stated.phrases import Reading
 from garden_tui.rules.stated.sentences import Sentence
-from garden_tui.text.lines import lines_of
-
-_MOMENT = re.compile(r"\bbefore (?:\w++ ){0,2}(?:(commit)|push|pr\b|pull request)")
-_ORDER = re.compile(r"^§(?: -|$)|^(?:always )?run §|^§ must pass")
-_DOUBT = re.compile(r"\b(?:if|when|unless|or|only|optional|not|never)\b")
+from garden_tui.store import files
+from garden_tui.tasks.catalogue import TaskCatalogue
+from garden_tui.text.lines import BOM, lines_of
 
 
 @dataclass(frozen=True)
@@ -27,25 +34,61 @@ class StatedRule:
 
 
 def stated_rules(project: Project) -> list[StatedRule]:
-    found: dict[tuple[Path, Check], StatedRule] = {}
-    for document in (d for expert in own_experts(project) for d in expert.documents):
-        path, lines = document.path, lines_of(document.text)
-        read = partial(sentences.read, document.text, document.is_yaml)
-        for sentence in project.cached(path, read, Sentence):
-            for check in _checks(sentence):
-                line = sentence.names[0].line
-                rule = StatedRule(path, line, lines[line - 1].strip(), check)
-                found.setdefault((path.parent, check), rule)
-    return list(found.values())
+    """By file and line. A check that is stated twice comes once, at its clearest line."""
+    root, found = project.places.root, list[tuple[bool, StatedRule]]()
+    with listed_once(project):
+        names = frozenset(survey(project).files)
+        tasks = TaskCatalogue(names, lambda name: files.read_if_possible(root / name))
+        for document in _loaded(project):
+            path = document.path
+            if readings := project.cached(path, partial(_read, document), Reading):
+                ground = Ground(tasks, coverage_of(project, path))
+                lines = lines_of(document.text.removeprefix(BOM))
+                found += [
+                    (r.is_outright, StatedRule(path, r.line, lines[r.line - 1].strip(), check))
+                    for r in readings
+                    if (check := ground.check(r))
+                ]
+    clearest: dict[object, StatedRule] = {}
+    for _, rule in sorted(found, key=lambda pair: not pair[0]):
+        clearest.setdefault(_gist(rule.check), rule)
+    return sorted(clearest.values(), key=lambda rule: (rule.file, rule.line))
 
 
 def checks_in(sentence: str) -> list[Check]:
-    return [check for one in sentences.sentences_of(sentence) for check in _checks(one)]
+    """With the paths as they are written, since no project is there to hold them to."""
+    return [reading.check for reading in _readings(sentences.sentences_of(sentence))]
 
 
-def _checks(sentence: Sentence) -> list[Check]:
-    moment = _MOMENT.search(" ".join(s.shape for s in (sentence, *sentence.leads)))
-    if not moment or not _ORDER.match(sentence.shape) or _DOUBT.search(sentence.shape):
-        return []
-    before: Moment = "commit" if moment[1] else "push"
-    return [RunFirst(c, (), before) for c in commands_in(sentence.names[0].text) if is_step(c)]
+def _loaded(project: Project) -> Iterator[Document]:
+    instructions = load_instructions(project, start=project.places.root)
+    for expert in own_experts(project):
+        file = instructions.find(expert.path) if expert.kind == "instructions" else None
+        if expert.kind != "instructions" or (file and file.loads != "never"):
+            yield from expert.documents
+
+
+def _read(document: Document) -> list[Reading]:
+    return list(_readings(sentences.read(document.text, document.is_yaml)))
+
+
+def _readings(found: Sequence[Sentence]) -> Iterator[Reading]:
+    for _, group in groupby(found, lambda sentence: sentence.group):
+        neighbours = list(group)
+        for sentence in neighbours:
+            if sentence.names:
+                yield from run_first.readings(sentence, neighbours)
+                yield from change_with.readings(sentence)
+            yield from bans.readings(sentence)
+
+
+def _gist(check: Check) -> object:
+    """The same for checks that stop the same things."""
+    match check:
+        case RunFirst(command, paths, before):
+            return command.replace(" run ", " ", 1), paths, before
+        case NeverRun(command):
+            return command.replace(" run ", " ", 1)
+        case NeverEdit(paths):
+            return frozenset(paths)
+    return check

@@ -6,23 +6,29 @@ from garden_tui.tasks.calls import task_calls
 from garden_tui.text.shell import simple_commands
 
 _PROGRAM_NAMES = """
-    actionlint bash bazel biome black brakeman buf bun bundle bunx cargo clang-format cmake
-    composer conda ctest dart deno docker docker-compose dotnet eslint flake8 flutter gh git go
-    gofmt gofumpt goimports golangci-lint gradle hatch helm isort jest just kubectl make mise
-    mix mvn mypy nix node nox npm npx nx pdm php phpstan phpunit pip pip3 pipenv pnpm poetry
-    pre-commit prek prettier pylint pyright pytest python python3 rails rake rm rspec rubocop
-    ruff rustfmt sbt sh shellcheck stylelint swift swiftlint task terraform tox tsc turbo ty uv
-    uvx vitest yamllint yarn zig
+    actionlint alembic bash bazel biome black brakeman buf bun bundle bunx cabal cargo
+    clang-format clang-tidy cmake composer conda ctest dart deno docker docker-compose dotnet
+    eslint flake8 flutter gh git go gofmt gofumpt goimports golangci-lint gradle hatch helm
+    isort jest just ktlint kubectl lefthook make mise mix mvn mypy nix node nox npm npx nx
+    oxlint pdm php phpstan phpunit pip pip3 pipenv pixi pnpm poetry pre-commit prek prettier
+    prisma protoc pylint pyright pytest python python3 rails rake rm rspec rubocop ruff rustfmt
+    sbt sh shellcheck sqlc stylelint swag swift swiftformat swiftlint task templ terraform tox
+    tsc turbo ty uv uvx vitest wire xcodebuild xcodegen yamllint yarn zig
 """
-_PROGRAMS = frozenset(_PROGRAM_NAMES.split())
+PROGRAMS = frozenset(_PROGRAM_NAMES.split())
+SCRIPT = re.compile(r"(?:\.|bin|scripts?)/[\w./-]++(?<![/.])")
 _WORD = re.compile(r"[\w@.*/:=+,-]++")
 _PLACEHOLDER = re.compile(
     r"(?<!/)\.\.\.|path/to|\b(?:foo|bar|xxx|your|my)(?![a-z])|(?<!\S)[A-Z_]{3,40}(?!\S)"
 )
-_ENDLESS = re.compile(
-    r"(?<![a-z])(?:watch|dev|serve|server|start|interactive|ui|open|repl|console|changeset)$"
+_NO_STEP = re.compile(
+    r"(?<![a-z])(?:watch|dev|serve|server|start|interactive|ui|open|repl|console|changeset"
+    r"|help|setup|init|deploy|publish|clean|commit)$"
 )
 _TOOLBOXES = frozenset(["git", "gh", "rm", "docker", "docker-compose", "kubectl"])
+_NEEDS_WORDS = re.compile(
+    r"p?npm|npx|yarn|bunx?|pip3?|uvx?|poetry|cargo|go|node|python3?|(?:ba)?sh"
+)
 
 
 def commands_in(span: str) -> list[str]:
@@ -34,7 +40,8 @@ def commands_in(span: str) -> list[str]:
 def is_step(command: str) -> bool:
     """Whether it ends by itself, and works on the project's files."""
     program, *words = command.split()
-    return program not in _TOOLBOXES and not any(map(_ENDLESS.search, words))
+    is_whole = bool(words) or not _NEEDS_WORDS.fullmatch(program)
+    return is_whole and program not in _TOOLBOXES and not any(map(_NO_STEP.search, words))
 
 
 def _is_command(text: str) -> bool:
@@ -44,5 +51,5 @@ def _is_command(text: str) -> bool:
     found = simple_commands(text)
     if len(found) != 1:
         return False
-    is_script = found[0].words[0].text.startswith(("./", "bin/", "scripts/", "script/"))
-    return is_script or found[0].program in _PROGRAMS or bool(task_calls(found[0]))
+    is_script = bool(SCRIPT.fullmatch(found[0].words[0].text))
+    return is_script or found[0].program in PROGRAMS or bool(task_calls(found[0]))

@@ -9,20 +9,24 @@ from garden_tui.text import bullets, comments, markdown
 from garden_tui.text.lines import BOM, indent_of, lines_of
 
 _LONGEST = 2000
+
 _NAME = re.compile(
     r"`(?P<quoted>[^`]{1,300}+)`"
     r"|(?<![^\s(])(?:[\w.*-]{1,80}+/){1,12}+(?:[\w*-]{0,80}+(?:\.\w{1,12}+){1,3}+|(?![\w*<{]))"
+    r"|(?<![^\s(*/])(?:p?npm|yarn|bun|pip|uv|poetry)(?![\w'-]|\.\w)"
 )
 _LINK = re.compile(r"\[([^\[\]\n]*+)\]\([^()\n]*+\)")
 _END = re.compile(r"(?<=[.!?]) (?=[A-Z§])")
 _ITEM = re.compile(r"(?:[-*+]|\d{1,3}[.)]) ++(?:\[[ xX]\] ++)?")
 _KEY = re.compile(r"[\w-]++:(?: |$)")
 _FENCE = re.compile(r"(`{3,}+|~{3,}+) *+([^`\s]*+)[^`]*+")
+_CHOICE = re.compile(r"# (?:or|alternativ\w++)\b", re.I)
+_TIMED = re.compile(r"\b(?:before|after|pre)\b")
 _SHELLS = ("", "bash", "sh", "shell", "zsh", "console")
 
 
 class CodeSpan(NamedTuple):
-    """A code span, or a path without backticks."""
+    """A code span, or a path or package manager without backticks."""
 
     text: str
     line: int
@@ -35,13 +39,21 @@ class Sentence:
     names: tuple[CodeSpan, ...]
     leads: tuple["Sentence", ...] = ()
     """What introduces it, nearest first."""
-    after: str = ""
-    """The shape of the next sentence in its paragraph."""
+    after: "Sentence | None" = None
+    """The next in its paragraph."""
     group: int = 0
     """The same for the items of one list."""
+    is_script: bool = False
+    line: int = 1
+    """Where its paragraph starts."""
 
     def names_in(self, start: int, stop: int) -> tuple[CodeSpan, ...]:
         return self.names[self.shape.count("§", 0, start) : self.shape.count("§", 0, stop)]
+
+    def without(self, start: int, stop: int) -> "Sentence":
+        left, right = self.shape[:start].rstrip(" ,"), self.shape[stop:]
+        names = self.names_in(0, start) + self.names_in(stop, len(self.shape))
+        return replace(self, shape=(left + right).lstrip(" ,:-—→"), names=names)
 
 
 def sentences_of(text: str, line: int = 1) -> list[Sentence]:
@@ -55,13 +67,14 @@ def sentences_of(text: str, line: int = 1) -> list[Sentence]:
         for found in _NAME.finditer(text)
     ]
     shape = _NAME.sub("§", text).replace("’", "'").replace("_", " ")
+    shape = re.sub("[❌🚫⛔✗✘]", "never ", shape).replace("–", "—").replace("->", "→")
     shape = " ".join(re.sub(r'[*"]|[^\x00-\u2013§—→]', "", shape).split())
     shapes = [part.lower() for part in _END.split(re.sub(r"\b(e\.g|i\.e)\.", r"\1", shape))]
-    found = []
-    for part, after in zip(shapes, [*shapes[1:], ""], strict=True):
-        count = part.count("§")
-        found.append(Sentence(part, tuple(names[:count]), after=after))
-        names = names[count:]
+    found: list[Sentence] = []
+    for part in reversed(shapes):
+        own = [names.pop() for _ in range(part.count("§"))]
+        after = found[0] if found else None
+        found.insert(0, Sentence(part, tuple(reversed(own)), after=after, line=line))
     return found
 
 
@@ -117,23 +130,25 @@ class _Reader:
     def _passage(self, text: str, depth: int, line: int) -> Iterator[Sentence]:
         if item := _ITEM.match(text):
             text, depth, self.has_steps = text[item.end() :], depth + 1, True
-        elif not depth and self.has_steps:
+        elif not depth and self.has_steps and not (text.startswith("**") and text.endswith("**")):
             # A heading such as "Before you commit" speaks only for the steps that come first.
             self.above = [
-                (d, lead) for d, lead in self.above if d < 0 and "before" not in lead.shape
+                (d, lead) for d, lead in self.above if d < 0 and not _TIMED.search(lead.shape)
             ]
             self.group = line
         self._close(depth)
         found = sentences_of(text.rstrip("|> "), line)
         yield from map(self._placed, found)
         last = found[-1]
-        if item or last.shape.endswith(":") or text.endswith("**"):
+        if item or last.shape.endswith(":") or text.endswith("**") or "following" in last.shape:
             self.above.append((depth, last))
 
     def _script(self, lines: list[str], first: int) -> Iterator[Sentence]:
         """A comment introduces the commands under it. After a `cd`, their folder is in doubt."""
         remarks: list[Sentence] = []
         was_remark = is_continued = False
+        if any(map(_CHOICE.search, lines)):
+            return
         for line, text in enumerate(map(str.strip, lines), first):
             if text.startswith(("cd ", "pushd ")):
                 return
@@ -144,7 +159,7 @@ class _Reader:
             elif not (is_continued or text.endswith("\\") or "`" in text):
                 command, _, remark = text.removeprefix("$ ").partition(" #")
                 sentence = self._placed(sentences_of(f"`{command}` - {remark}", line)[0])
-                yield replace(sentence, leads=(*remarks, *sentence.leads), group=line)
+                yield replace(sentence, leads=(*remarks, *sentence.leads), is_script=True)
             was_remark, is_continued = text.startswith("#"), text.endswith("\\")
 
     def _placed(self, sentence: Sentence) -> Sentence:

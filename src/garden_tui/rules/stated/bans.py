@@ -1,0 +1,108 @@
+"""Lines that forbid a command, or an edit by hand."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from garden_tui.queue.check import NeverEdit, NeverRun
+from garden_tui.rules.stated import phrases
+from garden_tui.rules.stated.commands import commands_in
+from garden_tui.rules.stated.phrases import HEDGE, LABEL, PATHS, PLEASE, Reading
+from garden_tui.rules.stated.sentences import Sentence
+
+_NOT = r"(?:you )?(?:(?:never|do not|don't|must not|must never|should never):? ){1,2}(?:ever )?"
+_BANNED = r"(?P<banned>§(?:(?:,? (?:or|nor) |, | ?/ ?)§){0,8})"
+_PLAINLY = (
+    r"(?: (?:directly|manually|by hand|yourself|either|commands?|flag|here"
+    r"|in this (?:repo|repository|project|codebase))){0,3}"
+    r"(?=$|[.;:!)]| [-—→(]|,? (?:because|since|as it) |, (?:always|use|run|instead|it|they)\b)"
+)
+_NEVER_RUN = re.compile(rf"{LABEL}{_NOT}(?:run|use|call|invoke|execute) {_BANNED}{_PLAINLY}")
+_SWAP = re.compile(
+    rf"{LABEL}{PLEASE}(?:(?:we |this \w{{1,10}} )?(?:only )?uses? )?(?P<instead>§)"
+    r"(?: only| exclusively| (?:for|as) (?:all |the )?(?:package|dependenc)\w{0,3}(?: \w{1,12})?)?"
+    rf"(?:(?:,| —| -|;)? \(?(?:not|never(?: use)?)| instead of) {_BANNED}{_PLAINLY}"
+)
+_FORCE_PUSH = re.compile(rf"{LABEL}{_NOT}force[ -]push{_PLAINLY}")
+_EDIT = r"(?:manually |directly |hand[ -])?(?:edit|modify|change|touch)"
+_NEVER_EDIT = re.compile(rf"(?:^{LABEL}|\(){_NOT}{_EDIT} {PATHS}{_PLAINLY}")
+_GENERATED = re.compile(
+    rf"{LABEL}{PATHS}(?: is| are| —| -|:| \() ?(?:auto-?|automatically )?generated\b"
+    r"(?: \w{1,12}){0,2}?(?: (?:by|from|via|with) (?:§|[\w-]{1,20}))?\W{1,4}"
+    rf"(?:so |and )?{_NOT}{_EDIT}(?: it| them| th[eo]se(?: files)?| this file)?{_PLAINLY}"
+)
+_LIST_OF_BANS = re.compile(r"(?:you must )?(?:never|do not|don'?ts?)(?: do)?(?P<verb> \w{1,8})?:?")
+_REMEDY = re.compile(r"\b(?:use|run|rerun|(?:re)?generated?(?: \w{1,12})? (?:by|with|via)) §")
+_VAGUE = frozenset(["bash", "git", "gh", "go", "just", "make", "node", "rm", "sh", "task"])
+_SPELLED_OUT = {"--no-verify": "git commit --no-verify"}
+
+
+def readings(sentence: Sentence) -> Iterator[Reading]:
+    if sentence.is_script or phrases.is_taken_back(sentence):
+        return
+    leads = [lead.shape for lead in sentence.leads]
+    if leads and (listed := _LIST_OF_BANS.fullmatch(leads[0])):
+        sentence = replace(sentence, shape=f"never{listed['verb'] or ''} {sentence.shape}")
+    if any(map(phrases.is_occasional, leads)):
+        return
+    if after := sentence.after:
+        shape, names = f"{sentence.shape} {after.shape}", sentence.names + after.names
+        whole = Sentence(shape, names, line=sentence.line)
+    else:
+        whole = sentence
+    yield from _never_edit(whole, len(sentence.shape))
+    if not any(map(phrases.is_partial, leads[:-1])):
+        yield from _never_run(whole, any(map(phrases.FORBIDDING.search, leads)))
+
+
+def _never_run(sentence: Sentence, is_among_faults: bool) -> Iterator[Reading]:
+    shape = sentence.shape
+    if (found := _FORCE_PUSH.match(shape)) and _is_firm(found):
+        yield Reading(NeverRun("git push --force"), sentence.line)
+    found = _NEVER_RUN.match(shape) or (None if is_among_faults else _SWAP.match(shape))
+    if not found or not _is_firm(found) or phrases.is_partial(found["label"] or ""):
+        return
+    if found.re is _SWAP:
+        if not (instead := _command(sentence.names_in(*found.span("instead"))[0].text)):
+            return
+    else:
+        instead = _remedy(sentence, found.end())
+    offered = [set(name.text.split()) for name in sentence.names_in(found.end(), len(shape))]
+    for name in sentence.names_in(*found.span("banned")):
+        command = _command(_SPELLED_OUT.get(name.text, name.text))
+        # A check on `git push` would also stop the `git push -u` that the line asks for.
+        words, is_launched = set(command.split()), instead.split()[:1] != command.split()[:1]
+        is_wider = any(words <= one for one in (*offered, set(instead.split())))
+        if command and command not in _VAGUE and not (is_wider and not (instead and is_launched)):
+            yield Reading(NeverRun(command, instead), name.line)
+
+
+def _never_edit(sentence: Sentence, length: int) -> Iterator[Reading]:
+    found = _NEVER_EDIT.search(sentence.shape) or _GENERATED.match(sentence.shape)
+    if not found or found.start() >= length or not _is_firm(found):
+        return
+    # "Add a new one instead" forbids only edits of the files that are there.
+    if re.search(r"\b(?:new|create)\b", sentence.shape) or HEDGE.search(
+        found.string[: found.end()]
+    ):
+        return
+    if paths := phrases.paths_in(sentence, found):
+        line = sentence.names_in(*found.span("paths"))[0].line
+        yield Reading(NeverEdit(paths, _remedy(sentence, found.end("paths"))), line)
+
+
+def _is_firm(found: re.Match[str]) -> bool:
+    rest = found.string[found.end() :]
+    return not (phrases.is_occasional(found["label"] or "") or HEDGE.search(rest))
+
+
+def _remedy(sentence: Sentence, start: int) -> str:
+    found = _REMEDY.search(sentence.shape, start)
+    if not found or phrases.FORBIDDING.search(sentence.shape, found.start() - 8, found.start()):
+        return ""
+    return _command(sentence.names_in(*found.span())[0].text)
+
+
+def _command(span: str) -> str:
+    found = commands_in(span)
+    return found[0] if len(found) == 1 else ""

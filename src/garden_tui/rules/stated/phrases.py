@@ -1,0 +1,84 @@
+"""The pieces of English that all kinds of rule share. In a shape, `§` stands for a name."""
+
+import re
+from typing import NamedTuple
+
+from garden_tui.queue.check import Check
+from garden_tui.rules.stated.sentences import Sentence
+from garden_tui.text.words import stem
+
+LABEL = r"(?:(?P<label>[^§:]{1,60}?)(?::| —| -) )?"
+PLEASE = (
+    r"(?:(?:always|please|also|then|and|just|first|finally|you|must|should|need to|remember to"
+    r"|(?:make|be) sure(?: to| you)?|ensure you),? ){0,4}"
+)
+STOP = r"(?=$|[.,;:!)]| [-—→(])"
+PATHS = (
+    r"(?:(?:the|an?|any|new|generated|auto-generated) ){0,3}"
+    r"(?:(?P<noun>[a-z]{1,20}(?: [a-z]{1,20})?) (?:in|under|inside|within|to) (?:the )?)?"
+    r"(?P<paths>§(?:(?:,? (?:or|and) |, | ?/ ?)§){0,8})"
+    r"(?: (?:files?|folders?|director(?:y|ies)))?"
+)
+CHANGING = (
+    r"\b(?:after|when|whenever|if|any time) (?:you(?:'ve| have)? )?"
+    r"(?:(?:add|creat|remov)(?:e|ed|ing)?(?:,? or |, |/)){0,2}"
+    r"(?:(?:mak(?:e|ing) )?(?:any )?(?:changes?|edits?) (?:to|in|under)"
+    r"|(?:chang|edit|modif|updat|touch)[a-z]{0,4}) "
+)
+
+_HEDGES = """
+    if when whenever unless except exceptions? only optional(?:ly)? either alternative(?:ly)?
+    otherwise until without while during depending where applicable relevant affected appropriate
+    needed necessary recommended consider prefer(?:red|ably)? ideally may might can could usually
+    skip e\\.g examples? sparingly ask(?:ed|ing)? permission approval confirm(?:ation)? explicit(?:ly)?
+"""
+_OCCASIONS = """
+    releas(?:e|es|ing) deploy\\w*+ publishing troubleshooting debugging upgrading hotfix adding
+    creating updating modifying changing working fixing hooks? automatic(?:ally)? bad wrong legacy
+    deprecated humans? mode sandbox cloud windows
+"""
+_AREAS = """
+    front-?end back-?end client server web mobile ios android desktop docs documentation ui api
+    database python rust go java swift typescript javascript e2e
+"""
+HEDGE, _OCCASION, _AREA = (
+    re.compile(rf"\b(?:{'|'.join(words.split())})\b") for words in (_HEDGES, _OCCASIONS, _AREAS)
+)
+_LIMIT = re.compile(
+    r"\b(?:unless|except|exceptions?|optional|skip|permission|approval|is (?:fine|ok)|allowed"
+    r"|not (?:needed|required|necessary))\b|^(?:only|or|but|however|alternatively|for|if you)\b"
+)
+FORBIDDING = re.compile(r"\b(?:never|don'?ts?|do not|avoid|forbidden|anti.?patterns?|mistakes)\b")
+_ANYTHING = re.compile(r"(?:source |any )?(?:files?|anything|code|contents?)")
+
+
+class Reading(NamedTuple):
+    """A check with its paths as they are written, and the line that names its subject."""
+
+    check: Check
+    line: int
+    is_outright: bool = True
+    """The sentence says it all, with no help from a heading."""
+    is_about_code: bool = False
+
+
+def is_occasional(text: str) -> bool:
+    """Whether a heading or a label keeps what follows to some occasion."""
+    return bool(HEDGE.search(text) or _OCCASION.search(text) or text.startswith("for "))
+
+
+def is_partial(text: str) -> bool:
+    """Whether it keeps what follows to some part of the project."""
+    return bool(_AREA.search(text))
+
+
+def is_taken_back(sentence: Sentence) -> bool:
+    return bool(sentence.after and _LIMIT.search(sentence.after.shape))
+
+
+def paths_in(sentence: Sentence, found: re.Match[str]) -> tuple[str, ...]:
+    """Those that `PATHS` matched. "The schema in" a file is all of it only if it is named so."""
+    paths = tuple(name.text for name in sentence.names_in(*found.span("paths")))
+    noun = _ANYTHING.sub("", found["noun"] or "").split()
+    is_whole = all(stem(word) in path.lower() for word in noun for path in paths)
+    return paths if is_whole else ()
