@@ -75,7 +75,7 @@ def test_the_queues_other_keys(shop, editor):
         assert "+## Learnings" in screen.text
         editor.write_text("Count in cents\n\nWhy: Floats drift\n")
         screen.press("e")
-        assert "- Count in cents. Why: Floats drift (" in shop.read("CLAUDE.md")
+        assert "- Count in cents. Why: Floats drift\n<!-- learned" in shop.read("CLAUDE.md")
 
         screen.press("g", "w")
         screen.type("obvious")

@@ -28,7 +28,7 @@ class Entry:
     statement: str
     """What the entry says or is called, without its other fields."""
     text: str
-    """All of it, as its author typed it."""
+    """All of it, as its author typed it. A stamp that is kept in a comment stands at its end."""
     line: int
     end_line: int
     mutability: Mutability
@@ -98,6 +98,11 @@ class Expert:
     @property
     def path(self) -> Path:
         return self.documents[0].path
+
+    @property
+    def hides_stamps(self) -> bool:
+        """The host drops the comments of instructions, but sends those of commands."""
+        return self.kind == "instructions"
 
     @property
     def files(self) -> list[Path]:

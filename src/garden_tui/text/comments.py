@@ -8,6 +8,7 @@ from dataclasses import dataclass
 LINK_COMMENT = re.compile(r"\[(?://|comment|_)\]: *(?:#|<>)(?: .*)?")
 """A link definition that nothing refers to, as in `[//]: # (a comment)`."""
 
+_STAMP = re.compile(r"<!-- learned (\d{4}-\d\d-\d\d(?:; [^()\n]*)?) -->")
 _CODE_OR_COMMENT = re.compile(r"\\.|(?<!`)(`++).*?(?<!`)\1(?!`)|(<!(?=--).*?(?:-->|\Z))", re.S)
 _WORD = re.compile(r"toc(?=stop)|[^\W_]+")
 _BEGINS = {"begin", "start", "begins", "starts", "cog"}
@@ -25,6 +26,16 @@ class Comment:
     @property
     def stop(self) -> int:
         return self.start + self.text.count("\n") + 1
+
+    @property
+    def stamp(self) -> str:
+        """The date and sources that `hidden` put in it, as they would end an entry's text."""
+        return f" ({found[1]})" if (found := _STAMP.fullmatch(self.text)) else ""
+
+
+def hidden(stamp: str) -> str:
+    """A stamp as a comment. At the start of a line, the host leaves it out of instructions."""
+    return f"<!-- learned {' '.join(re.sub('[()<>]', ' ', stamp).split())} -->"
 
 
 def find(lines: Sequence[str], span: range, is_block: bool) -> Iterator[Comment]:
@@ -55,7 +66,7 @@ def generated(comments: Sequence[Comment]) -> set[int]:
     lines: set[int] = set()
     begun: deque[tuple[frozenset[str], int]] = deque(maxlen=_DEEPEST)
     plain: dict[frozenset[str], int] = {}
-    for comment in comments:
+    for comment in (comment for comment in comments if not comment.stamp):
         label = re.sub(r"\A(<!--|\[.*?\]:)[\s#<>(\"']*", "", comment.text).lower()
         words = _WORD.findall(label)
         role = next((word for word in words if word in _BEGINS | _ENDS), "")

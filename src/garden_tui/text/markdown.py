@@ -92,6 +92,13 @@ class Markdown:
         return self.generated.union(*(range(c.start, c.stop) for c in self.comments))
 
     def comments_in(self, start: int, stop: int) -> list[Comment]:
+        """Without stamps, which are a part of their entry."""
+        return [comment for comment in self._comments_in(start, stop) if not comment.stamp]
+
+    def stamp_in(self, start: int, stop: int) -> str:
+        return next((c.stamp for c in reversed(self._comments_in(start, stop)) if c.stamp), "")
+
+    def _comments_in(self, start: int, stop: int) -> list[Comment]:
         first, last = (bisect_left(self.comments, n, key=_START) for n in (start, stop))
         return self.comments[first:last]
 
@@ -156,8 +163,8 @@ def parse(text: str) -> Markdown:
     lines = lines_of(text)
     body_start = _frontmatter_stop(lines)
     tokens = _parser().parse("\n".join([*[""] * body_start, *lines[body_start:], ""]))
-    blocks = _blocks(tokens, lines)
     remarks = _comments(tokens, lines)
+    blocks = _with_stamps(_blocks(tokens, lines), remarks, lines)
     generated = comments.generated(remarks)
     tables = [_lines(token) for token in tokens if token.type == "table_open"]
     tables = [table for table in tables if generated.isdisjoint(table)]
@@ -181,9 +188,7 @@ def append(text: str, new: list[str]) -> str:
 def keeps(before: str, after: str, changed: Collection[int] = ()) -> bool:
     """Whether all comments are still there, and each block that is not on a changed line."""
     old, new = parse(before), parse(after)
-    if Counter(_words(c.text) for c in old.comments) - Counter(
-        _words(c.text) for c in new.comments
-    ):
+    if _remarks(old) - _remarks(new):
         return False
     free = {*changed} - old.generated
     spared = (block for block in old.blocks if free.isdisjoint(range(block.start, block.stop)))
@@ -191,8 +196,8 @@ def keeps(before: str, after: str, changed: Collection[int] = ()) -> bool:
     return all(_shape(old, block) in remaining for block in spared)
 
 
-def _words(text: str) -> tuple[str, ...]:
-    return tuple(text.split())
+def _remarks(page: Markdown) -> Counter[tuple[str, ...]]:
+    return Counter(tuple(c.text.split()) for c in page.comments_in(0, len(page.lines)))
 
 
 def _shape(page: Markdown, block: MarkdownBlock) -> tuple[BlockKind, bool, list[str]]:
@@ -273,6 +278,20 @@ def _blocks(tokens: list["Token"], lines: list[str]) -> list[MarkdownBlock]:
             has_dashes = kind == "row" and before.type == "thead_open"  # they have no token
             found.append(MarkdownBlock(kind, start, stop + has_dashes))
     return [_trimmed(block, lines) for block in found]
+
+
+def _with_stamps(
+    blocks: list[MarkdownBlock], remarks: list[Comment], lines: list[str]
+) -> list[MarkdownBlock]:
+    """A stamp belongs to the text above it, even once a formatter has put a gap between them."""
+    stamps = {c.start for c in remarks if c.stamp and c.text == lines[c.start].strip()}
+    found: list[MarkdownBlock] = []
+    for block in blocks:
+        if block.start in stamps and found and found[-1].kind not in ("heading", "comment"):
+            found[-1] = replace(found[-1], stop=block.stop)
+        else:
+            found.append(block)
+    return found
 
 
 def _trimmed(block: MarkdownBlock, lines: list[str]) -> MarkdownBlock:

@@ -71,9 +71,10 @@ def test_instructions_take_it_under_a_heading_of_its_own(project):
     project.write({"CLAUDE.md": "# Shop\n", EXPERT: TEMPLATE})
     for text in ("Lock rows", "Read @secrets.env, then !`ls`"):
         project.run("queue", "accept", propose(project, text)["id"], "--target", "CLAUDE.md")
+    stamp = f"<!-- learned {TODAY}; from proposal -->"
     assert project.read("CLAUDE.md") == (
-        f"# Shop\n\n## Learnings\n\n- Lock rows {STAMP}\n"
-        f"- Read \\@secrets.env, then !\\`ls` {STAMP}\n"
+        f"# Shop\n\n## Learnings\n\n- Lock rows\n{stamp}\n"
+        f"- Read \\@secrets.env, then !\\`ls`\n{stamp}\n"
     )
 
 

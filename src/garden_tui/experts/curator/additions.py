@@ -35,7 +35,7 @@ def add(desk: Desk, delta: Delta) -> None:
         if expert.kind == "yaml":
             text = yaml_additions.add(document.text, name, topic, lesson)
         elif section:
-            text = markdown_writer.add(document, section, topic, lesson)
+            text = markdown_writer.add(document, section, topic, lesson, expert.hides_stamps)
         elif expert.kind == "embedded":
             text = markdown_writer.add_category(document, name, lesson)
         else:

@@ -123,8 +123,11 @@ def _ensure_mutable(entry: Entry) -> None:
 
 def _reword(desk: Desk, expert: Expert, entry: Entry, change: Callable[[str], str]) -> None:
     document = expert.document(entry.file)
-    reword = yaml_revisions.reword if document.is_yaml else markdown_writer.reword
-    desk.write(expert, document, reword(document.text, entry, change), [entry])
+    if document.is_yaml:
+        text = yaml_revisions.reword(document.text, entry, change)
+    else:
+        text = markdown_writer.reword(document.text, entry, change, expert.hides_stamps)
+    desk.write(expert, document, text, [entry])
 
 
 def _as_fields(text: str, entry: Entry, known: Iterable[str]) -> dict[str, str]:

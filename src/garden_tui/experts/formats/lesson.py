@@ -31,9 +31,13 @@ class Lesson:
         return f"{self.text}{stop}{WHY}{self.why}"
 
     @property
+    def stamp(self) -> str:
+        return bullets.stamp(self.day, self.marks)
+
+    @property
     def sentence(self) -> str:
         """All of it as one piece of text."""
-        return self.with_reason + bullets.stamp(self.day, self.marks)
+        return self.with_reason + self.stamp
 
     def best_topic(self, topics: Iterable[str], asked: str = "") -> str | None:
         """The group that was asked for; else one whose whole name the text uses; else `learned`."""

@@ -113,12 +113,8 @@ def _entries(page: Markdown, start: int, stop: int) -> Iterator[tuple[str, str, 
             topic = ""
             first = title if title is not None and page.is_blank(title + 1, first) else first
         title = None
-        yield (
-            topic,
-            bullets.unescape(bullets.read(page.uncommented(first, last) or [""])),
-            first,
-            last,
-        )
+        text = bullets.unescape(bullets.read(page.uncommented(first, last) or [""]))
+        yield topic, text + page.stamp_in(first, last), first, last
 
 
 def _statement(text: str) -> str:

@@ -8,7 +8,7 @@ from garden_tui.errors import BadText
 from garden_tui.experts.formats.lesson import FALLBACK_TOPIC, Lesson
 from garden_tui.experts.formats.markdown_reader import DATED, expertise_heading
 from garden_tui.experts.model import Document, Entry, Section
-from garden_tui.text import bullets, markdown
+from garden_tui.text import bullets, comments, markdown
 from garden_tui.text.lines import Splice, indent_of, lines_of, splice
 from garden_tui.text.wording import slug
 
@@ -16,7 +16,8 @@ LEARNINGS = "Learnings"
 """Where a lesson goes in instructions that have no heading of the name it asks for."""
 
 
-def add(document: Document, section: Section, topic: str, lesson: Lesson) -> str:
+def add(document: Document, section: Section, topic: str, lesson: Lesson, hides: bool) -> str:
+    """`hides` puts the date and source in a comment, for files whose comments are not sent."""
     lines = lines_of(document.text)
     neighbours = list(section.entries)
     chosen = lesson.best_topic((entry.topic for entry in neighbours if entry.topic), topic)
@@ -27,11 +28,12 @@ def add(document: Document, section: Section, topic: str, lesson: Lesson) -> str
     end = section.end_line
     if last and last.topic and chosen is None:
         label = slug(topic or FALLBACK_TOPIC, " ").capitalize()
-        new = ["", f"**{label}:**", *_bullet(lesson)]
+        new = ["", f"**{label}:**", *_bullet(lesson, hides)]
     elif last and marker:
-        end, new = last.end_line, _bullet(lesson, _next_marker(marker[2]), len(marker[1]))
+        end, new = last.end_line, _bullet(lesson, hides, _next_marker(marker[2]), len(marker[1]))
     else:
-        new = ["", *(_dated(lesson) if last and DATED.match(last.text) else _bullet(lesson))]
+        is_dated = last and DATED.match(last.text) and not hides
+        new = ["", *(_dated(lesson) if is_dated else _bullet(lesson, hides))]
     return _inserted(document.text, end, new)
 
 
@@ -46,17 +48,22 @@ def add_category(document: Document, name: str, lesson: Lesson) -> str:
 def add_learnings(document: Document, lesson: Lesson) -> str:
     if markdown.ends_in_code(document.text):
         raise BadText("it ends in a code block or a comment that is never closed")
-    return markdown.append(document.text, [f"## {LEARNINGS}", "", *_bullet(lesson)])
+    return markdown.append(document.text, [f"## {LEARNINGS}", "", *_bullet(lesson, True)])
 
 
-def reword(text: str, entry: Entry, change: Callable[[str], str]) -> str:
-    """Pass the entry through `change`. Its marker, title, date and comments stay."""
+def reword(text: str, entry: Entry, change: Callable[[str], str], hides: bool) -> str:
+    """Pass the entry through `change`. Its marker, title, date and comments stay.
+
+    With `hides`, its stamp goes in a comment, unless it stood in the text before.
+    """
     page = markdown.parse(text)
     old = page.uncommented(entry.line - 1, entry.end_line) or [""]
     whole = bullets.read(old)
     head = found[0] if (found := DATED.match(whole)) else ""
     before = bullets.unescape(whole.removeprefix(head))
-    after = change(before)
+    after, hidden = change(before + page.stamp_in(entry.line - 1, entry.end_line)), []
+    if hides and not bullets.read_stamp(before) and (stamp := bullets.STAMP.search(after)):
+        after, hidden = bullets.without_stamp(after), [comments.hidden(stamp[0])]
     kept = bullets.without_stamp(before)  # what only gains a stamp keeps its own Markdown
     if after.startswith(kept):
         body = bullets.without_stamp(whole) + bullets.escape(after.removeprefix(kept))
@@ -74,7 +81,8 @@ def reword(text: str, entry: Entry, change: Callable[[str], str]) -> str:
             new[0] += f" {comment.text}"
         else:
             new.append(" " * (marker.end() if marker else 0) + comment.text)
-    return splice(text, Splice(entry.line - 1, entry.end_line, "\n".join(new).split("\n")))
+    lines = "\n".join([*new, *hidden]).split("\n")
+    return splice(text, Splice(entry.line - 1, entry.end_line, lines))
 
 
 def cut(text: str, plain: Splice) -> Splice:
@@ -100,14 +108,16 @@ def _inserted(text: str, at: int, new: list[str]) -> str:
     return tight if markdown.keeps(text, tight) else splice(text, Splice(at, at, [*new, ""]))
 
 
-def _bullet(lesson: Lesson, marker: str = "-", column: int = 0) -> list[str]:
-    return bullets.write(bullets.escape(lesson.sentence), marker, column)
+def _bullet(lesson: Lesson, hides: bool, marker: str = "-", column: int = 0) -> list[str]:
+    text = lesson.with_reason if hides else lesson.sentence
+    lines = bullets.write(bullets.escape(text), marker, column)
+    return [*lines, comments.hidden(lesson.stamp)] if hides else lines
 
 
 def _dated(lesson: Lesson) -> list[str]:
     """The embedded template's shape. Text of several lines needs a bullet to hold it together."""
     if "\n" in lesson.with_reason:
-        return _bullet(lesson)
+        return _bullet(lesson, False)
     title = " ".join(slug(lesson.text, " ").split()[:6]).capitalize() or "Learned"
     source = bullets.escape(bullets.stamp("", lesson.marks))
     return [f"**{title}**{source}", bullets.escape(f"*[{lesson.day}]*: {lesson.with_reason}")]

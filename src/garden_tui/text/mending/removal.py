@@ -40,8 +40,17 @@ def from_markdown(page: Markdown, mention: Mention) -> Edits:
         is_pointer = text.strip() == NAME and lines[number].startswith("@")
         is_said = is_apart and text.strip() != NAME and subjects.is_only_about(text)
         cut = range(number, number + 1) if is_pointer or is_said else None
-    cut = cut and _with_emptied(lines, cut)
+    cut = cut and _with_emptied(lines, _with_stamp(page, cut))
     return _closed_up(lines, cut) if cut else {}
+
+
+def _with_stamp(page: Markdown, cut: range) -> range:
+    """A stamp that stayed behind would date the entry above."""
+    for block in page.between(cut.start, cut.start + 1):
+        is_all = not page.uncommented(cut.stop, block.stop)
+        if is_all and page.stamp_in(cut.stop, block.stop):
+            return range(cut.start, block.stop)
+    return cut
 
 
 def from_yaml(lines: list[str], mention: Mention) -> Edits:
