@@ -4,11 +4,13 @@ Each kind of rule has a closed grammar. A sentence that says more than it can ho
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
 from pathlib import Path
 
+from garden_tui.errors import Refusal
 from garden_tui.experts.discovery import own_experts
 from garden_tui.experts.model import Document
 from garden_tui.host.instructions.coverage import coverage_of
@@ -35,22 +37,12 @@ class StatedRule:
 
 def stated_rules(project: Project) -> list[StatedRule]:
     """By file and line. A check that is stated twice comes once, at its clearest line."""
-    root, found = project.places.root, list[tuple[bool, StatedRule]]()
     with listed_once(project):
-        names = frozenset(survey(project).files)
+        names, root = frozenset(survey(project).files), project.places.root
         tasks = TaskCatalogue(names, lambda name: files.read_if_possible(root / name))
-        for document in _loaded(project):
-            path = document.path
-            if readings := project.cached(path, partial(_read, document), Reading):
-                ground = Ground(tasks, coverage_of(project, path))
-                lines = lines_of(document.text.removeprefix(BOM))
-                found += [
-                    (r.is_outright, StatedRule(path, r.line, lines[r.line - 1].strip(), check))
-                    for r in readings
-                    if (check := ground.check(r))
-                ]
+        found = [pair for document in _loaded(project) for pair in _rules(project, document, tasks)]
     clearest: dict[object, StatedRule] = {}
-    for _, rule in sorted(found, key=lambda pair: not pair[0]):
+    for _, rule in sorted(found, key=lambda pair: not pair[0].is_outright):
         clearest.setdefault(_gist(rule.check), rule)
     return sorted(clearest.values(), key=lambda rule: (rule.file, rule.line))
 
@@ -68,6 +60,31 @@ def _loaded(project: Project) -> Iterator[Document]:
             yield from expert.documents
 
 
+def _rules(
+    project: Project, document: Document, tasks: TaskCatalogue
+) -> Iterator[tuple[Reading, StatedRule]]:
+    path = document.path
+    if readings := project.cached(path, partial(_read, document), Reading):
+        ground = Ground(tasks, coverage_of(project, path))
+        lines = lines_of(document.text.removeprefix(BOM))
+        for reading in readings:
+            with suppress(Refusal):  # a rule file's broken glob, which the doctor reports
+                if check := ground.fitted(reading.check):
+                    yield (
+                        reading,
+                        StatedRule(path, reading.line, lines[reading.line - 1].strip(), check),
+                    )
+
+
+def _gist(check: Check) -> object:
+    """The same for checks that stop the same things. `npm run test` is `npm test`."""
+    if isinstance(check, RunFirst):
+        return check.command.replace(" run ", " ", 1), check.paths, check.before
+    if isinstance(check, NeverRun):
+        return check.command.replace(" run ", " ", 1)
+    return frozenset(check.paths) if isinstance(check, NeverEdit) else check
+
+
 def _read(document: Document) -> list[Reading]:
     return list(_readings(sentences.read(document.text, document.is_yaml)))
 
@@ -80,15 +97,3 @@ def _readings(found: Sequence[Sentence]) -> Iterator[Reading]:
                 yield from run_first.readings(sentence, neighbours)
                 yield from change_with.readings(sentence)
             yield from bans.readings(sentence)
-
-
-def _gist(check: Check) -> object:
-    """The same for checks that stop the same things."""
-    match check:
-        case RunFirst(command, paths, before):
-            return command.replace(" run ", " ", 1), paths, before
-        case NeverRun(command):
-            return command.replace(" run ", " ", 1)
-        case NeverEdit(paths):
-            return frozenset(paths)
-    return check

@@ -19,8 +19,9 @@ _PLAINLY = (
 )
 _NEVER_RUN = re.compile(rf"{LABEL}{_NOT}(?:run|use|call|invoke|execute) {_BANNED}{_PLAINLY}")
 _SWAP = re.compile(
-    rf"{LABEL}{PLEASE}(?:(?:we |this \w{{1,10}} )?(?:only )?uses? )?(?P<instead>§)"
-    r"(?: only| exclusively| (?:for|as) (?:all |the )?(?:package|dependenc)\w{0,3}(?: \w{1,12})?)?"
+    rf"{LABEL}{PLEASE}(?:(?:we |this \w{{1,10}} )?(?:only )?uses? |package manager is )?§"
+    r"(?: only| exclusively| in this \w{1,10}"
+    r"| (?:for|as) (?:all |the )?(?:package|dependenc)\w{0,3}(?: \w{1,12})?)?"
     rf"(?:(?:,| —| -|;)? \(?(?:not|never(?: use)?)| instead of) {_BANNED}{_PLAINLY}"
 )
 _FORCE_PUSH = re.compile(rf"{LABEL}{_NOT}force[ -]push{_PLAINLY}")
@@ -33,6 +34,7 @@ _GENERATED = re.compile(
 )
 _LIST_OF_BANS = re.compile(r"(?:you must )?(?:never|do not|don'?ts?)(?: do)?(?P<verb> \w{1,8})?:?")
 _REMEDY = re.compile(r"\b(?:use|run|rerun|(?:re)?generated?(?: \w{1,12})? (?:by|with|via)) §")
+_NARROWED = re.compile(r"\b(?:specif\w++|single|full|entire|whole|bare|flags?|arguments?|filter)\b")
 _VAGUE = frozenset(["bash", "git", "gh", "go", "just", "make", "node", "rm", "sh", "task"])
 _SPELLED_OUT = {"--no-verify": "git commit --no-verify"}
 
@@ -45,13 +47,13 @@ def readings(sentence: Sentence) -> Iterator[Reading]:
         sentence = replace(sentence, shape=f"never{listed['verb'] or ''} {sentence.shape}")
     if any(map(phrases.is_occasional, leads)):
         return
-    if after := sentence.after:
-        shape, names = f"{sentence.shape} {after.shape}", sentence.names + after.names
-        whole = Sentence(shape, names, line=sentence.line)
-    else:
-        whole = sentence
+    whole, after = sentence, sentence.after
+    if after:
+        whole = replace(
+            after, shape=f"{whole.shape} {after.shape}", names=whole.names + after.names
+        )
     yield from _never_edit(whole, len(sentence.shape))
-    if not any(map(phrases.is_partial, leads[:-1])):
+    if not any(map(phrases.AREA.search, leads[:-1])):
         yield from _never_run(whole, any(map(phrases.FORBIDDING.search, leads)))
 
 
@@ -60,33 +62,29 @@ def _never_run(sentence: Sentence, is_among_faults: bool) -> Iterator[Reading]:
     if (found := _FORCE_PUSH.match(shape)) and _is_firm(found):
         yield Reading(NeverRun("git push --force"), sentence.line)
     found = _NEVER_RUN.match(shape) or (None if is_among_faults else _SWAP.match(shape))
-    if not found or not _is_firm(found) or phrases.is_partial(found["label"] or ""):
+    if not found or not _is_firm(found) or _NARROWED.search(shape, found.end()):
         return
-    if found.re is _SWAP:
-        if not (instead := _command(sentence.names_in(*found.span("instead"))[0].text)):
-            return
-    else:
-        instead = _remedy(sentence, found.end())
-    offered = [set(name.text.split()) for name in sentence.names_in(found.end(), len(shape))]
-    for name in sentence.names_in(*found.span("banned")):
-        command = _command(_SPELLED_OUT.get(name.text, name.text))
+    if phrases.AREA.search(label := found["label"] or "") or label in ("ci", "docker"):
+        return
+    is_swap = found.re is _SWAP
+    instead = _command(sentence.names[0].text) if is_swap else _remedy(sentence, found.end())
+    banned = sentence.names_in(*found.span("banned"))
+    offered = [name.text.split() for name in sentence.names if name not in banned]
+    for name in banned if instead or not is_swap else ():
+        words = _command(_SPELLED_OUT.get(name.text, name.text)).split()
         # A check on `git push` would also stop the `git push -u` that the line asks for.
-        words, is_launched = set(command.split()), instead.split()[:1] != command.split()[:1]
-        is_wider = any(words <= one for one in (*offered, set(instead.split())))
-        if command and command not in _VAGUE and not (is_wider and not (instead and is_launched)):
-            yield Reading(NeverRun(command, instead), name.line)
+        is_wider = any(one[:1] == words[:1] and set(words) <= set(one) for one in offered)
+        if words and name.text not in _VAGUE and not is_wider:
+            yield Reading(NeverRun(" ".join(words), instead), name.line)
 
 
 def _never_edit(sentence: Sentence, length: int) -> Iterator[Reading]:
-    found = _NEVER_EDIT.search(sentence.shape) or _GENERATED.match(sentence.shape)
-    if not found or found.start() >= length or not _is_firm(found):
+    shape = sentence.shape
+    found = _NEVER_EDIT.search(shape) or _GENERATED.match(shape)
+    if not found or found.start() >= length or not _is_firm(found) or HEDGE.search(shape):
         return
     # "Add a new one instead" forbids only edits of the files that are there.
-    if re.search(r"\b(?:new|create)\b", sentence.shape) or HEDGE.search(
-        found.string[: found.end()]
-    ):
-        return
-    if paths := phrases.paths_in(sentence, found):
+    if (paths := phrases.paths_in(sentence, found)) and not re.search(r"\b(?:new|create)\b", shape):
         line = sentence.names_in(*found.span("paths"))[0].line
         yield Reading(NeverEdit(paths, _remedy(sentence, found.end("paths"))), line)
 

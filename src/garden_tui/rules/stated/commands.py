@@ -16,19 +16,17 @@ _PROGRAM_NAMES = """
     tsc turbo ty uv uvx vitest wire xcodebuild xcodegen yamllint yarn zig
 """
 PROGRAMS = frozenset(_PROGRAM_NAMES.split())
-SCRIPT = re.compile(r"(?:\.|bin|scripts?)/[\w./-]++(?<![/.])")
+SCRIPT = re.compile(r"(?:\.|bin|scripts?)/[\w./-]++(?<![/.])|[\w/-]++\.(?:sh|py|m?js|ts)")
 _WORD = re.compile(r"[\w@.*/:=+,-]++")
 _PLACEHOLDER = re.compile(
     r"(?<!/)\.\.\.|path/to|\b(?:foo|bar|xxx|your|my)(?![a-z])|(?<!\S)[A-Z_]{3,40}(?!\S)"
 )
 _NO_STEP = re.compile(
     r"(?<![a-z])(?:watch|dev|serve|server|start|interactive|ui|open|repl|console|changeset"
-    r"|help|setup|init|deploy|publish|clean|commit)$"
+    r"|help|setup|init|deploy|publish|clean|commit|autoupdate)$"
 )
 _TOOLBOXES = frozenset(["git", "gh", "rm", "docker", "docker-compose", "kubectl"])
-_NEEDS_WORDS = re.compile(
-    r"p?npm|npx|yarn|bunx?|pip3?|uvx?|poetry|cargo|go|node|python3?|(?:ba)?sh"
-)
+_NEEDS_WORDS = re.compile(r"p?npm|npx|yarn|bunx?|pip|uvx?|poetry|cargo|go|node|python3?|(?:ba)?sh")
 
 
 def commands_in(span: str) -> list[str]:
@@ -49,7 +47,6 @@ def _is_command(text: str) -> bool:
     if not words or not all(map(_WORD.fullmatch, words)) or _PLACEHOLDER.search(text):
         return False
     found = simple_commands(text)
-    if len(found) != 1:
-        return False
-    is_script = bool(SCRIPT.fullmatch(found[0].words[0].text))
-    return is_script or found[0].program in PROGRAMS or bool(task_calls(found[0]))
+    first = found[0].words[0].text if len(found) == 1 else ""
+    is_script = "/" in first and SCRIPT.fullmatch(first) and not first.endswith((".js", ".ts"))
+    return bool(first and (is_script or found[0].program in PROGRAMS or task_calls(found[0])))

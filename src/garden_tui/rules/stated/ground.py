@@ -1,8 +1,7 @@
-"""Fits a reading to the project: its paths are there, and so are its tasks."""
+"""Fits a check, as it is written, to the project: its paths are there, and so are its tasks."""
 
 import posixpath
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,7 +11,6 @@ from garden_tui.git import roles
 from garden_tui.host.instructions.coverage import Coverage
 from garden_tui.queue.check import ChangeWith, Check, NeverEdit, NeverRun, RunFirst
 from garden_tui.rules.stated.commands import PROGRAMS, SCRIPT
-from garden_tui.rules.stated.phrases import Reading
 from garden_tui.tasks.calls import TaskCall, task_calls
 from garden_tui.tasks.catalogue import TaskCatalogue
 from garden_tui.text import globs
@@ -29,12 +27,16 @@ class Ground:
     tasks: TaskCatalogue
     coverage: Coverage
 
-    def check(self, reading: Reading) -> Check | None:
-        match check := reading.check:
+    def fitted(self, check: Check) -> Check | None:
+        match check:
             case RunFirst(command, written) if self._runs(command):
-                paths = self._own(written) if written else self._scope(reading.is_about_code)
-                is_lost = (written and not paths) or len(paths) > _MOST_GLOBS
-                return None if is_lost else replace(check, paths=paths)
+                folder, scope = self.coverage.folder, self.coverage.paths
+                if not (written or folder or scope):
+                    return check
+                whole = tuple(_under(folder, glob) for glob in scope or ["/**"])
+                paths = self._own(written) if written else whole
+                if len(paths) <= _MOST_GLOBS and self._matching(paths):
+                    return replace(check, paths=paths)
             case NeverRun(command, instead) if self.coverage == Coverage() and self._runs(command):
                 return replace(check, instead=instead if self._runs(instead) else "")
             case NeverEdit(written, generator) if paths := self._own(written):
@@ -44,15 +46,6 @@ class Ground:
                 also = self._globs(also)
                 return ChangeWith(paths, also, when) if can_grow and also else None
         return None
-
-    def _scope(self, is_about_code: bool) -> tuple[str, ...]:
-        """What a rule without paths of its own applies to. Empty for the whole project."""
-        folder, paths = self.coverage.folder, self.coverage.paths
-        if is_about_code and not paths:
-            code = (p for p in self.coverage.among(self.tasks.paths) if roles.role(p) == "code")
-            counts = Counter(posixpath.splitext(path)[1] for path in code)
-            paths = tuple(f"*{end}" for end in sorted(counts) if counts[end] > counts.total() / 20)
-        return tuple(_under(folder, path) for path in paths or ["/**"] * bool(folder))
 
     def _own(self, written: Sequence[str]) -> tuple[str, ...]:
         """Empty unless all lie where the instruction file applies."""
@@ -85,11 +78,10 @@ class Ground:
         return globs.matching(patterns, self.tasks.paths)
 
     def _runs(self, command: str) -> bool:
-        folders = roles.upwards(self.coverage.folder.rstrip("/"))
+        folders = roles.upwards(self.coverage.folder[:-1])
         for one in simple_commands(command):
-            for script in (w.text for w in one.words[:2] if SCRIPT.fullmatch(w.text)):
-                paths = {posixpath.normpath(posixpath.join(f, script)) for f in folders}
-                if not any(path in self.tasks.paths for path in paths):
+            for script in filter(SCRIPT.fullmatch, (word.text for word in one.words[:2])):
+                if not any(_joined(folder, script) in self.tasks.paths for folder in folders):
                     return False
             if not all(self._has(call, folders) for call in task_calls(one)):
                 return False
@@ -98,9 +90,13 @@ class Ground:
     def _has(self, call: TaskCall, folders: list[str]) -> bool:
         if call.may_be_binary and call.name.text in PROGRAMS:
             return True
-        homes = [posixpath.normpath(posixpath.join(f, call.folder)).strip(".") for f in folders]
-        homes = list(self.tasks.homes(call.runner)) if call.package else homes
+        near = (_joined(folder, call.folder) for folder in folders)
+        homes = self.tasks.homes(call.runner) if call.package else near
         return any(self.tasks.task(call.runner, home, call.name.text) for home in homes)
+
+
+def _joined(folder: str, path: str) -> str:
+    return posixpath.normpath(posixpath.join("/", folder, path))[1:]
 
 
 def _under(folder: str, glob: str) -> str:

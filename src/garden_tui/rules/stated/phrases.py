@@ -15,7 +15,7 @@ PLEASE = (
 STOP = r"(?=$|[.,;:!)]| [-—→(])"
 PATHS = (
     r"(?:(?:the|an?|any|new|generated|auto-generated) ){0,3}"
-    r"(?:(?P<noun>[a-z]{1,20}(?: [a-z]{1,20})?) (?:in|under|inside|within|to) (?:the )?)?"
+    r"(?:(?P<noun>[a-z]{1,20}(?: [a-z]{1,20})?) (?:(?:in|under|inside|to) (?:the )?|\())?"
     r"(?P<paths>§(?:(?:,? (?:or|and) |, | ?/ ?)§){0,8})"
     r"(?: (?:files?|folders?|director(?:y|ies)))?"
 )
@@ -26,29 +26,26 @@ CHANGING = (
     r"|(?:chang|edit|modif|updat|touch)[a-z]{0,4}) "
 )
 
-_HEDGES = """
-    if when whenever unless except exceptions? only optional(?:ly)? either alternative(?:ly)?
-    otherwise until without while during depending where applicable relevant affected appropriate
-    needed necessary recommended consider prefer(?:red|ably)? ideally may might can could usually
-    skip e\\.g examples? sparingly ask(?:ed|ing)? permission approval confirm(?:ation)? explicit(?:ly)?
-"""
-_OCCASIONS = """
-    releas(?:e|es|ing) deploy\\w*+ publishing troubleshooting debugging upgrading hotfix adding
-    creating updating modifying changing working fixing hooks? automatic(?:ally)? bad wrong legacy
-    deprecated humans? mode sandbox cloud windows
-"""
-_AREAS = """
-    front-?end back-?end client server web mobile ios android desktop docs documentation ui api
-    database python rust go java swift typescript javascript e2e
-"""
-HEDGE, _OCCASION, _AREA = (
-    re.compile(rf"\b(?:{'|'.join(words.split())})\b") for words in (_HEDGES, _OCCASIONS, _AREAS)
+HEDGE = re.compile(
+    r"\b(?:if|when|whenever|unless|except|exceptions?|only|optional(?:ly)?|either|alternativ\w++"
+    r"|until|without|while|during|depending|where|applicable|relevant|affected|appropriate|needed"
+    r"|necessary|recommended|consider|prefer\w*+|ideally|may|might|can|could|usually|skip|e\.g"
+    r"|examples?|sparingly|ask(?:ed|ing)?|permission|approval|confirmation|explicit(?:ly)?)\b"
+)
+FORBIDDING = re.compile(r"\b(?:never|don'?ts?|do not|avoid|forbidden|anti.?patterns?|mistakes)\b")
+AREA = re.compile(
+    r"\b(?:front-?end|back-?end|client|server|web|mobile|ios|android|desktop|docs|documentation"
+    r"|ui|api|database|python|rust|go|java|swift|typescript|javascript|e2e)\b|\b(?:from|in) §"
+)
+_OCCASION = re.compile(
+    r"^(?:for|in|on) |\b(?:releas\w++|deploy\w*+|publishing|troubleshooting|debugging|upgrading"
+    r"|hotfix|adding|creating|updating|modifying|changing|fixing|working (?:on|with|in)|hooks?"
+    r"|husky|automatic\w*+|bad|wrong|legacy|deprecated|humans?|sandbox|cloud|windows|production)\b"
 )
 _LIMIT = re.compile(
     r"\b(?:unless|except|exceptions?|optional|skip|permission|approval|is (?:fine|ok)|allowed"
-    r"|not (?:needed|required|necessary))\b|^(?:only|or|but|however|alternatively|for|if you)\b"
+    r"|not (?:needed|required|necessary))\b|^(?:only|or|but|however|alternatively|for|if you|otherwise)\b"
 )
-FORBIDDING = re.compile(r"\b(?:never|don'?ts?|do not|avoid|forbidden|anti.?patterns?|mistakes)\b")
 _ANYTHING = re.compile(r"(?:source |any )?(?:files?|anything|code|contents?)")
 
 
@@ -59,17 +56,11 @@ class Reading(NamedTuple):
     line: int
     is_outright: bool = True
     """The sentence says it all, with no help from a heading."""
-    is_about_code: bool = False
 
 
 def is_occasional(text: str) -> bool:
     """Whether a heading or a label keeps what follows to some occasion."""
-    return bool(HEDGE.search(text) or _OCCASION.search(text) or text.startswith("for "))
-
-
-def is_partial(text: str) -> bool:
-    """Whether it keeps what follows to some part of the project."""
-    return bool(_AREA.search(text))
+    return bool(HEDGE.search(text) or _OCCASION.search(text))
 
 
 def is_taken_back(sentence: Sentence) -> bool:

@@ -13,7 +13,8 @@ from garden_tui.rules.stated.sentences import Sentence
 _SOME = r"(?:(?:an?|the|any|each|every|all|your|new) ){0,2}"
 _WORK = rf"{_SOME}(?:code changes|changes?|code|work|tasks?|anything)"
 _ACT = (
-    rf"(?:you |considering |marking |declaring )?(?:(?:do|mak|creat|open|submitt?|rais)(?:e|ing)? )?"
+    r"(?:you |considering |marking |declaring |trying to )?"
+    r"(?:(?:do|mak|creat|open|submitt?|rais|send)(?:e|ing)? )?"
     rf"{_SOME}(?:git )?(?:(?:commit(?:s|ting)?|push(?:ing)?|prs?|pull requests?|submitting"
     rf"|finish(?:ing)?|completing|handing (?:back|off))(?: {_WORK})?"
     rf"|{_WORK} (?:as |is )?(?:done|complete|finished))"
@@ -24,14 +25,13 @@ _BEFORE = re.compile(
     r"|\bpre-(?:commit|push|pr) (?:check(?:list|s)?|steps|requirements|validation|verification)\b"
     r"|^definition of done$"
 )
-_AFTER_ANY = re.compile(
-    rf"\bafter (?:making )?{_SOME}(?P<code>code )?(?:changes?|edits?|modifications?){_ENDS}"
-)
+_AFTER_ANY = re.compile(rf"\bafter (?:making )?{_SOME}(?:changes?|edits?|modifications?){_ENDS}")
 _AFTER_PATHS = re.compile(rf"{CHANGING}{PATHS}(?:{_ENDS}|(?= before ))")
 _AFTER_SUBJECT = re.compile(
-    rf"\b(?:after|when|whenever|if) (?:any |the )?(?:{PATHS}|(?P<topic>[a-z]{{2,20}})) changes{_ENDS}"
+    rf"\b(?:after|when|whenever|if) (?:any |the )?(?:{PATHS}|(?P<topic>[a-z]{{2,20}}))"
+    rf" changes{_ENDS}"
 )
-_WITHOUT = re.compile(r"^(?:never|do not|don't) (commit|push)(?: code| changes)? without running\b")
+_WITHOUT = re.compile(r"^(?:never|do not|don't) (commit|push)(?: code)? without running\b")
 
 _COMMANDS = r"§(?:(?: \([^()§]{1,60}\))?(?:,? (?:and then|and|then|followed by) |, | [+→] )§){0,8}"
 _CHORE = (
@@ -39,7 +39,8 @@ _CHORE = (
     r" ){1,5}(?:with|via|using) "
 )
 _ORDER = re.compile(
-    rf"{LABEL}{PLEASE}(?P<verb>(?:re-?)?(?:run|execute|do):? |(?:ensure|verify|make sure) (?:that )?"
+    rf"{LABEL}{PLEASE}"
+    r"(?P<verb>(?:re-?)?(?:run|execute|do):? |(?:ensure|verify|make sure) (?:that )?"
     rf"|regenerate (?:with|via|using) )?(?:{_CHORE})?(?P<commands>{_COMMANDS})"
     r"(?: locally| first| again| from the (?:\w{1,12} )?root){0,2}"
     r"(?P<passes>(?: (?:must|should|all|both)){0,2} (?:pass(?:es)?|succeeds?|be clean)\b)?"
@@ -47,13 +48,14 @@ _ORDER = re.compile(
 )
 _DOUBT = re.compile(
     r"\b(?:or|not|never|don't|avoid|instead|before|after|one of|for \S{1,30} (?:changes|files)"
-    r"|slow|specific|single|fix(?:ed)? (?:it|with|by))\b"
+    r"|slow|specific|single|individual\w*+|to fix)\b|^(?:auto-?)?fix\b"
 )
+_WARNING = re.compile(r"[a-z ]{1,30} fails? if you (?:skip|don't)[a-z ]{0,30}:$")
 _INTRODUCTION = re.compile(
     r"(?:(?:always|please|you|must|should|run|do|these|this|the|following|all|of|them|and|in|order"
     r"|commands?|checks?|checklist|steps?|quality|gates?|required|mandatory|important|critical"
     r"|verify|verification|validation|ensure|make|sure|that|they|pass(?:es)?|locally|code|ci|full"
-    r"|pre-flight|tests?|testing|lint\w{0,4}|format\w{0,4}|workflow|to|\d{1,2})\b|\W){0,60}+"
+    r"|pre-flight|unit|suite|tests?|testing|lint\w{0,4}|format\w{0,4}|workflow|to|\d{1,2})\b|\W){0,60}+"
 )
 
 
@@ -62,7 +64,6 @@ class _Trigger(NamedTuple):
     """The sentence without the words that say when."""
     before: Moment
     paths: tuple[str, ...] = ()
-    is_about_code: bool = False
 
 
 def readings(sentence: Sentence, neighbours: Sequence[Sentence]) -> Iterator[Reading]:
@@ -80,25 +81,20 @@ def readings(sentence: Sentence, neighbours: Sequence[Sentence]) -> Iterator[Rea
         return
     if at and not trigger.paths and not _INTRODUCTION.fullmatch(trigger.rest.shape):
         return
-    near = [found["label"] or "", *(lead.shape for lead in chain[1:at] if not _is_warning(lead))]
+    near = [found["label"] or "", *(s.shape for s in chain[1:at] if not _WARNING.match(s.shape))]
     far = [lead.shape for lead in chain[at + 1 :] if not _trigger(lead, ())]
     said = [order.shape[found.start("commands") :], trigger.rest.shape if at else ""]
     if any(HEDGE.search(text) or _DOUBT.search(text) for text in (*said, *near)):
         return
     if any(phrases.is_occasional(t) or phrases.FORBIDDING.search(t) for t in (*near, *far)):
         return
-    if not trigger.paths and any(map(phrases.is_partial, (*near, *far[:-1]))):
+    if not trigger.paths and any(map(phrases.AREA.search, (*near, *far[:-1]))):
         return
     for name in order.names_in(*found.span("commands")):
         for command in filter(is_step, commands_in(name.text)):
             if trigger.paths or "install" not in command.split():
                 check = RunFirst(command, trigger.paths, trigger.before)
-                yield Reading(check, name.line, not at, trigger.is_about_code)
-
-
-def _is_warning(lead: Sentence) -> bool:
-    """Its "if" is a consequence, not a condition."""
-    return bool(re.fullmatch(r"[a-z ]{1,30} fails? if you (?:skip|don't)[a-z ]{0,30}:", lead.shape))
+                yield Reading(check, name.line, not at)
 
 
 def _trigger(sentence: Sentence, neighbours: Sequence[Sentence]) -> _Trigger | None:
@@ -106,10 +102,12 @@ def _trigger(sentence: Sentence, neighbours: Sequence[Sentence]) -> _Trigger | N
     if found := _WITHOUT.match(shape):
         return _Trigger(sentence.without(*found.span()), _moment(found[1]))
     if found := _AFTER_ANY.search(shape):
-        return _Trigger(sentence.without(*found.span()), "finish", (), bool(found["code"]))
+        return _Trigger(sentence.without(*found.span()), "finish")
     if found := _AFTER_PATHS.search(shape) or _AFTER_SUBJECT.search(shape):
         topic = found.groupdict().get("topic")
-        paths = _labelled(topic, neighbours) if topic else phrases.paths_in(sentence, found)
+        # "Schema changes" are those to the file of a neighbouring item "Schema: `a.graphqls`".
+        labelled = (one.names[0].text for one in neighbours if one.shape == f"{topic}: §")
+        paths = tuple(labelled) if topic else phrases.paths_in(sentence, found)
         if not paths:
             return None
         sentence = sentence.without(*found.span())
@@ -122,8 +120,3 @@ def _moment(words: str) -> Moment:
     if "commit" in words:
         return "commit"
     return "push" if re.search(r"push|\bprs?\b|pull|submit", words) else "finish"
-
-
-def _labelled(topic: str, neighbours: Sequence[Sentence]) -> tuple[str, ...]:
-    """What "schema changes" means in a list that also has the item "Schema: `a.graphqls`"."""
-    return tuple(one.names[0].text for one in neighbours if one.shape == f"{topic}: §")
