@@ -20,7 +20,7 @@ from garden_tui.project import Project
 from garden_tui.queue.check import Check, NeverEdit, NeverRun, RunFirst
 from garden_tui.rules.stated import bans, change_with, run_first, sentences
 from garden_tui.rules.stated.ground import Ground
-from garden_tui.rules.stated.phrases import Reading
+from garden_tui.rules.stated.phrases import StatedCheck
 from garden_tui.rules.stated.sentences import Sentence
 from garden_tui.store import files
 from garden_tui.tasks.catalogue import TaskCatalogue
@@ -62,18 +62,16 @@ def _loaded(project: Project) -> Iterator[Document]:
 
 def _rules(
     project: Project, document: Document, tasks: TaskCatalogue
-) -> Iterator[tuple[Reading, StatedRule]]:
+) -> Iterator[tuple[StatedCheck, StatedRule]]:
     path = document.path
-    if readings := project.cached(path, partial(_read, document), Reading):
+    if readings := project.cached(path, partial(_read, document), StatedCheck):
         ground = Ground(tasks, coverage_of(project, path))
         lines = lines_of(document.text.removeprefix(BOM))
         for reading in readings:
             with suppress(Refusal):  # a rule file's broken glob, which the doctor reports
                 if check := ground.fitted(reading.check):
-                    yield (
-                        reading,
-                        StatedRule(path, reading.line, lines[reading.line - 1].strip(), check),
-                    )
+                    text = lines[reading.line - 1].strip()
+                    yield reading, StatedRule(path, reading.line, text, check)
 
 
 def _gist(check: Check) -> object:
@@ -85,11 +83,11 @@ def _gist(check: Check) -> object:
     return frozenset(check.paths) if isinstance(check, NeverEdit) else check
 
 
-def _read(document: Document) -> list[Reading]:
+def _read(document: Document) -> list[StatedCheck]:
     return list(_readings(sentences.read(document.text, document.is_yaml)))
 
 
-def _readings(found: Sequence[Sentence]) -> Iterator[Reading]:
+def _readings(found: Sequence[Sentence]) -> Iterator[StatedCheck]:
     for _, group in groupby(found, lambda sentence: sentence.group):
         neighbours = list(group)
         for sentence in neighbours:

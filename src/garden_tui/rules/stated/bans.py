@@ -7,7 +7,7 @@ from dataclasses import replace
 from garden_tui.queue.check import NeverEdit, NeverRun
 from garden_tui.rules.stated import phrases
 from garden_tui.rules.stated.commands import commands_in
-from garden_tui.rules.stated.phrases import HEDGE, LABEL, PATHS, PLEASE, Reading
+from garden_tui.rules.stated.phrases import HEDGE, LABEL, PATHS, PLEASE, StatedCheck
 from garden_tui.rules.stated.sentences import Sentence
 
 _NOT = r"(?:you )?(?:(?:never|do not|don't|must not|must never|should never):? ){1,2}(?:ever )?"
@@ -28,18 +28,22 @@ _FORCE_PUSH = re.compile(rf"{LABEL}{_NOT}force[ -]push{_PLAINLY}")
 _EDIT = r"(?:manually |directly |hand[ -])?(?:edit|modify|change|touch)"
 _NEVER_EDIT = re.compile(rf"(?:^{LABEL}|\(){_NOT}{_EDIT} {PATHS}{_PLAINLY}")
 _GENERATED = re.compile(
-    rf"{LABEL}{PATHS}(?: is| are| —| -|:| \() ?(?:auto-?|automatically )?generated\b"
+    rf"{LABEL}{PATHS}(?:(?: is| are| —| -|:| \() ?(?:auto-?|automatically )?generated\b"
     r"(?: \w{1,12}){0,2}?(?: (?:by|from|via|with) (?:§|[\w-]{1,20}))?\W{1,4}"
-    rf"(?:so |and )?{_NOT}{_EDIT}(?: it| them| th[eo]se(?: files)?| this file)?{_PLAINLY}"
+    r"|(?: [-—]|:)(?: [\w-]{1,20}){1,3} \()"
+    rf"(?:so |and )?(?:{_NOT}{_EDIT}|(?:should|must) (?:not|never) be (?:edited|modified))"
+    rf"(?: it| them| th[eo]se(?: files)?| this file)?{_PLAINLY}"
 )
 _LIST_OF_BANS = re.compile(r"(?:you must )?(?:never|do not|don'?ts?)(?: do)?(?P<verb> \w{1,8})?:?")
-_REMEDY = re.compile(r"\b(?:use|run|rerun|(?:re)?generated?(?: \w{1,12})? (?:by|with|via)) §")
-_NARROWED = re.compile(r"\b(?:specif\w++|single|full|entire|whole|bare|flags?|arguments?|filter)\b")
+_REMEDY = re.compile(r"\b(?:uses?|run|rerun|(?:re)?generated?(?: \w{1,12})? (?:by|with|via)) §")
+_NARROWED = re.compile(r"\b(?:specif\w++|single|full|entire|whole|bare|flags?|arguments?|pass)\b")
+_ASIDE = re.compile(r"\W{1,4}(?:in|on|to|for) | \((?!it|they|too|this|use|run|auto|gen|see|§)")
 _VAGUE = frozenset(["bash", "git", "gh", "go", "just", "make", "node", "rm", "sh", "task"])
+_SETTINGS = re.compile(r"^(?:\w++=\S*+ )++")
 _SPELLED_OUT = {"--no-verify": "git commit --no-verify"}
 
 
-def readings(sentence: Sentence) -> Iterator[Reading]:
+def readings(sentence: Sentence) -> Iterator[StatedCheck]:
     if sentence.is_script or phrases.is_taken_back(sentence):
         return
     leads = [lead.shape for lead in sentence.leads]
@@ -47,20 +51,18 @@ def readings(sentence: Sentence) -> Iterator[Reading]:
         sentence = replace(sentence, shape=f"never{listed['verb'] or ''} {sentence.shape}")
     if any(map(phrases.is_occasional, leads)):
         return
-    whole, after = sentence, sentence.after
-    if after:
-        whole = replace(
-            after, shape=f"{whole.shape} {after.shape}", names=whole.names + after.names
-        )
+    after = sentence.after or Sentence("", ())
+    shape = f"{sentence.shape} {after.shape}".rstrip()
+    whole = replace(sentence, shape=shape, names=sentence.names + after.names)
     yield from _never_edit(whole, len(sentence.shape))
     if not any(map(phrases.AREA.search, leads[:-1])):
         yield from _never_run(whole, any(map(phrases.FORBIDDING.search, leads)))
 
 
-def _never_run(sentence: Sentence, is_among_faults: bool) -> Iterator[Reading]:
+def _never_run(sentence: Sentence, is_among_faults: bool) -> Iterator[StatedCheck]:
     shape = sentence.shape
     if (found := _FORCE_PUSH.match(shape)) and _is_firm(found):
-        yield Reading(NeverRun("git push --force"), sentence.line)
+        yield StatedCheck(NeverRun("git push --force"), sentence.line)
     found = _NEVER_RUN.match(shape) or (None if is_among_faults else _SWAP.match(shape))
     if not found or not _is_firm(found) or _NARROWED.search(shape, found.end()):
         return
@@ -69,16 +71,16 @@ def _never_run(sentence: Sentence, is_among_faults: bool) -> Iterator[Reading]:
     is_swap = found.re is _SWAP
     instead = _command(sentence.names[0].text) if is_swap else _remedy(sentence, found.end())
     banned = sentence.names_in(*found.span("banned"))
-    offered = [name.text.split() for name in sentence.names if name not in banned]
+    offered = [_SETTINGS.sub("", n.text).split() for n in sentence.names if n not in banned]
     for name in banned if instead or not is_swap else ():
         words = _command(_SPELLED_OUT.get(name.text, name.text)).split()
         # A check on `git push` would also stop the `git push -u` that the line asks for.
         is_wider = any(one[:1] == words[:1] and set(words) <= set(one) for one in offered)
         if words and name.text not in _VAGUE and not is_wider:
-            yield Reading(NeverRun(" ".join(words), instead), name.line)
+            yield StatedCheck(NeverRun(" ".join(words), instead), name.line)
 
 
-def _never_edit(sentence: Sentence, length: int) -> Iterator[Reading]:
+def _never_edit(sentence: Sentence, length: int) -> Iterator[StatedCheck]:
     shape = sentence.shape
     found = _NEVER_EDIT.search(shape) or _GENERATED.match(shape)
     if not found or found.start() >= length or not _is_firm(found) or HEDGE.search(shape):
@@ -86,12 +88,13 @@ def _never_edit(sentence: Sentence, length: int) -> Iterator[Reading]:
     # "Add a new one instead" forbids only edits of the files that are there.
     if (paths := phrases.paths_in(sentence, found)) and not re.search(r"\b(?:new|create)\b", shape):
         line = sentence.names_in(*found.span("paths"))[0].line
-        yield Reading(NeverEdit(paths, _remedy(sentence, found.end("paths"))), line)
+        yield StatedCheck(NeverEdit(paths, _remedy(sentence, found.end("paths"))), line)
 
 
 def _is_firm(found: re.Match[str]) -> bool:
     rest = found.string[found.end() :]
-    return not (phrases.is_occasional(found["label"] or "") or HEDGE.search(rest))
+    is_hedged = HEDGE.search(rest) or _ASIDE.match(rest)
+    return not (is_hedged or phrases.is_occasional(found["label"] or ""))
 
 
 def _remedy(sentence: Sentence, start: int) -> str:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from garden_tui.queue.check import ChangeWith
 from garden_tui.rules.stated import phrases
-from garden_tui.rules.stated.phrases import CHANGING, LABEL, PATHS, PLEASE, STOP, Reading
+from garden_tui.rules.stated.phrases import CHANGING, LABEL, PATHS, PLEASE, STOP, StatedCheck
 from garden_tui.rules.stated.sentences import Sentence
 
 _CAUSE = re.compile(
@@ -20,7 +20,7 @@ _EFFECT = re.compile(
 )
 
 
-def readings(sentence: Sentence) -> Iterator[Reading]:
+def readings(sentence: Sentence) -> Iterator[StatedCheck]:
     cause = _CAUSE.search(sentence.shape)
     if not cause or not (paths := phrases.paths_in(sentence, cause)):
         return
@@ -33,4 +33,4 @@ def readings(sentence: Sentence) -> Iterator[Reading]:
     when: Literal["added", "changed"] = "added" if cause["added"] else "changed"
     also = tuple(name.text for name in rest.names_in(*effect.span("also")))
     for choice in [also] if " or " in effect["also"] else [(path,) for path in also]:
-        yield Reading(ChangeWith(paths, choice, when), sentence.names[0].line)
+        yield StatedCheck(ChangeWith(paths, choice, when), sentence.names[0].line)

@@ -23,7 +23,7 @@ _PLACEHOLDER = re.compile(
 )
 _NO_STEP = re.compile(
     r"(?<![a-z])(?:watch|dev|serve|server|start|interactive|ui|open|repl|console|changeset"
-    r"|help|setup|init|deploy|publish|clean|commit|autoupdate)$"
+    r"|help|setup|init|deploy|publish|clean|commit|autoupdate|reset)$"
 )
 _TOOLBOXES = frozenset(["git", "gh", "rm", "docker", "docker-compose", "kubectl"])
 _NEEDS_WORDS = re.compile(r"p?npm|npx|yarn|bunx?|pip|uvx?|poetry|cargo|go|node|python3?|(?:ba)?sh")

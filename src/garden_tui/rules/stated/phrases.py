@@ -35,7 +35,7 @@ HEDGE = re.compile(
 FORBIDDING = re.compile(r"\b(?:never|don'?ts?|do not|avoid|forbidden|anti.?patterns?|mistakes)\b")
 AREA = re.compile(
     r"\b(?:front-?end|back-?end|client|server|web|mobile|ios|android|desktop|docs|documentation"
-    r"|ui|api|database|python|rust|go|java|swift|typescript|javascript|e2e)\b|\b(?:from|in) §"
+    r"|ui|api|database|e2e)\b"
 )
 _OCCASION = re.compile(
     r"^(?:for|in|on) |\b(?:releas\w++|deploy\w*+|publishing|troubleshooting|debugging|upgrading"
@@ -44,12 +44,13 @@ _OCCASION = re.compile(
 )
 _LIMIT = re.compile(
     r"\b(?:unless|except|exceptions?|optional|skip|permission|approval|is (?:fine|ok)|allowed"
-    r"|not (?:needed|required|necessary))\b|^(?:only|or|but|however|alternatively|for|if you|otherwise)\b"
+    r"|not (?:needed|required|necessary))\b"
+    r"|^(?:only|or|but|however|alternatively|for|if you|otherwise)\b"
 )
 _ANYTHING = re.compile(r"(?:source |any )?(?:files?|anything|code|contents?)")
 
 
-class Reading(NamedTuple):
+class StatedCheck(NamedTuple):
     """A check with its paths as they are written, and the line that names its subject."""
 
     check: Check

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from garden_tui.queue.check import Moment, RunFirst
 from garden_tui.rules.stated import phrases
 from garden_tui.rules.stated.commands import commands_in, is_step
-from garden_tui.rules.stated.phrases import CHANGING, HEDGE, LABEL, PATHS, PLEASE, STOP, Reading
+from garden_tui.rules.stated.phrases import CHANGING, HEDGE, LABEL, PATHS, PLEASE, STOP, StatedCheck
 from garden_tui.rules.stated.sentences import Sentence
 
 _SOME = r"(?:(?:an?|the|any|each|every|all|your|new) ){0,2}"
@@ -29,7 +29,7 @@ _AFTER_ANY = re.compile(rf"\bafter (?:making )?{_SOME}(?:changes?|edits?|modific
 _AFTER_PATHS = re.compile(rf"{CHANGING}{PATHS}(?:{_ENDS}|(?= before ))")
 _AFTER_SUBJECT = re.compile(
     rf"\b(?:after|when|whenever|if) (?:any |the )?(?:{PATHS}|(?P<topic>[a-z]{{2,20}}))"
-    rf" changes{_ENDS}"
+    rf" (?:changes|(?:is|are) (?:changed|modified|edited)){_ENDS}"
 )
 _WITHOUT = re.compile(r"^(?:never|do not|don't) (commit|push)(?: code)? without running\b")
 
@@ -40,16 +40,19 @@ _CHORE = (
 )
 _ORDER = re.compile(
     rf"{LABEL}{PLEASE}"
-    r"(?P<verb>(?:re-?)?(?:run|execute|do):? |(?:ensure|verify|make sure) (?:that )?"
+    r"(?P<verb>(?:re-?)?(?:run|execute|do|use):? |(?:ensure|verify|make sure) (?:that )?"
+    r"|(?:all )?(?:code|changes) must pass "
     rf"|regenerate (?:with|via|using) )?(?:{_CHORE})?(?P<commands>{_COMMANDS})"
     r"(?: locally| first| again| from the (?:\w{1,12} )?root){0,2}"
     r"(?P<passes>(?: (?:must|should|all|both)){0,2} (?:pass(?:es)?|succeeds?|be clean)\b)?"
     r"(?P<tail>$|[.;:!)]| [-—→(]| (?:to|so|and (?:fix|ensure|make sure|commit|confirm|verify)) )"
 )
 _DOUBT = re.compile(
-    r"\b(?:or|not|never|don't|avoid|instead|before|after|one of|for \S{1,30} (?:changes|files)"
-    r"|slow|specific|single|individual\w*+|to fix)\b|^(?:auto-?)?fix\b"
+    r"\b(?:or|not|never|don't|avoid|instead|before|after|one of|for \S{1,30} files|change[sd]|new"
+    r"|slow\w*+|specific|single|individual\w*+|to fix|requires)\b|[-—(] ?for "
+    r"|^(?:(?:auto-?)?fix|update|bump|add)\b"
 )
+_LANGUAGE = re.compile(r"\b(?:python|rust|go|java|swift|typescript|javascript)\b")
 _WARNING = re.compile(r"[a-z ]{1,30} fails? if you (?:skip|don't)[a-z ]{0,30}:$")
 _INTRODUCTION = re.compile(
     r"(?:(?:always|please|you|must|should|run|do|these|this|the|following|all|of|them|and|in|order"
@@ -66,7 +69,7 @@ class _Trigger(NamedTuple):
     paths: tuple[str, ...] = ()
 
 
-def readings(sentence: Sentence, neighbours: Sequence[Sentence]) -> Iterator[Reading]:
+def readings(sentence: Sentence, neighbours: Sequence[Sentence]) -> Iterator[StatedCheck]:
     """The occasion stands in the sentence, or else in the nearest lead that names one."""
     chain = (sentence, *sentence.leads)
     triggers = ((n, t) for n, one in enumerate(chain) if (t := _trigger(one, neighbours)))
@@ -86,15 +89,18 @@ def readings(sentence: Sentence, neighbours: Sequence[Sentence]) -> Iterator[Rea
     said = [order.shape[found.start("commands") :], trigger.rest.shape if at else ""]
     if any(HEDGE.search(text) or _DOUBT.search(text) for text in (*said, *near)):
         return
+    if "§" in "".join(near):  # a command above it, of which it lists the parts
+        return
     if any(phrases.is_occasional(t) or phrases.FORBIDDING.search(t) for t in (*near, *far)):
         return
-    if not trigger.paths and any(map(phrases.AREA.search, (*near, *far[:-1]))):
+    above = " ".join((*near, *far[:-1]))
+    if not trigger.paths and (phrases.AREA.search(above) or _LANGUAGE.search(above)):
         return
     for name in order.names_in(*found.span("commands")):
         for command in filter(is_step, commands_in(name.text)):
             if trigger.paths or "install" not in command.split():
                 check = RunFirst(command, trigger.paths, trigger.before)
-                yield Reading(check, name.line, not at)
+                yield StatedCheck(check, name.line, not at)
 
 
 def _trigger(sentence: Sentence, neighbours: Sequence[Sentence]) -> _Trigger | None:

@@ -16,7 +16,7 @@ _NAME = re.compile(
     r"|(?<![^\s(*/])(?:p?npm|yarn|bun|pip|uv|poetry)(?![\w'-]|\.\w)"
 )
 _LINK = re.compile(r"\[([^\[\]\n]*+)\]\([^()\n]*+\)")
-_END = re.compile(r"(?<=[.!?]) (?=[A-Z§])")
+_END = re.compile(r"(?<=[.!]) (?=[A-Z§])")
 _ITEM = re.compile(r"(?:[-*+]|\d{1,3}[.)]) ++(?:\[[ xX]\] ++)?")
 _KEY = re.compile(r"[\w-]++:(?: |$)")
 _FENCE = re.compile(r"(`{3,}+|~{3,}+) *+([^`\s]*+)[^`]*+")
