@@ -111,15 +111,14 @@ def test_a_bad_field_is_refused_with_a_hint(project, more, cause):
     assert project.json("queue", "list") == []
 
 
-def test_an_item_can_be_passed_back_and_reserved_fields_warn(project):
+def test_an_item_can_be_passed_back(project):
     project.commit("start", {EXPERT: TEMPLATE})
-    reserved = {"paths": ["db/**"], "check": {"kind": "never-run", "command": "drop"}}
-    added = project.run("queue", "add", "-", "--json", stdin=json.dumps(PROPOSAL | reserved))
-    assert "“paths” has no effect" in added.stderr and "“check” has no effect" in added.stderr
+    scoped = {"paths": ["db/**"], "check": {"kind": "never-run", "command": "drop"}}
+    added = project.run("queue", "add", "-", "--json", stdin=json.dumps(PROPOSAL | scoped))
 
     item = project.json("queue", "show", json.loads(added.stdout)[0]["id"])
     (again,) = project.json("queue", "add", "-", stdin=json.dumps(item))
-    assert again["id"] == item["id"]
+    assert (again["id"], again["paths"]) == (item["id"], ["/db/**"])
 
 
 def test_an_argument_that_is_not_text_is_wrong_usage(project):

@@ -1,6 +1,7 @@
 """`queue` and `report`: review what was proposed."""
 
 from collections.abc import Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import click
@@ -9,6 +10,7 @@ from garden_tui.cli import output, shapes
 from garden_tui.cli.output import dry_run_option, prints
 from garden_tui.doctor import contradictions
 from garden_tui.errors import BadText, Refusal
+from garden_tui.experts.discovery import find_experts
 from garden_tui.project import Project
 from garden_tui.queue import items
 from garden_tui.queue.delta import Delta
@@ -92,14 +94,39 @@ def show(project: Project, id: str, as_json: bool) -> None:
         output.say("\nLines that say otherwise")
     for line in against:
         output.say(f"  {contradictions.described(project, line)}")
-    output.say("".join(f"\n{note}" for note in item["notes"]) + "\n")
+    seen = [item["arrival"]["summary"]] if item["arrival"] else []
+    output.say("".join(f"\n{note}" for note in (*seen, *item["notes"])) + "\n")
     output.print_diff(item["diff"])
+
+
+@queue.command()
+@click.argument("id")
+@prints
+def targets(project: Project, id: str, as_json: bool) -> None:
+    """List where a lesson could go, best first, for `accept --target`.
+
+    Example: garden-tui queue targets 3f2a
+    """
+    delta, experts, found, rows = _pending(project, id), find_experts(project), [], []
+    for target in decisions.targets(project, delta, experts):
+        plan = decisions.plan(project, [decisions.retargeted(delta, target.name)], experts)
+        if not plan.refused:
+            seen = shapes.arrival(project, plan.arrivals.get(delta.id))
+            found.append({**asdict(target), "arrival": seen, "notes": list(plan.change.notes)})
+            rows.append((target.name, target.about, (seen["when"] or "never") if seen else ""))
+    if as_json:
+        output.print_json(found)
+    rows = (
+        (t["name"], t["about"], t["arrival"]["when"] or "never" if t["arrival"] else "")
+        for t in found
+    )
+    output.print_table(("target", "what it is", "Claude sees it"), rows, "No file can take it.")
 
 
 @queue.command()
 @click.argument("ids", metavar="ID...", nargs=-1)
 @click.option("--all", "everything", is_flag=True, help="Accept every pending item that applies.")
-@click.option("--target", metavar="DOMAIN", help="Add to this expert or instructions file instead.")
+@click.option("--target", metavar="DOMAIN", help="Add to this expert or instruction file instead.")
 @click.option("--commit", is_flag=True, help="Commit just these files, with the report as message.")
 @_reason_option
 @dry_run_option
@@ -127,9 +154,15 @@ def accept(
     )
     plan = contradictions.with_corrections(project, plan)
     apply = accept_and_commit if commit else decisions.accept
-    output.carry_out(project, plan.change, dry_run, as_json, lambda: apply(project, plan, reason))
+    shown = replace(plan.change, notes=(*_arrivals(plan), *plan.change.notes))
+    output.carry_out(project, shown, dry_run, as_json, lambda: apply(project, plan, reason))
     if plan.refused:
         raise Refusal("\n".join(f"{delta.id} stays pending: {why}" for delta, why in plan.refused))
+
+
+def _arrivals(plan: decisions.Plan) -> list[str]:
+    is_one = len(plan.deltas) == 1
+    return [str(seen) if is_one else f"{id}: {seen}" for id, seen in plan.arrivals.items()]
 
 
 def _refusing(name: str, status: Status, summary: str) -> None:
@@ -163,6 +196,8 @@ _refusing("never", "never", "Refuse an item for good.")
 def add(project: Project, file: Path, dry_run: bool, as_json: bool) -> None:
     """Queue one proposal, or a list of them, from JSON. `-` reads standard input.
 
+    Without a `domain`, a lesson lands where its `paths` call for.
+
     \b
     Example: echo '{"kind": "add", "domain": "database", "section": "best_practices",
       "text": "When you add a column, bump the schema version", "why": "Old files fail to open",
@@ -178,12 +213,13 @@ def add(project: Project, file: Path, dry_run: bool, as_json: bool) -> None:
         raise Refusal(f"{name}:{error.line}: {error.cause}") from error
     except Refusal as error:
         raise Refusal(f"{name}: {error}") from error
-    for field in submissions.reserved_fields(data):
-        output.warn(f"“{field}” has no effect in this version")
     for delta in held_back:
         output.warn(f"{delta.id} is not queued: it was decided before, and has no new evidence")
     if dry_run and not as_json:
-        output.print_diff(project.diff(decisions.plan(project, queued).change))
+        plan = decisions.plan(project, queued)
+        output.print_diff(project.diff(plan.change))
+        for note in (*_arrivals(plan), *plan.change.notes):
+            output.warn(note)
     else:
         print_items(project, queued, as_json, "Nothing was queued.")
 

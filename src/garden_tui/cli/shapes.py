@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from garden_tui.doctor.contradictions import Contradiction
+    from garden_tui.experts.curator.arrival import Arrival
     from garden_tui.experts.freshness import Freshness
     from garden_tui.experts.model import Entry, Expert
     from garden_tui.findings import Finding
@@ -99,11 +100,20 @@ def items(project: Project, deltas: Iterable[Delta]) -> list[Json]:
                 "evidence": [_evidence(evidence) for evidence in delta.evidence],
                 "counter_evidence": [_evidence(evidence) for evidence in delta.counter],
                 "more": delta.more,
+                "paths": list(delta.scope),
+                "arrival": arrival(project, plan.arrivals.get(delta.id)),
                 "notes": [*plan.change.notes, *(cause for _, cause in plan.refused)],
                 "diff": project.diff(plan.change),
             }
         )
     return shaped
+
+
+def arrival(project: Project, found: Arrival | None) -> Json | None:
+    if found is None:
+        return None
+    file = project.places.relative(found.file)
+    return {"file": file, **_fields(found, "loads when tokens"), "summary": str(found)}
 
 
 def contradiction(project: Project, found: Contradiction) -> Json:

@@ -92,13 +92,17 @@ def assemble(paths: Iterable[Path], root: Path, read: Callable[[Path], str]) -> 
     instructions = []
     for path in paths:
         if is_instructions(path.relative_to(root)):
-            name = path.relative_to(root).as_posix().removeprefix(".claude/")
-            name = ".claude/CLAUDE.md" if path == root / ".claude/CLAUDE.md" else name
+            name = instructions_name(path, root)
             instructions.append(Expert(name, "instructions", (Document(path),)))
         elif ".claude" in path.relative_to(root).parts:
             by_folder.setdefault(path.parent, []).append(path)
     experts = [e for folder, inside in by_folder.items() for e in _experts(folder, inside, read)]
     return [*sorted(_told_apart(experts, root), key=lambda e: e.domain.lower()), *instructions]
+
+
+def instructions_name(path: Path, root: Path) -> str:
+    name = path.relative_to(root).as_posix()
+    return name if name == ".claude/CLAUDE.md" else name.removeprefix(".claude/")
 
 
 def _load(path: Path, kind: ExpertKind) -> Document:

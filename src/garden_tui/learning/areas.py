@@ -1,29 +1,21 @@
-"""Where lessons belong: a repository's busy areas, the expert for each, and those that lack one."""
+"""A repository's busy areas, the lessons that belong to one, and those that lack an expert."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from garden_tui.experts.ownership import Ownership
 from garden_tui.git import roles
+from garden_tui.git.areas import WHOLE, home
 from garden_tui.git.cochange import Traces, union
 from garden_tui.git.kinds import is_fix
 from garden_tui.groups import grouped
+from garden_tui.host.instructions import rule_paths
 from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision, cite, drop
 from garden_tui.learning.material import Material
 from garden_tui.queue.details import Evidence
-from garden_tui.text.wording import count, slug
-
-WHOLE = "project"
-"""The name for everything that is in no busy area."""
-
-_USUAL_NAMES = {
-    **dict.fromkeys(roles.CONTAINERS, ""),
-    **dict.fromkeys(("github", "circleci", "gitlab", "buildkite"), "ci"),
-    **dict.fromkeys(("test", "tests", "spec"), "testing"),
-    "doc": "docs",
-}
+from garden_tui.text.wording import count
 
 
 @dataclass(frozen=True)
@@ -35,7 +27,7 @@ class Area:
 
     @property
     def folders(self) -> tuple[str, ...]:
-        return tuple(sorted({_home(roles.folder(path))[1] for path in self.files}))
+        return tuple(sorted({home(roles.folder(path))[1] for path in self.files}))
 
 
 class Areas:
@@ -44,25 +36,15 @@ class Areas:
         own = (path for path in worked_on if roles.role(path) not in ("lock", "notes"))
         areas = [
             Area(name, tuple(files), union(traces.changed[path] for path in files))
-            for name, files in grouped(own, lambda path: _home(roles.folder(path))[0]).items()
+            for name, files in grouped(own, lambda path: home(roles.folder(path))[0]).items()
         ]
         least = max(weights.AREA_COMMITS, weights.AREA_SHARE * len(traces.ordinary))
         busy = [area for area in areas if area.name != WHOLE and area.commits.bit_count() >= least]
         self.busy = sorted(busy, key=lambda area: -area.commits.bit_count())[: weights.MOST_AREAS]
 
     def of(self, path: str) -> str:
-        name = _home(roles.folder(path))[0]
+        name = home(roles.folder(path))[0]
         return name if any(area.name == name for area in self.busy) else WHOLE
-
-
-@lru_cache(maxsize=20_000)
-def _home(folder: str) -> tuple[str, str]:
-    """An area's name and folder: the first part of the path that says what the code is about."""
-    parts = folder.split("/")[:-1]
-    for depth, part in enumerate(parts, 1):
-        if name := _USUAL_NAMES.get(slug(part), slug(part)[:40].rstrip("-")):
-            return name, "/".join(parts[:depth]) + "/"
-    return WHOLE, folder
 
 
 class Targets:
@@ -75,16 +57,18 @@ class Targets:
         return Areas(self._material.traces)
 
     def aim(self, candidate: Candidate) -> Candidate:
-        if candidate.domain:
-            return candidate
-        area = self.areas.of(candidate.paths[0]) if candidate.paths else WHOLE
-        owner = self.owner(candidate.paths, f"{candidate.text} {candidate.why}")
-        return replace(candidate, domain=owner or area)
+        return replace(candidate, domain=candidate.domain or self._material.target_of(candidate))
 
     def narrow(self, candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
-        """Keep to the domain that was asked for."""
-        for candidate in candidates if material.domain else ():
-            if candidate.checked and (domain := self.aim(candidate).domain) != material.domain:
+        """Keep to the expert, instruction file or area that was asked for."""
+        is_area = all(expert.domain != material.domain for expert in material.experts)
+        for candidate in (c for c in candidates if material.domain and c.checked):
+            if candidate.domain or not is_area:
+                domain = self.aim(candidate).domain
+            else:
+                places = rule_paths.places(candidate.scope) or [""]
+                domain = self.owner(list(filter(None, places))) or self.areas.of(places[0])
+            if domain != material.domain:
                 yield drop(candidate, f"it belongs to {domain}")
 
 

@@ -28,7 +28,9 @@ class Material:
     experts: Sequence[Expert] = ()
     """Instructions included."""
     ready_made: Sequence[Delta] = ()
-    """From other sources. One without a `domain` is given the one that its `paths` call for."""
+    """From other sources. One without a `domain` is given the one that `target_of` names."""
+    target_of: Callable[[Delta], str] = lambda delta: ""
+    """Where a lesson lands."""
     adviser: Adviser | None = None
     verdicts: Sequence[Item] = ()
     """What a person decided about earlier proposals."""

@@ -7,12 +7,15 @@ import msgspec
 
 from garden_tui.doctor.stale import repairs
 from garden_tui.errors import Refusal
+from garden_tui.experts.curator.desk import new_desk
+from garden_tui.experts.curator.targets import Landing
 from garden_tui.experts.discovery import own_experts
+from garden_tui.git.areas import WHOLE
 from garden_tui.git.process import NoHistory
 from garden_tui.git.since import commits_since
 from garden_tui.host.instructions.loading import LOCAL_FILE
 from garden_tui.learning import reflector, track_record, weights
-from garden_tui.learning.areas import WHOLE, Areas, Domain, missing_domains
+from garden_tui.learning.areas import Areas, Domain, missing_domains
 from garden_tui.learning.material import Material
 from garden_tui.learning.model.adviser import ORIGIN, ModelAdviser, question
 from garden_tui.learning.reflector import Iteration, Reflection
@@ -113,7 +116,8 @@ def _with_sources(
     progress("checking what the experts cite")
     ready_made = [*repairs.deltas(project), *lessons.deltas(project, progress)]
     ready_made = [delta for delta in ready_made if only is None or _is_among(delta, only)]
-    return replace(basis, domain=domain, only=only, ready_made=ready_made)
+    target_of = Landing(new_desk(project, basis.experts)).choose
+    return replace(basis, domain=domain, only=only, ready_made=ready_made, target_of=target_of)
 
 
 def _ensure_known(domain: str, material: Material) -> None:

@@ -28,7 +28,7 @@ class Delta:
     text: str
     why: str = ""
     domain: str = ""
-    """The expert that takes it. If there is none of that name, accepting plants one."""
+    """The expert or instruction file that takes it. Accepting starts one that does not exist."""
     section: str = ""
     confidence: float = 0.5
     evidence: tuple[Evidence, ...] = ()
@@ -50,6 +50,8 @@ class Delta:
     """The id of the item that it depends on. It is on offer only while that one is accepted."""
     check: Check | None = None
     """Accepting puts it in the team's record, beside the line that states it."""
+    scope: tuple[str, ...] = ()
+    """Where its rule applies, as globs for a rule's `paths`. Empty if that is everywhere."""
 
     @property
     def id(self) -> str:

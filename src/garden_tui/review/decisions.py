@@ -1,11 +1,13 @@
 """Reviewing the queue: the exact change that an item makes, and the decision about it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from garden_tui.errors import Refusal
 from garden_tui.experts.curator import curate
+from garden_tui.experts.curator.arrival import Arrival
 from garden_tui.experts.curator.desk import Desk, new_desk
+from garden_tui.experts.curator.targets import Landing, Target
 from garden_tui.experts.model import Expert
 from garden_tui.host import faults
 from garden_tui.host.agents import faults as agent_faults
@@ -27,6 +29,8 @@ class Plan:
     """The others, each with the cause."""
     follow_ups: tuple[Delta, ...] = ()
     """What accepting puts in the queue."""
+    arrivals: Mapping[str, Arrival] = field(default_factory=dict)
+    """By its delta's id, when each new lesson reaches Claude."""
 
     def insist(self) -> "Plan":
         """This plan, unless it left an item out: then that item's refusal is raised."""
@@ -48,9 +52,9 @@ def plan(
         except Refusal as refusal:
             refused.append((delta, str(refusal).replace(f"{project.places.root}/", "")))
     what = shorten(applied[0].text, 60) if len(applied) == 1 else count(len(applied), "item")
-    return Plan(
-        desk.draft.change(f"Accept: {what}", _reason_for(applied)), tuple(applied), tuple(refused)
-    )
+    change = desk.draft.change(f"Accept: {what}", _reason_for(applied))
+    arrivals = {d.id: desk.arrivals[d.id] for d in applied if d.id in desk.arrivals}
+    return Plan(change, tuple(applied), tuple(refused), arrivals=arrivals)
 
 
 def accept(project: Project, planned: Plan, reason: str = "") -> None:
@@ -69,6 +73,11 @@ def refuse(project: Project, delta: Delta, status: Status, reason: str = "") -> 
     change = plan_refusal(delta, status)
     project.apply(change, [Decision(delta.id, status, printable(reason))])
     return change
+
+
+def targets(project: Project, delta: Delta, experts: Sequence[Expert] | None) -> list[Target]:
+    """Where a lesson could go, best first."""
+    return Landing(new_desk(project, experts)).offered(retargeted(delta, delta.domain))
 
 
 def retargeted(delta: Delta, domain: str) -> Delta:

@@ -1,19 +1,23 @@
 """Proposals from outside, such as an improve agent's: their schema, and their evidence checked."""
 
 import os
+import posixpath
 import re
 from collections.abc import Sequence
 from dataclasses import fields, replace
-from typing import Literal
+from typing import Literal, get_args
 
 import msgspec
 
 from garden_tui.errors import Refusal
 from garden_tui.experts.curator.desk import Desk, new_desk
+from garden_tui.experts.curator.targets import Landing
 from garden_tui.experts.discovery import find_experts
 from garden_tui.git.process import NoHistory
+from garden_tui.host.instructions import rule_paths
 from garden_tui.project import Project
 from garden_tui.queue import items
+from garden_tui.queue.check import ChangeWith, Check, Globs, NeverRun
 from garden_tui.queue.delta import SUBMITTED, Delta
 from garden_tui.queue.details import Evidence
 from garden_tui.review.decisions import plan
@@ -22,17 +26,16 @@ from garden_tui.text.wording import did_you_mean, is_unicode, one_line, printabl
 
 _MAX_TEXT = 10_000
 _MAX_PROPOSALS = 200
-_RESERVED = ("paths", "check")
 _OF_AN_ITEM = (
     *("id", "origin", "files", "support", "counter_evidence", "more"),
-    *("notes", "diff", "status", "record", "contradictions"),
+    *("notes", "diff", "status", "record", "contradictions", "arrival"),
 )
 """What a script may pass back from an item's JSON. The queue works these out itself."""
 
 
 class Proposal(msgspec.Struct, frozen=True):
     kind: Literal["add", "update", "merge", "retire", "repair"]
-    domain: str
+    domain: str = ""
     text: str = ""
     section: str = ""
     why: str = ""
@@ -40,13 +43,17 @@ class Proposal(msgspec.Struct, frozen=True):
     entry: str | None = None
     entries: tuple[str, ...] = ()
     confidence: float = 0.6
+    paths: Globs = ()
+    check: Check | None = None
 
 
 def submit(project: Project, data: object) -> tuple[list[Delta], list[Delta]]:
     """Queue proposals from outside, all or none. Returns those queued, and those held back."""
-    deltas = _pooled(project, [_as_delta(project, proposal) for proposal in _parse(data)])
+    deltas = [_as_delta(project, proposal) for proposal in _parse(data)]
     experts, useful = find_experts(project), []
-    deltas = [_titled(delta, new_desk(project, experts)) for delta in deltas]
+    landing = Landing(desk := new_desk(project, experts))
+    deltas = [replace(delta, domain=delta.domain or landing.choose(delta)) for delta in deltas]
+    deltas = [_titled(delta, desk) for delta in _pooled(project, deltas)]
     accepted = {item.delta.id for item in items.decided(project) if item.status == "accepted"}
     writable = set()
     for delta in deltas:
@@ -61,11 +68,6 @@ def submit(project: Project, data: object) -> tuple[list[Delta], list[Delta]]:
             useful.append(delta)
     queued = items.offer(project, useful, even_if_accepted=True)
     return queued, [delta for delta in deltas if delta.id not in {new.id for new in queued}]
-
-
-def reserved_fields(data: object) -> list[str]:
-    """The fields in `data` that are accepted, but have no effect."""
-    return [name for name in _RESERVED if any(given.get(name) for given in _objects(data))]
 
 
 def _objects(data: object) -> list[dict[str, object]]:
@@ -84,18 +86,27 @@ def _check_fields(
             raise Refusal(f"“{name}” holds half a character: a lone surrogate")
 
 
+def _check_check(given: dict[str, object]) -> None:
+    kinds = {str(kind.__struct_config__.tag): kind for kind in get_args(Check)}
+    if (kind := kinds.get(str(given.get("kind")))) is None:
+        raise Refusal(f"a check's `kind` is one of {', '.join(kinds)}")
+    _check_fields(given, ("kind", *kind.__struct_fields__), f"a {given['kind']} check")
+
+
 def _is_plain_addition(delta: Delta) -> bool:
     """A line of prose fits wherever another did, so its trial, which reads the file, is spared."""
     words = f"{delta.text} {delta.why}".strip()
     is_prose = delta.text[:1].isalpha() and words == one_line(words) and "<" not in words
-    return delta.kind == "add" and is_prose
+    return delta.kind == "add" and is_prose and delta.check is None
 
 
 def _parse(data: object) -> list[Proposal]:
     for given in _objects(data):
-        _check_fields(given, Proposal.__struct_fields__, "a proposal", [*_RESERVED, *_OF_AN_ITEM])
+        _check_fields(given, Proposal.__struct_fields__, "a proposal", _OF_AN_ITEM)
         for cited in _objects(given.get("evidence")):
             _check_fields(cited, [field.name for field in fields(Evidence)], "evidence")
+        for check in _objects(given.get("check")):
+            _check_check(check)
     try:
         proposals = msgspec.convert(data if isinstance(data, list) else [data], list[Proposal])
     except msgspec.ValidationError as error:
@@ -104,6 +115,11 @@ def _parse(data: object) -> list[Proposal]:
         raise Refusal(f"more proposals than the limit of {_MAX_PROPOSALS}")
     if any(len(p.text) + len(p.why) > _MAX_TEXT for p in proposals):
         raise Refusal(f"a proposal is longer than the limit of {_MAX_TEXT:,} characters")
+    for proposal in (p for p in proposals if p.kind != "add"):
+        if not proposal.domain:
+            raise Refusal(f"to {proposal.kind}, name the `domain`; only a lesson to add needs none")
+        if proposal.check and proposal.kind != "update":
+            raise Refusal(f"a proposal to {proposal.kind} takes no `check`")
     return proposals
 
 
@@ -132,16 +148,43 @@ def _as_delta(project: Project, proposal: Proposal) -> Delta:
         evidence=tuple(evidence),
         paths=tuple(item.path for item in evidence if item.path),
         entries=entries,
+        check=proposal.check,
+        scope=_scope(project, proposal),
     )
 
 
+def _scope(project: Project, proposal: Proposal) -> tuple[str, ...]:
+    """Its `paths`, or else those of its check. Where its evidence lies says nothing of that."""
+    check, root = proposal.check, project.places.root
+    checked = () if check is None or isinstance(check, NeverRun) else check.paths
+    rule_paths.from_globs(checked)
+    rule_paths.from_globs(check.also if isinstance(check, ChangeWith) else ())
+
+    def as_glob(given: str) -> str:
+        """What exists is meant literally, as `app/[id]/page.tsx` is."""
+        name = posixpath.normpath(given.removeprefix(f"{root}/")).removeprefix("/")
+        if name.startswith(("..", "/")) or name == "." or not os.path.lexists(root / name):
+            return given.replace(f"{root}/", "/", 1) if given.startswith(f"{root}/") else given
+        return rule_paths.for_path(name + "/" * os.path.isdir(root / name))
+
+    return rule_paths.from_globs(map(as_glob, proposal.paths or checked))
+
+
 def _pooled(project: Project, deltas: Sequence[Delta]) -> list[Delta]:
-    """One delta for each key, with the evidence of its equals here and in the queue."""
+    """One delta for each key, with the evidence of its equals here and in the queue.
+
+    The latest `paths` and `check` hold.
+    """
     known = {delta.id: delta for delta in items.pending(project)}
     for delta in deltas:
         first = known.get(delta.id, delta)
+        placed = delta if delta.scope else first
         known[delta.id] = replace(
-            first, evidence=tuple(dict.fromkeys(first.evidence + delta.evidence))
+            first,
+            evidence=tuple(dict.fromkeys(first.evidence + delta.evidence)),
+            check=delta.check or first.check,
+            domain=placed.domain,
+            scope=placed.scope,
         )
     return [known[id] for id in dict.fromkeys(delta.id for delta in deltas)]
 

@@ -9,6 +9,7 @@ from garden_tui.store import files
 from garden_tui.text import yaml
 
 FILE_NAME = "config.yaml"
+TARGET_KINDS = ("expert", "folder", "rule", "root")
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Config:
     agents: dict[str, AgentOverride] = field(default_factory=dict)
     budget: int = 600
     """The lines that a YAML expert may have."""
+    lesson_target: str = ""
+    """Where a lesson that names no target is tried first: one of `TARGET_KINDS`, or a file."""
     model: str = ""
     """Which model joins the reflector. None does unless it is named here or by `--model`."""
     model_url: str = ""
@@ -57,7 +60,7 @@ def parse(path: Path, text: str) -> Config:
             known = ", ".join(Config.__dataclass_fields__)
             raise BadFile(path, f"unknown setting `{key}`; there are: {known}", _line(text, key))
     try:
-        return msgspec.convert(data, Config, strict=False)
+        config = msgspec.convert(data, Config, strict=False)
     except msgspec.ValidationError as error:
         key = re.search(r"`\$\.(\w+)", str(error))
         advice = "; put it in quotes" if "Expected `str`" in str(error) else ""
@@ -66,6 +69,17 @@ def parse(path: Path, text: str) -> Config:
             str(error).replace("$.", "").replace("[...]", "") + advice,
             key and _line(text, key[1]),
         ) from error
+    if config.lesson_target not in ("", *TARGET_KINDS) and not _is_target(config.lesson_target):
+        kinds = ", ".join(TARGET_KINDS)
+        cause = f"`lesson_target` is one of {kinds}, or an instruction file such as AGENTS.md"
+        raise BadFile(path, cause, _line(text, "lesson_target"))
+    return config
+
+
+def _is_target(name: str) -> bool:
+    """A file that any project can have."""
+    shapes = r"(\.claude/)?(CLAUDE|AGENTS)\.md|CLAUDE\.local\.md|(\.claude/)?rules/\w[\w.-]*\.md"
+    return bool(re.fullmatch(shapes, name))
 
 
 def _line(text: str, key: str) -> int | None:

@@ -101,7 +101,7 @@ def test_paths_in_any_script_and_with_spaces(project):
     add_columns(project, columns(6), ("données/схема базы.sql", "源/模型.py"))
     (item,) = project.json("reflect")["deltas"]
     assert "`données/схема базы.sql` or `源/模型.py`" in item["text"]
-    assert (item["domain"], "`column_5`" in item["why"]) == ("données", True)
+    assert (item["domain"], "`column_5`" in item["why"]) == ("rules/données.md", True)
     project.run("queue", "accept", item["id"])
     assert item["text"] in project.read(".claude/agents/experts/données/expertise.yaml")
 

@@ -34,8 +34,10 @@ def domains(project):
     return {delta.text: delta.domain for delta in run(project).deltas}
 
 
-def test_without_experts_a_delta_goes_to_its_area(project):
-    assert domains(shop(project)) == {RECIPE: "commands", PAIR: "db", FIX: "project"}
+def test_without_experts_a_delta_goes_to_a_rule_for_its_area(project):
+    rules = {RECIPE: "rules/commands.md", PAIR: "rules/db.md", FIX: "rules/src.md"}
+    assert domains(shop(project)) == rules
+    assert texts(run(project, domain="db")) == [PAIR]
 
 
 def test_a_delta_goes_to_the_expert_that_cites_its_files_or_whose_team_does(project):
@@ -46,7 +48,7 @@ def test_a_delta_goes_to_the_expert_that_cites_its_files_or_whose_team_does(proj
             ".claude/agents/experts/money/plan.md": "---\nname: plan\n---\nRead `src/cart.py`.\n",
         }
     )
-    assert domains(project) == {RECIPE: "commands", PAIR: "storage", FIX: "money"}
+    assert domains(project) == {RECIPE: "rules/commands.md", PAIR: "storage", FIX: "money"}
     assert texts(run(project, domain="money")) == [FIX]
 
 
@@ -57,7 +59,7 @@ def test_an_expert_that_cites_a_neighbouring_file_is_preferred_to_a_new_one(proj
 
 def test_a_cited_folder_claims_its_files_unless_it_is_as_general_as_src(project):
     shop(project).write(expert("storage", "overview:\n  scope: db/ and src/\n"))
-    assert domains(project) == {RECIPE: "commands", PAIR: "storage", FIX: "project"}
+    assert domains(project) == {RECIPE: "rules/commands.md", PAIR: "storage", FIX: "rules/src.md"}
 
 
 def test_an_unknown_domain_is_refused_with_the_known_ones(project):

@@ -5,11 +5,23 @@ from collections.abc import Callable
 from garden_tui.errors import BadFile, BadText, Refusal
 from garden_tui.experts.curator import additions, repairs, revisions
 from garden_tui.experts.curator.desk import Desk
+from garden_tui.experts.curator.targets import Landing
 from garden_tui.experts.formats import yaml_repair
+from garden_tui.host.instructions import placement
+from garden_tui.host.instructions.imports import real
 from garden_tui.queue.delta import Delta, DeltaKind
 from garden_tui.queue.details import Correction, Repair
 
 __all__ = ["Desk", "curate"]
+
+
+def _add(desk: Desk, delta: Delta) -> None:
+    additions.add(desk, delta)
+    added = desk.arrivals.get(delta.id)
+    if added and placement.is_ignored(desk.project, added.file):
+        name, other = desk.project.places.relative(real(added.file)), Landing(desk).tracked(delta)
+        offer = f"; to share it, choose the target {other}" if other else ""
+        desk.draft.notes.append(f"Git ignores {name}, so this stays on your machine{offer}")
 
 
 def _repair(desk: Desk, delta: Delta) -> None:
@@ -34,7 +46,7 @@ def curate(desk: Desk, delta: Delta) -> None:
 
 
 _BY_KIND: dict[DeltaKind, Callable[[Desk, Delta], None]] = {
-    "add": additions.add,
+    "add": _add,
     "update": revisions.update,
     "merge": revisions.merge,
     "retire": revisions.retire,

@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from garden_tui.errors import BadFile, Refusal, in_file
 from garden_tui.experts import sections
-from garden_tui.experts.curator import new_expert, revisions
+from garden_tui.experts.curator import revisions
+from garden_tui.experts.curator.arrival import arrival
 from garden_tui.experts.curator.desk import Desk
+from garden_tui.experts.curator.receiver import receiver
 from garden_tui.experts.formats import markdown_writer, yaml_additions
 from garden_tui.experts.formats.lesson import WHY, Lesson
 from garden_tui.experts.model import Entry, Expert, Section
@@ -22,7 +24,7 @@ _FIRST_FIELD = re.compile(r":\n  \w+: ")  # of a named entry
 
 
 def add(desk: Desk, delta: Delta) -> None:
-    expert, lesson = new_expert.receiver(desk, delta), desk.lesson(delta)
+    lesson, expert = desk.lesson(delta), receiver(desk, delta)
     name, topic = _section_and_topic(expert, delta.section)
     section = _open_section(expert, name)
     if twin := next((entry for entry in expert.entries if says(entry, lesson.text)), None):
@@ -45,7 +47,7 @@ def add(desk: Desk, delta: Delta) -> None:
         raise BadFile(document.path, "left unchanged: the entry would not read back as written")
     if expert.kind == "instructions":
         placement.note_if_unread(desk.project, desk.draft, document.path)
-    placement.note_if_ignored(desk.project, desk.draft, document.path)
+    desk.arrivals[delta.id] = arrival(desk.project, desk.draft, expert, document)
 
 
 def says(entry: Entry, text: str) -> bool:

@@ -1,11 +1,12 @@
 """The curator's workplace: the experts as a draft has left them, and checked writes to it."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
 from garden_tui.errors import BadFile, Refusal
+from garden_tui.experts.curator.arrival import Arrival
 from garden_tui.experts.discovery import READERS, find_experts
 from garden_tui.experts.formats.lesson import Lesson
 from garden_tui.experts.formats.verification import verify
@@ -24,6 +25,8 @@ class Desk:
     project: Project
     experts: Sequence[Expert]
     day: str
+    arrivals: dict[str, Arrival] = field(default_factory=dict)
+    """By its delta's id, when each lesson that was added reaches Claude."""
 
     @property
     def root(self) -> Path:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from garden_tui.errors import Refusal
 from garden_tui.experts.curator.desk import Desk
-from garden_tui.experts.discovery import INSTRUCTION_FILES, READERS
+from garden_tui.experts.discovery import READERS
 from garden_tui.experts.formats import verbatim
 from garden_tui.experts.model import Document, Expert
-from garden_tui.host.instructions import content, imports, placement
+from garden_tui.host.instructions import content, imports, placement, rule_paths
 from garden_tui.places import EXPERTISE_FILE
 from garden_tui.queue.delta import Delta
 from garden_tui.text import markdown, yaml
@@ -19,31 +19,17 @@ from garden_tui.text.lines import Splice, lines_of, splice
 POINTERS_RULE = ".claude/rules/expertise.md"
 
 
-def receiver(desk: Desk, delta: Delta) -> Expert:
-    """The expert or instruction file that takes a lesson. One that does not exist is started."""
-    expert = desk.find(delta.domain)
-    if expert is None and delta.domain not in INSTRUCTION_FILES:
-        return _plant(desk, delta)
-    if expert and expert.kind != "instructions":
-        return expert
-    project, draft = desk.project, desk.draft
-    path = placement.past_stub(project, expert.path if expert else desk.root / delta.domain)
-    if placement.would_hide_agents_md(project, draft, path):
-        path = placement.root_file(project, draft, desk.root / ".claude/rules/learnings.md")
-        name = project.places.short(path)
-        draft.notes.append(f"Goes to {name}, since {delta.domain} would switch AGENTS.md off")
-    known = (e for e in desk.experts if imports.real(e.path) == imports.real(path))
-    new = Expert(project.places.relative(path), "instructions", (Document(path),))
-    return desk.current(next(known, new))
-
-
-def _plant(desk: Desk, delta: Delta) -> Expert:
+def plant(desk: Desk, delta: Delta) -> Expert:
     path = expertise_path(desk.root, delta.domain)
     if desk.draft.read(path) is None:
-        head = overview(f"What this project has learned about {delta.domain}", delta.paths)
+        paths = [place for place in rule_paths.places(delta.scope) if place] or delta.paths
+        head = overview(f"What this project has learned about {delta.domain}", paths)
         desk.draft.write(path, verbatim.joined(head))
-        _point_to(desk, delta.domain)
-        placement.note_if_unread(desk.project, desk.draft, path)
+        if delta.scope:
+            _point_to(desk, delta.domain, delta.scope)
+        else:
+            _import(desk, delta.domain)
+            placement.note_if_unread(desk.project, desk.draft, path)
         desk.draft.notes.append(f"Plants a new expert, {delta.domain}")
     return desk.current(Expert(delta.domain, "yaml", (Document(path),)))
 
@@ -72,7 +58,14 @@ def pointer(domain: str, file: str) -> str:
     return f"- Before you work on {domain}, follow {file}"
 
 
-def _point_to(desk: Desk, domain: str) -> None:
+def _point_to(desk: Desk, domain: str, scope: Sequence[str]) -> None:
+    """From a rule that waits for these paths. It has no `@`, since that would load at start."""
+    file = desk.project.places.relative(expertise_path(desk.root, domain))
+    lines = [*rule_paths.head(scope), pointer(domain, f"`{file}`"), ""]
+    desk.draft.write(placement.free_rule(desk.project, desk.draft, domain), "\n".join(lines))
+
+
+def _import(desk: Desk, domain: str) -> None:
     """An `@` import, in the project's `CLAUDE.md` if that loads, and else in a rule file."""
     project, target = desk.project, expertise_path(desk.root, domain)
     path = placement.past_stub(project, desk.root / "CLAUDE.md")

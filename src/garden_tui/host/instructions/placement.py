@@ -3,15 +3,22 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from garden_tui.errors import BadFile, Refusal
 from garden_tui.host.instructions.imports import real
-from garden_tui.host.instructions.loading import AGENTS_FILES, CLAUDE_FILES, load_instructions
+from garden_tui.host.instructions.loading import (
+    AGENTS_FILES,
+    CLAUDE_FILES,
+    LOCAL_FILE,
+    load_instructions,
+)
 from garden_tui.places import is_instructions
 from garden_tui.project import Project
 from garden_tui.store import files
 from garden_tui.store.change import Draft, Edit
+from garden_tui.text.wording import slug
 
 
 def past_stub(project: Project, path: Path) -> Path:
@@ -33,11 +40,41 @@ def loaded_root_files(project: Project, draft: Draft) -> Iterator[Path]:
     for name in (*CLAUDE_FILES, *AGENTS_FILES):
         if root / name in loaded:
             path = past_stub(project, root / name)
-            try:
-                project.door.safeguards.check(Edit(path, "", ""))
-            except BadFile:
-                continue
-            yield path
+            if is_writable(project, path):
+                yield path
+
+
+def is_writable(project: Project, path: Path) -> bool:
+    try:
+        project.door.safeguards.check(Edit(path, "", ""))
+    except BadFile:
+        return False
+    return True
+
+
+def would_load(project: Project, rule: Path) -> bool:
+    """Whether a rule of this name, which need not exist, could be written and would be read."""
+    if not is_writable(project, rule):
+        return False
+    draft = Draft()
+    draft.write(rule, "text")
+    file = load_instructions(project, draft, project.places.root, ()).find(rule)
+    return file is not None and file.loads != "never"
+
+
+def free_rule(project: Project, draft: Draft, subject: str) -> Path:
+    folder, name = project.places.root / ".claude/rules", slug(subject) or "folder"
+    paths = (folder / (f"{name}-{n}.md" if n > 1 else f"{name}.md") for n in count(1))
+    return next(path for path in paths if not os.path.lexists(path) and draft.read(path) is None)
+
+
+def in_place_of(project: Project, draft: Draft, hider: Path, rule: Path) -> Path:
+    """For a `CLAUDE.md` that must not be started: the `AGENTS.md` beside it, or the root's file."""
+    folder = hider.parent.parent if hider.parent.name == ".claude" else hider.parent
+    loaded = {f.path for f in load_instructions(project, draft, folder, ()).loading("start")}
+    beside = (folder / name for name in AGENTS_FILES if folder / name in loaded)
+    own = (path for path in beside if is_writable(project, path))
+    return next(own, None) or root_file(project, draft, rule)
 
 
 def root_file(project: Project, draft: Draft, rule: Path) -> Path:
@@ -51,7 +88,7 @@ def root_file(project: Project, draft: Draft, rule: Path) -> Path:
 
 def would_hide_agents_md(project: Project, draft: Draft, path: Path) -> bool:
     """Whether text in this file would switch an `AGENTS.md` off, for the user or for a teammate."""
-    if path.name != "CLAUDE.md" or ".claude/rules/" in path.as_posix():
+    if path.name not in ("CLAUDE.md", LOCAL_FILE) or ".claude/rules/" in path.as_posix():
         return False
     folder = path.parent.parent if path.parent.name == ".claude" else path.parent
     here = load_instructions(project, draft, folder, subfolders=())
@@ -79,12 +116,6 @@ def note_if_unread(project: Project, draft: Draft, path: Path) -> None:
         link = project.places.short(file.because_of)
         reason = f"git checked out {link}, the link to it, as text (see `core.symlinks`)"
     draft.notes.append(f"Claude Code does not read {project.places.short(path)}: {reason}")
-
-
-def note_if_ignored(project: Project, draft: Draft, path: Path) -> None:
-    if is_ignored(project, path):
-        name = project.places.relative(real(path))
-        draft.notes.append(f"Git ignores {name}, so this stays on your machine")
 
 
 def is_ignored(project: Project, path: Path) -> bool:

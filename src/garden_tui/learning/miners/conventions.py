@@ -10,6 +10,7 @@ from garden_tui.git import roles
 from garden_tui.git.cochange import Trace, Traces
 from garden_tui.git.commits import Commit
 from garden_tui.git.kinds import conventional_type, is_bot, is_release, parse_subject
+from garden_tui.host.instructions import rule_paths
 from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision, change, cite, drop
 from garden_tui.learning.material import Material
@@ -75,6 +76,8 @@ class Habit(NamedTuple):
     worth: float
     subjects: tuple[str, ...]
     paths: tuple[str, ...] = ()
+    triggers: tuple[str, ...] = ()
+    """Files of which one is touched whenever it applies."""
 
 
 def _typed_subjects(traces: Traces) -> Iterator[Habit]:
@@ -151,7 +154,8 @@ def _releases(traces: Traces) -> Iterator[Habit]:
         text = f"When you cut a release, update {listing(paths)} in one commit."
         cases = [(trace.commit, set(paths) <= set(trace.paths)) for trace in releases]
         why = "Each carries the version or its notes, and one left out would show the old release."
-        yield Habit("releases", text, why, cases, weights.RELEASE_RANK, tuple(paths), tuple(paths))
+        files = tuple(paths)
+        yield Habit("releases", text, why, cases, weights.RELEASE_RANK, files, files, files)
 
 
 _HABITS = (_typed_subjects, _plain_subjects, _branch_names, _changelog, _releases)
@@ -179,6 +183,7 @@ def _mine(material: Material) -> Iterator[Candidate]:
                 counter=tuple(map(cite, broken[: weights.MOST_COUNTER])),
                 support=f"held in {len(kept)} of the last {len(habit.cases)} commits of its kind",
                 paths=habit.paths,
+                scope=tuple(map(rule_paths.for_path, habit.triggers)),
                 rank=share * habit.worth,
                 details=Convention(habit.name),
                 subjects=habit.subjects,

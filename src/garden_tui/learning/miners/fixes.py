@@ -12,6 +12,7 @@ from garden_tui.git.cochange import Trace, Traces, union
 from garden_tui.git.commits import Commit
 from garden_tui.git.kinds import TRIVIAL, is_fix
 from garden_tui.groups import grouped
+from garden_tui.host.instructions import rule_paths
 from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision, change, cite, drop
 from garden_tui.learning.material import Material
@@ -71,6 +72,7 @@ def _mine(material: Material) -> Iterator[Candidate]:
             evidence=(cite(commit), *(Evidence("was mended", path=path) for path in paths)),
             support=f"one of {count(heat, 'fix', 'fixes')} there" if heat > 1 else "from one fix",
             paths=paths,
+            scope=tuple(map(rule_paths.for_path, paths)),
             rank=merit,
             facts=commit,
         )

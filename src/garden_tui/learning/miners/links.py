@@ -9,6 +9,7 @@ from garden_tui.git.cochange import Traces
 from garden_tui.git.roles import SAMPLES, folder, is_under, role
 from garden_tui.git.rules import Rule, Tally, tally
 from garden_tui.groups import grouped
+from garden_tui.host.instructions import rule_paths
 from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision, change, cite, drop
 from garden_tui.queue.details import Evidence, LinkedFiles
@@ -33,6 +34,7 @@ def linked(
         counter=_latest(record.broken, weights.MOST_COUNTER, traces),
         support=str(record),
         paths=tuple(dict.fromkeys(filter(None, places))),
+        scope=tuple(rule_paths.for_path(when, keep_stars=True) for when in triggers(rules)),
         details=LinkedFiles(tuple(sorted(rules))),
         subjects=tuple(dict.fromkeys(places)),
         obvious=obvious,

@@ -162,6 +162,17 @@ def _advice(old: str, new: str, paths: Sequence[str]) -> str:
     return f"When you would reach for {code(old)}, use {code(new)} instead."
 
 
+def _scope(paths: Sequence[str]) -> tuple[str, ...]:
+    """Every file of the kinds that were converted: the next use will be in another one."""
+    paths = [path for path in paths if roles.role(path) in ("code", "test")] or paths
+    kinds = [kind for kind, _ in Counter(map(roles.extension, paths)).most_common()]
+    top = {path.partition("/")[0] for path in paths}
+    if not all(re.fullmatch(r"\.\w+", kind) for kind in kinds):
+        return ()
+    is_apart = len(top) == 1 and top <= {*roles.TESTS, "doc", "docs"}
+    return tuple(f"{min(top)}/**/*{kind}" if is_apart else f"*{kind}" for kind in kinds)
+
+
 def _reason(commit: Commit, old: str, new: str, material: Material) -> str:
     """What the author said, or else what the commit shows. Empty for an old, unexplained one."""
     cause = messages.cause(commit.body)
@@ -207,6 +218,7 @@ def _draft(
         ),
         support=f"{count(places, 'use')} converted",
         paths=tuple(live[:5]),
+        scope=_scope(paths),
         rank=confidence * freshness(position, material.traces) + weights.CONVERSION * places,
         details=Migration(old, new, tuple(sorted(set(map(roles.extension, paths))))),
         subjects=(old, new),

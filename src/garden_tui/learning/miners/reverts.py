@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from garden_tui.git import kinds, roles
 from garden_tui.git.commits import Commit
+from garden_tui.host.instructions import rule_paths
 from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision, change, cite, drop
 from garden_tui.learning.material import Material
@@ -49,6 +50,7 @@ def _mine(material: Material) -> Iterator[Candidate]:
             ),
             support="tried once, and reverted",
             paths=paths,
+            scope=tuple(map(rule_paths.for_path, paths)),
             rank=weights.REVERT_RANK * freshness(position, traces),
             facts=commit,
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from garden_tui.errors import Refusal
 from garden_tui.learning import weights
+from garden_tui.learning.conditions import scope_named
 from garden_tui.learning.material import Material
 from garden_tui.learning.model import answers
 from garden_tui.learning.model.answers import ModelAnswer, ModelLesson, Rewording, Unfounded
@@ -64,6 +65,7 @@ class ModelAdviser:
         cited = min(len(commits), weights.MOST_CITATIONS)
         touched = (p for s in briefing.commits if s.commit.sha in commits for p in s.diffs)
         paths = dict.fromkeys((*(e.path for e in evidence if e.path), *touched))
+        live = [path for path in paths if path in self.material.history.files]
         return Delta(
             "add",
             ORIGIN,
@@ -73,7 +75,8 @@ class ModelAdviser:
             confidence=weights.MODEL_RANK + weights.CITATION * cited,
             evidence=evidence,
             support=f"read by {self.model.label} from {count(len(commits), 'commit')}",
-            paths=tuple(path for path in paths if path in self.material.history.files)[:3],
+            paths=tuple(live[:3]),
+            scope=scope_named(text, live),
         )
 
     def _for_the_record(self, lesson: ModelLesson, text: str) -> Delta:

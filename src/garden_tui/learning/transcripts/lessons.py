@@ -10,6 +10,7 @@ from typing import NamedTuple
 from garden_tui.host.transcripts.events import Events, Moment, Remark, read_events
 from garden_tui.host.transcripts.sessions import find_sessions
 from garden_tui.learning import weights
+from garden_tui.learning.conditions import scope_named
 from garden_tui.learning.transcripts.commands import bare, cure_in, kind_of, program_of
 from garden_tui.learning.transcripts.corrections import rules_in
 from garden_tui.progress import Progress, silent
@@ -60,6 +61,7 @@ def _delta(key: str, seen: list[_Sighting], exists: Callable[[str], bool]) -> De
         return None
     best = max(seen, key=lambda sighting: sighting.confidence)
     confidence = best.confidence + weights.SESSION * (sessions - 1)
+    paths = tuple(filter(exists, dict.fromkeys(_PATH.findall(best.text))))
     return Delta(
         "add",
         ORIGIN,
@@ -72,7 +74,8 @@ def _delta(key: str, seen: list[_Sighting], exists: Callable[[str], bool]) -> De
             for s in seen[::-1][:_QUOTES]
         ),
         support=f"seen {count(len(seen), 'time')} in {count(sessions, 'session')}",
-        paths=tuple(filter(exists, dict.fromkeys(_PATH.findall(best.text)))),
+        paths=paths,
+        scope=scope_named(best.text, paths),
     )
 
 

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from itertools import count
 from pathlib import Path
 
 from garden_tui.errors import BadFile, Refusal
@@ -11,7 +10,7 @@ from garden_tui.experts.curator import new_expert
 from garden_tui.experts.formats import markdown_reader, yaml_reader
 from garden_tui.experts.model import Document
 from garden_tui.git.checkout import working_files
-from garden_tui.host.instructions import content, imports, placement
+from garden_tui.host.instructions import content, imports, placement, rule_paths
 from garden_tui.host.instructions.loading import load_instructions
 from garden_tui.library.suggestions.reach import Reach, is_needed_early
 from garden_tui.library.suggestions.situation import Situation, saving
@@ -20,7 +19,7 @@ from garden_tui.project import Project
 from garden_tui.queue.delta import Delta
 from garden_tui.queue.details import DeferImport, Evidence, MoveSection
 from garden_tui.store.change import Draft
-from garden_tui.text import frontmatter, markdown
+from garden_tui.text import markdown
 from garden_tui.text.lines import Splice, line_end, lines_of, splice
 from garden_tui.text.markdown import Heading, Markdown
 from garden_tui.text.wording import estimate_tokens, shorten, slug
@@ -97,7 +96,7 @@ def plan_section(project: Project, draft: Draft, move: MoveSection) -> None:
     reach = Reach(working_files(project.git))
     if heading is None or _folder(reach, document, heading) != move.folder:
         raise BadFile(source, f"no longer has a section “{move.name}” about {move.folder} alone")
-    rule = _free_rule(project, draft, move.folder)
+    rule = placement.free_rule(project, draft, move.folder)
     lines = _led_from(rule, source, _lines(page, heading), project.places.home)
     _write_rule(project, draft, rule, [move.folder], lines, source)
     draft.write(source, _without(text, heading.start, heading.stop))
@@ -115,7 +114,8 @@ def plan_import(project: Project, draft: Draft, move: DeferImport) -> None:
     if number in page.sealed or (section and section.protected):
         raise BadFile(source, "this part of the file is never changed", number + 1)
     new = new_expert.pointer(move.name, f"`{project.places.relative(expert)}`")
-    _write_rule(project, draft, _free_rule(project, draft, move.name), move.paths, [new], source)
+    rule = placement.free_rule(project, draft, move.name)
+    _write_rule(project, draft, rule, move.paths, [new], source)
     rest = _without(text, number, number + 1)
     draft.write(source, rest if rest.strip() or move.file != new_expert.POINTERS_RULE else None)
     still = load_instructions(project, draft, project.places.root, ()).find(expert)
@@ -182,12 +182,6 @@ def _led_from(rule: Path, source: Path, lines: Sequence[str], home: Path) -> lis
     return [line if n in code else _RELATIVE_LINK.sub(link, line) for n, line in enumerate(result)]
 
 
-def _free_rule(project: Project, draft: Draft, subject: str) -> Path:
-    folder, name = project.places.root / ".claude/rules", slug(subject) or "folder"
-    paths = (folder / (f"{name}-{n}.md" if n > 1 else f"{name}.md") for n in count(1))
-    return next(path for path in paths if not os.path.lexists(path) and draft.read(path) is None)
-
-
 def _write_rule(
     project: Project,
     draft: Draft,
@@ -197,9 +191,7 @@ def _write_rule(
     source: Path,
 ) -> None:
     """Refuses a rule that would reach fewer people than `source` does."""
-    # Without the first slash, a name at the top would match at any depth.
-    globs = (("" if "/" in p[:-1] else "/") + p + ("**" if p.endswith("/") else "") for p in paths)
-    head = ["---", "paths:", *(f"  - {frontmatter.quoted(glob)}" for glob in globs), "---", ""]
+    head = rule_paths.head([rule_paths.for_path(path) for path in paths])
     draft.write(rule, line_end(draft.read(source) or "").join([*head, *lines, ""]))
     loaded = load_instructions(project, draft, project.places.root, ()).find(rule)
     if loaded is None or loaded.loads != "on-demand":

@@ -148,11 +148,11 @@ class QueuePane(Pane[list[Delta], None]):
             self.redraw()
 
         delta = self._item()
-        decisions.retargeted(delta, delta.domain)  # refuses now if it cannot be moved
-        kinds: dict[str, str] = {e.domain: e.kind for e in self._expertise.data or ()}
-        proposed = next(d.domain for d in self.data or () if d.id == delta.id)
-        kinds |= {name: "new" for name in (proposed, "CLAUDE.md") if name not in kinds}
-        choices = [Choice(name, [(name, "")], [(kind, "dim")]) for name, kind in kinds.items()]
+        proposed = next(d for d in self.data or () if d.id == delta.id)
+        choices = [
+            Choice(t.name, [(t.name, "" if t.fits else "dim")], [(t.about, "dim")])
+            for t in decisions.targets(self.project, proposed, self._expertise.data)
+        ]
         self.session.open(Picker("Add it to", choices, chosen))
 
     def edit(self) -> None:
@@ -214,6 +214,7 @@ def _page(project: Project, delta: Delta, in_full: bool, more: str) -> Page:
             *_evidence("Evidence", delta.support, delta.evidence, history, "" if in_full else more),
             *_evidence("Counter-evidence", "", delta.counter, history, "" if in_full else more),
             *_contradictions(project, delta, "" if in_full else more),
+            *(line for seen in plan.arrivals.values() for line in (GAP, *prose(str(seen), "info"))),
             *([GAP, *refusals] if refusals else paragraphs.change(project, plan.change)),
         ]
 
