@@ -98,7 +98,7 @@ def test_compound_ends_with_a_lesson_and_a_suggestion_in_the_queue(project, home
     host = install(home, project)
     project.commit("Start", {"Gemfile": "gem 'rails'\n", "docs/solutions/a.md": "# Twice\n"})
     blanks = {
-        "domain": "CLAUDE.md",
+        "glob": "docs/**",
         "situation": "you retry",
         "the write-up": "docs/solutions/a.md",
     }

@@ -1,7 +1,7 @@
 """`queue` and `report`: review what was proposed."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -116,11 +116,8 @@ def targets(project: Project, id: str, as_json: bool) -> None:
             rows.append((target.name, target.about, (seen["when"] or "never") if seen else ""))
     if as_json:
         output.print_json(found)
-    rows = (
-        (t["name"], t["about"], t["arrival"]["when"] or "never" if t["arrival"] else "")
-        for t in found
-    )
-    output.print_table(("target", "what it is", "Claude sees it"), rows, "No file can take it.")
+    else:
+        output.print_table(("target", "what it is", "Claude sees it"), rows, "No file can take it.")
 
 
 @queue.command()
@@ -154,15 +151,9 @@ def accept(
     )
     plan = contradictions.with_corrections(project, plan)
     apply = accept_and_commit if commit else decisions.accept
-    shown = replace(plan.change, notes=(*_arrivals(plan), *plan.change.notes))
-    output.carry_out(project, shown, dry_run, as_json, lambda: apply(project, plan, reason))
+    output.carry_out(project, plan.shown, dry_run, as_json, lambda: apply(project, plan, reason))
     if plan.refused:
         raise Refusal("\n".join(f"{delta.id} stays pending: {why}" for delta, why in plan.refused))
-
-
-def _arrivals(plan: decisions.Plan) -> list[str]:
-    is_one = len(plan.deltas) == 1
-    return [str(seen) if is_one else f"{id}: {seen}" for id, seen in plan.arrivals.items()]
 
 
 def _refusing(name: str, status: Status, summary: str) -> None:
@@ -216,10 +207,7 @@ def add(project: Project, file: Path, dry_run: bool, as_json: bool) -> None:
     for delta in held_back:
         output.warn(f"{delta.id} is not queued: it was decided before, and has no new evidence")
     if dry_run and not as_json:
-        plan = decisions.plan(project, queued)
-        output.print_diff(project.diff(plan.change))
-        for note in (*_arrivals(plan), *plan.change.notes):
-            output.warn(note)
+        output.carry_out(project, decisions.plan(project, queued).shown, dry_run, as_json)
     else:
         print_items(project, queued, as_json, "Nothing was queued.")
 

@@ -77,6 +77,8 @@ def _print_run(project: Project, run: Reflection, with_diffs: bool) -> None:
     print_items(project, run.deltas, False, "Nothing new is worth proposing.")
     for item in shapes.items(project, run.deltas) if with_diffs else ():
         output.print_diff(f"\n{item['diff']}")
+        if item["arrival"]:
+            output.say(item["arrival"]["summary"])
 
 
 @click.command()

@@ -32,6 +32,13 @@ class Plan:
     arrivals: Mapping[str, Arrival] = field(default_factory=dict)
     """By its delta's id, when each new lesson reaches Claude."""
 
+    @property
+    def shown(self) -> Change:
+        """The change, with a note on when each new lesson reaches Claude."""
+        is_one = len(self.deltas) == 1
+        seen = (str(when) if is_one else f"{id}: {when}" for id, when in self.arrivals.items())
+        return replace(self.change, notes=(*seen, *self.change.notes))
+
     def insist(self) -> "Plan":
         """This plan, unless it left an item out: then that item's refusal is raised."""
         for _, cause in self.refused:
@@ -54,7 +61,9 @@ def plan(
     what = shorten(applied[0].text, 60) if len(applied) == 1 else count(len(applied), "item")
     change = desk.draft.change(f"Accept: {what}", _reason_for(applied))
     arrivals = {d.id: desk.arrivals[d.id] for d in applied if d.id in desk.arrivals}
-    return Plan(change, tuple(applied), tuple(refused), arrivals=arrivals)
+    # A target has several spellings, and another file may stand in for it.
+    landed = (replace(d, domain=arrivals[d.id].domain) if d.id in arrivals else d for d in applied)
+    return Plan(change, tuple(landed), tuple(refused), arrivals=arrivals)
 
 
 def accept(project: Project, planned: Plan, reason: str = "") -> None:

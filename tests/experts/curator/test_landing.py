@@ -124,6 +124,18 @@ def test_a_persons_rule_keeps_its_paths_and_the_preview_names_them(project):
     assert "once it reads or edits a file in web/." in said
 
 
+def test_paths_that_match_nothing_are_pointed_out(project):
+    project.commit("start", CODE)
+    assert offer(project, "wbe/*.ts")["notes"] == ["No file matches wbe/*.ts yet"]
+
+
+def test_the_guard_sees_a_lesson_leave_its_rule(project):
+    learn(project, "web/**")
+    project.commit("learn", CODE)
+    project.write({".claude/rules/web.md": rule("web/**", "## Learnings\n")})
+    assert [finding["code"] for finding in project.json("guard")] == ["removed-entry"]
+
+
 def test_what_is_written_already_is_not_written_again_elsewhere(project):
     project.commit("start", CODE | {"CLAUDE.md": f"- {LESSON}\n"})
     item = offer(project, "db/**")
@@ -306,6 +318,7 @@ def test_the_host_sends_it_once_its_file_is_touched(project, home, folder, glob,
 
     assert has_lesson(done.requests) == [False, False, True]
     assert "zebra" not in done.sent
+    assert project.json("doctor") == []
 
 
 @pytest.mark.parametrize("files", [{}, {"web/CLAUDE.md": "Hi"}], ids=["rule", "folder"])

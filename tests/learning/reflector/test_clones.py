@@ -103,7 +103,7 @@ def test_paths_in_any_script_and_with_spaces(project):
     assert "`données/схема базы.sql` or `源/模型.py`" in item["text"]
     assert (item["domain"], "`column_5`" in item["why"]) == ("rules/données.md", True)
     project.run("queue", "accept", item["id"])
-    assert item["text"] in project.read(".claude/agents/experts/données/expertise.yaml")
+    assert item["text"] in project.read(".claude/rules/données.md")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")

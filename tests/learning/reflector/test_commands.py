@@ -23,7 +23,7 @@ def test_reflect_prints_the_contracts_json_and_fills_the_queue(project):
 
 def test_a_dry_run_shows_the_diffs_and_queues_nothing(project):
     output = shop(project).run("reflect", "--dry-run").output
-    assert "converged" in output and "+++ b/.claude/agents/experts/db/expertise.yaml" in output
+    assert "converged" in output and "+++ b/.claude/rules/db.md" in output
     assert project.json("queue", "list") == []
 
 

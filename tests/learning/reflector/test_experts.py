@@ -14,6 +14,7 @@ from support.histories import (
     texts,
     why_dropped,
 )
+from support.project import Repository
 
 from garden_tui.errors import Refusal
 from garden_tui.experts.discovery import find_expert
@@ -124,7 +125,7 @@ def test_a_decision_and_its_reason_lower_the_rank_of_like_proposals(project):
 def test_an_accepted_rule_is_scored_against_later_commits_only(project):
     decide(shop(project), "accept", RECIPE)
     decide(project, "accept", FIX)
-    (entry,) = find_expert(project.open(), "commands").sections[-1].entries
+    (entry,) = find_expert(project.open(), "rules/commands.md").sections[-1].entries
     assert {id: str(r) for id, r in runs.track_records(project.open()).items()} == {
         entry.id: "never triggered"
     }
@@ -134,17 +135,25 @@ def test_an_accepted_rule_is_scored_against_later_commits_only(project):
     assert not texts(run(project), "track-record")
 
 
+@pytest.mark.parametrize("target", [".claude/rules/mine.md", "CLAUDE.md", "storage"])
+def test_a_rule_keeps_its_record_under_any_name_for_its_target(project, target):
+    shop(project).write({"AGENTS.md": "Hello\n"})
+    decide(project, "accept", RECIPE, "--target", target)
+    assert list(map(str, runs.track_records(project.open()).values())) == ["never triggered"]
+
+
+def test_a_lesson_in_a_rule_is_known_to_a_fresh_clone(project, tmp_path):
+    decide(shop(project), "accept", RECIPE, "--commit")
+    project.git("clone", "-q", ".", str(tmp_path / "other"))
+    assert RECIPE not in texts(run(Repository(tmp_path / "other", git=False)))
+
+
 def test_a_rule_that_keeps_being_broken_comes_back_to_be_retired(project):
     decide(shop(project), "accept", RECIPE)
     broken = [add_command(project, name, registered=False) for name in ("a", "b", "c")]
     retirement = decide(project, "accept", f"Retire: {RECIPE}")
     assert [evidence.commit for evidence in retirement.evidence] == broken[::-1]
-    assert (
-        "registry"
-        not in project.read(".claude/agents/experts/commands/expertise.yaml").partition(
-            "best_practices"
-        )[2]
-    )
+    assert "registry" not in project.read(".claude/rules/commands.md")
     assert runs.track_records(project.open()) == {}
 
 
@@ -155,7 +164,7 @@ def test_a_rule_of_which_a_part_still_holds_comes_back_narrowed(project):
         project.touch("Tidy", "src/models.py")
     narrowed = "When you change `db/schema.sql`, also update `src/models.py`."
     assert decide(project, "accept", narrowed).kind == "update"
-    assert narrowed in project.read(".claude/agents/experts/db/expertise.yaml")
+    assert narrowed in project.read(".claude/rules/db.md")
     add_columns(project, ["last_column"])
     assert [str(r) for r in runs.track_records(project.open()).values()] == ["held 1, broken 0"]
 

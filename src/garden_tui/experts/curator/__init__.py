@@ -7,8 +7,9 @@ from garden_tui.experts.curator import additions, repairs, revisions
 from garden_tui.experts.curator.desk import Desk
 from garden_tui.experts.curator.targets import Landing
 from garden_tui.experts.formats import yaml_repair
-from garden_tui.host.instructions import placement
+from garden_tui.host.instructions import placement, rule_paths
 from garden_tui.host.instructions.imports import real
+from garden_tui.host.instructions.survey import survey
 from garden_tui.queue.delta import Delta, DeltaKind
 from garden_tui.queue.details import Correction, Repair
 
@@ -18,6 +19,8 @@ __all__ = ["Desk", "curate"]
 def _add(desk: Desk, delta: Delta) -> None:
     additions.add(desk, delta)
     added = desk.arrivals.get(delta.id)
+    if delta.scope and not rule_paths.matched(delta.scope, survey(desk.project).files):
+        desk.draft.notes.append(f"No file matches {', '.join(delta.scope)} yet")
     if added and placement.is_ignored(desk.project, added.file):
         name, other = desk.project.places.relative(real(added.file)), Landing(desk).tracked(delta)
         offer = f"; to share it, choose the target {other}" if other else ""

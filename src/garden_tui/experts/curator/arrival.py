@@ -19,6 +19,7 @@ _MOST_NAMED = 3
 
 @dataclass(frozen=True)
 class Arrival:
+    domain: str
     file: Path
     loads: Loads
     when: str
@@ -40,9 +41,9 @@ def arrival(project: Project, draft: Draft, expert: Expert, before: Document) ->
     tokens = estimate_tokens(texts[0]) - estimate_tokens(texts[1])
     found = load_instructions(project, draft, project.places.root, [path.parent])
     if (file := found.find(path)) and file.loads != "never":
-        return Arrival(path, file.loads, _when(project, found, file), tokens)
+        return Arrival(expert.domain, path, file.loads, _when(project, found, file), tokens)
     when = next(_when_opened(project, found, expert, path), "")
-    return Arrival(path, "on-demand" if when else "never", when, tokens)
+    return Arrival(expert.domain, path, "on-demand" if when else "never", when, tokens)
 
 
 def _when(project: Project, found: Instructions, file: InstructionFile) -> str:

@@ -66,12 +66,9 @@ class Landing:
             if not e.read_only
         )
         root = placement.root_file(self._project, Draft(), rule_files.for_lessons(self._desk, ()))
-        new = (
-            self._file(root, "for every session"),
-            Target(self._area(delta), "a new expert", False),
-        )
+        new = Target(self._area(delta), "a new expert", False)
         found: dict[str, Target] = {}
-        for target in (*self.fitting(delta), *others, *new):
+        for target in (*self.fitting(delta), self._file(root, "for every session"), *others, new):
             found.setdefault(target.name, target)
         own = found.pop(delta.domain, Target(delta.domain, "as proposed"))
         return [own, *found.values()]
