@@ -245,6 +245,14 @@ def test_a_setting_names_another_default(project, setting, domain):
     assert offer(project, "web/**", domain="db")["domain"] == "db"
 
 
+@pytest.mark.parametrize("name", ["rules/learnings.md", "rules/team.md"])
+def test_a_rule_for_any_lesson_never_waits_for_the_paths_of_one(project, name):
+    project.commit("start", CODE)
+    project.write({project.open().places.config / "config.yaml": "lesson_target: rules/team.md\n"})
+    learn(project, "web/**", domain=name)
+    assert offer(project, text="Be brief", domain=name)["arrival"]["loads"] == "start"
+
+
 def test_a_setting_that_names_no_target_is_a_fault(project):
     project.write({project.open().places.config / "config.yaml": "lesson_target: rules\n"})
     (fault,) = project.open().config_faults()

@@ -1,6 +1,7 @@
 """Which file in `.claude/rules/` takes a lesson: one that fits, or else one for its area."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
@@ -18,6 +19,7 @@ from garden_tui.text.wording import slug
 
 FOLDER = ".claude/rules"
 _BY_ROLE = {"docs": "docs", "test": "testing"}
+_GENERAL = "learnings"
 _WIDER = 2
 """A rule for more than one area fits if it matches at most so many times the lesson's files."""
 
@@ -50,12 +52,12 @@ def for_lessons(desk: Desk, scope: Sequence[str]) -> Path:
         rule = content.parse(files.read_if_possible(path))
         return bool(rule.paths) and _holds_only_lessons(rule.sent) if scope else not rule.paths
 
-    return next(filter(is_open, _named(desk.root, _subject(scope) if scope else "learnings")))
+    return next(filter(is_open, _named(desk.root, _subject(scope) if scope else _GENERAL)))
 
 
 def make_room(desk: Desk, path: Path, scope: Sequence[str]) -> None:
     """Start a rule with the lesson's paths, or add them to a rule that holds only lessons."""
-    if not scope or not path.is_relative_to(desk.root / FOLDER):
+    if not scope or not path.is_relative_to(desk.root / FOLDER) or _is_for_any_lesson(desk, path):
         return
     text = desk.draft.read(path) or ""
     rule = content.parse(text)
@@ -67,6 +69,13 @@ def make_room(desk: Desk, path: Path, scope: Sequence[str]) -> None:
             desk.draft.write(path, rule_paths.with_more(text, scope))
 
 
+def _is_for_any_lesson(desk: Desk, path: Path) -> bool:
+    """With `paths`, it would hold back the lessons about everything that come after."""
+    name, default = desk.project.places.relative(path), desk.project.config_or_defaults()
+    is_general = re.fullmatch(rf"{_GENERAL}(-\d+)?", path.stem)
+    return bool(is_general) or name in (default.lesson_target, f".claude/{default.lesson_target}")
+
+
 def _holds_only_lessons(body: str) -> bool:
     """Nobody has given it a subject of its own, so more paths take nothing from its meaning."""
     page = markdown.parse(body)
@@ -76,7 +85,7 @@ def _holds_only_lessons(body: str) -> bool:
 def _subject(scope: Sequence[str]) -> str:
     name, folder = areas.home(roles.folder(place := rule_paths.places(scope)[0]))
     if subject := slug(folder)[:40] if name == areas.WHOLE else name:
-        return subject
+        return f"{subject}-files" if subject == _GENERAL else subject
     first = next(glob for glob in content.read_paths([*scope]) if not glob.startswith("!"))
     if not place and roles.role(first) in _BY_ROLE:
         return _BY_ROLE[roles.role(first)]
@@ -86,5 +95,5 @@ def _subject(scope: Sequence[str]) -> str:
 
 def _named(root: Path, subject: str) -> Iterator[Path]:
     yield root / FOLDER / f"{subject}.md"
-    stem = subject if subject == "learnings" else f"{subject}-learnings"
+    stem = subject if subject == _GENERAL else f"{subject}-{_GENERAL}"
     yield from (root / FOLDER / (f"{stem}-{n}.md" if n > 1 else f"{stem}.md") for n in count(1))
