@@ -61,6 +61,7 @@ def test_each_item_is_accepted_and_undone(project, home, old):
         project.run("queue", "accept", item["id"])
         after = snapshot(project.root, home)
         changed = {path for path in before | after if before.get(path) != after.get(path)}
+        changed = {path for path in changed if ".claude/garden/" not in path.as_posix()}
         named = {project.root / name for name in item["files"] if name != EXCLUDES}
         assert changed == named != set(), item["text"]
         project.run("undo")

@@ -84,6 +84,7 @@ def test_a_copy_starts_afresh_while_its_original_is_there(used, tmp_path):
 
 
 def test_cloning_anew_in_the_same_place_keeps_the_state(used, tmp_path):
+    used.commit("Keep the lesson")
     origin = Repository(used.root.rename(tmp_path / "origin"), git=False)
     origin.git("clone", "-q", ".", used.root)
 

@@ -25,6 +25,7 @@ _MODULES = {
     "suggest": ("stack", "suggest", "stats"),
     "library": ("library",),
     "seed": ("seed",),
+    "share": ("share",),
     "undo": ("undo", "log"),
     "doctor": ("doctor", "dismiss", "undismiss", "guard"),
     "workbench": ("demo",),

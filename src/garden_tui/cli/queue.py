@@ -149,7 +149,7 @@ def accept(
     plan = (
         decisions.plan(project, deltas) if everything else decisions.plan(project, deltas).insist()
     )
-    plan = contradictions.with_corrections(project, plan)
+    plan = decisions.recorded(project, contradictions.with_corrections(project, plan))
     apply = accept_and_commit if commit else decisions.accept
     output.carry_out(project, plan.shown, dry_run, as_json, lambda: apply(project, plan, reason))
     if plan.refused:
@@ -166,7 +166,7 @@ def _refusing(name: str, status: Status, summary: str) -> None:
     @prints
     def command(project: Project, id: str, reason: str, dry_run: bool, as_json: bool) -> None:
         delta = _pending(project, id)
-        change = decisions.plan_refusal(delta, status)
+        change = decisions.plan_refusal(project, delta, status, reason)
         output.carry_out(
             project,
             change,

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import get_args
 
-from garden_tui.doctor import health
+from garden_tui.doctor import health, merges
 from garden_tui.doctor.stale import repairs, scan
 from garden_tui.experts.discovery import own_experts
 from garden_tui.findings import Finding, Severity
@@ -60,7 +60,11 @@ def fixes(project: Project, findings: Sequence[Finding], claims: scan.Scan) -> l
         chosen = tuple(f for f in part.faults if (f.file, f.code, f.subject) in subjects)
         deltas += faults.fixes(project, [replace(part, faults=chosen)])
     for expert in own_experts(project):
-        if any((problem.file, problem.code) in wanted for problem in expert.problems):
+        is_faulty = any((problem.file, problem.code) in wanted for problem in expert.problems)
+        is_named = is_faulty or any((d.path, "merge-conflict") in wanted for d in expert.documents)
+        if is_named and (conflicts := list(merges.repairs(project, expert))):
+            deltas += conflicts
+        elif is_faulty:
             deltas += health.repair(expert, project.places.relative(expert.path))
         if (expert.path, "over-budget") in wanted:
             deltas += health.merges(expert, project.config_or_defaults().budget)

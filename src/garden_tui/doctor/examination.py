@@ -1,14 +1,15 @@
 """The doctor: every check in one list, and the repairs that go with them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from garden_tui.doctor import dismissals, guard, health, recency, trips
+from garden_tui.doctor import dismissals, guard, health, merges, recency, trips
 from garden_tui.doctor.stale import repairs, scan
 from garden_tui.errors import BadFile, Refusal
+from garden_tui.experts import revised
 from garden_tui.experts.discovery import own_experts, unread_folders
 from garden_tui.experts.teams import split
 from garden_tui.findings import Finding
@@ -24,10 +25,10 @@ from garden_tui.host.instructions.survey import listed_once
 from garden_tui.host.part import Part
 from garden_tui.places import MAX_FOLDERS, Places
 from garden_tui.project import Project
-from garden_tui.queue import items
+from garden_tui.queue import items, records
 from garden_tui.queue.delta import FROM_DOCTOR, Delta
 from garden_tui.review import decisions
-from garden_tui.store import files
+from garden_tui.store import files, team_files
 from garden_tui.store.item_body import item_id
 
 FROM_READING = ("invalid-yaml", "cut-value", "duplicate-key", "unreadable")
@@ -59,15 +60,19 @@ def _all_findings(project: Project, claims: scan.Scan, guarded: bool) -> list[Fi
         *agent_faults.findings(load_roster(project)),
         *faults.findings(load_garden(project).parts),
         *health.check(experts, budget, _skills(project)),
+        *merges.findings(project, experts),
         *split.several_domains(experts),
         *_limits_reached(project.places),
         *interrupted_writes(project),
+        *_bad_records(project.places.root),
         *(Finding("error", "bad-config", f.path, f.line, f.cause) for f in project.config_faults()),
     ]
     try:
         found += map(scan.finding, claims())
         if guarded:
-            found += [f for f in guard.check_edits(project) if f.code != "invalid-yaml"]
+            unmerged = {f.file for f in found if f.code == "merge-conflict"}
+            edits = guard.check_edits(project)
+            found += [f for f in edits if f.code != "invalid-yaml" and f.file not in unmerged]
         found += health.idle_improvements(project, experts)
     except NoHistory:
         pass
@@ -144,6 +149,7 @@ def queue_repairs(project: Project) -> list[Delta]:
     deltas += faults.fixes(project, load_garden(project).parts)
     for expert in experts:
         deltas += health.repair(expert, project.places.relative(expert.path))
+        deltas += merges.repairs(project, expert)
         deltas += health.merges(expert, budget)
     workable = [delta for delta in deltas if decisions.plan(project, [delta], experts).change.edits]
     with suppress(NoHistory):
@@ -156,6 +162,16 @@ def _limits_reached(places: Places) -> list[Finding]:
     cause = f"not read, nor are the folders after it: past the limit of {MAX_FOLDERS:,} folders"
     unread = (*unread_folders(places), checkout.unread_folder(places.root))
     return [Finding("warning", "limit-reached", path, None, cause) for path in unread if path]
+
+
+def _bad_records(root: Path) -> Iterator[Finding]:
+    for kind, type in (
+        (records.SETTINGS, records.Sharing),
+        (records.REFUSALS, records.Refused),
+        (records.LESSONS, records.Accepted),
+        (revised.KIND, revised.Revised),
+    ):
+        yield from team_files.findings(team_files.read_all(root, kind, type)[1])
 
 
 def _skills(project: Project) -> dict[Path, str]:

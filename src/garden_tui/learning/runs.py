@@ -80,7 +80,7 @@ def last_reflection(project: Project) -> Reflection | None:
 
 def track_records(project: Project) -> dict[str, track_record.TrackRecord]:
     """By entry id, for the accepted rules that commits can keep or break."""
-    if not any(item.status == "accepted" for item in items.items(project)):
+    if not any(item.status == "accepted" for item in items.decided(project)):
         return {}
     try:
         return {record.entry: record for _, record in track_record.records(material(project))}
@@ -144,7 +144,7 @@ def _keep(project: Project, run: Reflection, is_full: bool) -> None:
     earlier = set(project.database.fact(_QUEUED) or ())
     queued = items.offer(project, run.deltas, withdraw=earlier if is_full else ())
     ours = {delta.id for delta in queued if delta.origin != ORIGIN}
-    undoable = earlier.intersection(item.delta.id for item in items.items(project))
+    undoable = earlier.intersection(item.delta.id for item in items.own(project))
     project.database.remember(_QUEUED, sorted(ours | undoable))
     project.database.remember(_LAST_RUN, msgspec.to_builtins(run))
 

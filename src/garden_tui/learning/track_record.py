@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import takewhile
 
-from garden_tui.experts.curator.additions import says
 from garden_tui.git.cochange import Traces, in_first_names
 from garden_tui.git.commits import Commit
 from garden_tui.git.kinds import is_ordinary
@@ -48,14 +47,13 @@ class TrackRecord:
 
 def records(material: Material) -> Iterator[tuple[Item, TrackRecord]]:
     """For each accepted rule that commits can test, and whose entry is still there."""
-    experts = {expert.domain: expert for expert in material.experts}
+    domains = {expert.domain for expert in material.experts}
     for verdict in material.verdicts:
         delta, miner = verdict.delta, _MINERS.get(verdict.delta.origin)
         judge = miner.judge if miner and delta.kind == "add" else None
         if verdict.status != "accepted" or not (judge or delta.rules):
             continue
-        entries = experts[delta.domain].entries if delta.domain in experts else ()
-        if entry := next((entry for entry in entries if says(entry, delta.text)), None):
+        if (home := verdict.home) and home.entry and home.domain in domains:
             later = _later(verdict, material)
             if judge:
                 commits = list(filter(is_ordinary, later[::-1]))[: weights.MOST_JUDGED]
@@ -63,7 +61,7 @@ def records(material: Material) -> Iterator[tuple[Item, TrackRecord]]:
                 trials = tuple((commit, kept) for commit, kept in outcomes if kept is not None)
             else:
                 trials = _trials(delta.rules, later, material)
-            yield verdict, TrackRecord(delta.domain, entry.id, trials)
+            yield verdict, TrackRecord(home.domain, home.entry.id, trials)
 
 
 def reconsider(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
@@ -82,7 +80,7 @@ def _retirement(verdict: Item, record: TrackRecord) -> Candidate:
         f"Retire: {verdict.delta.text}",
         "Commits since it was accepted keep doing otherwise.",
         domain=record.domain,
-        section=verdict.delta.section,
+        section=verdict.home.entry.section if verdict.home and verdict.home.entry else "",
         confidence=weights.RETIREMENT_RANK,
         evidence=tuple(cite(c) for c, kept in record.trials if not kept)[: weights.MOST_EVIDENCE],
         counter=tuple(cite(c) for c, kept in record.trials if kept)[: weights.MOST_COUNTER],

@@ -40,7 +40,7 @@ def measure(project: Project, now: datetime | None = None) -> list[Metric]:
     """Adoption, engagement, retention and acceptance."""
     now, roster = now or datetime.now(UTC), load_roster(project)
     added = _additions(project, roster)
-    suggestions = (item for item in items.items(project, True) if item.delta.kind == "agent")
+    suggestions = (item for item in items.own(project, True) if item.delta.kind == "agent")
     answers = [item.status for item in suggestions if item.status != "pending"]
     return [
         _adoption(journal.first_use(project.database), added, now),

@@ -72,6 +72,12 @@ class Repair(_Tagged, frozen=True):
     names: tuple[FalseName, ...]
 
 
+class KeepBoth(_Tagged, frozen=True):
+    """Settles a file's merge conflicts by keeping the entries of both sides."""
+
+    file: str
+
+
 class AgentFix(_Tagged, frozen=True):
     agent: str
     """The agent's file."""
@@ -168,5 +174,13 @@ Saving = SwitchOff | SwitchOffPart | MoveSection | DeferImport
 Suggestion = AddAgent | CreateAgent | UpdateAgent | CallInReviews | Saving
 """A change to the garden, and not to an expert."""
 Details = (
-    LinkedFiles | Convention | Migration | Correction | Repair | AgentFix | PartFix | Suggestion
+    LinkedFiles
+    | Convention
+    | Migration
+    | Correction
+    | Repair
+    | KeepBoth
+    | AgentFix
+    | PartFix
+    | Suggestion
 )

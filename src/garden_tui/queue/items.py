@@ -1,14 +1,19 @@
-"""Filling the queue, and reading it."""
+"""Filling the queue, and reading it. The files on this branch have the last word."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date, datetime
 
 from garden_tui.errors import Refusal
+from garden_tui.experts.standing import Standing, standings
 from garden_tui.project import Project
-from garden_tui.queue.delta import Delta
+from garden_tui.queue import records
+from garden_tui.queue.delta import SUBMITTED, Delta
 from garden_tui.queue.details import Repair
 from garden_tui.store import queue
 from garden_tui.store.queue import Status
+
+_ASKED_FOR = "asked for by name"
 
 
 @dataclass(frozen=True)
@@ -19,24 +24,36 @@ class Item:
     decided: str | None
     reason: str
     """What the person gave as the reason for their decision."""
+    home: Standing | None = None
+    """For a lesson that is in this branch's files."""
+
+    @property
+    def day(self) -> date:
+        """Of the decision, or else of the proposal."""
+        return datetime.fromisoformat(self.decided or self.queued).astimezone().date()
 
     def holds_back(self, delta: Delta) -> bool:
         """Whether this decision keeps `delta`, which has the same key, off the queue."""
         if self.status == "declined":
             return self.delta.kind == "agent" or not _is_new_evidence(delta, self.delta)
+        if self.home and self.home.entry and delta.origin == SUBMITTED:  # it may add its commits
+            is_cited = all(commit in self.home.entry.text for commit in delta.commits)
+            return is_cited or self.home.is_reworded
         return self.status != "pending"
 
 
-def items(project: Project, everywhere: bool = False, status: Status | None = None) -> list[Item]:
-    """All of this project's items, or those of every project, oldest first."""
-    rows = queue.rows(project.database, everywhere)
-    found = [
+def own(project: Project, everywhere: bool = False, status: Status | None = None) -> list[Item]:
+    """As the database has them, for this project or for every project, oldest first."""
+    return [
         Item(Delta.from_stored(row.body), row.status, row.queued, row.decided, row.reason)
-        for row in rows
+        for row in queue.rows(project.database, everywhere)
         if status in (None, row.status)
     ]
-    standing = {"", *(row.id for row in rows if row.status == "accepted")}
-    return [item for item in found if item.status != "pending" or item.delta.follows in standing]
+
+
+def items(project: Project, status: Status | None = None) -> list[Item]:
+    """This project's items as they stand on this branch, oldest first."""
+    return [item for item in _here(project)[0] if status in (None, item.status)]
 
 
 def pending(project: Project) -> list[Delta]:
@@ -47,9 +64,10 @@ def pending(project: Project) -> list[Delta]:
 
 
 def decided(project: Project) -> list[Item]:
-    """This project's decisions, and the suggestions that were refused for good anywhere."""
-    here = (item for item in items(project) if item.status != "pending")
-    return [*here, *_refused_everywhere(project)]
+    """The decisions of this person and the team, and the suggestions refused for good anywhere."""
+    mine, others = _here(project)
+    here = {item.delta.id: item for item in (*others, *mine) if item.status != "pending"}
+    return [*here.values(), *_refused_everywhere(project)]
 
 
 def find(project: Project, id: str) -> Item:
@@ -74,8 +92,9 @@ def offer(
 
     def is_open(delta: Delta) -> bool:
         item = decisions.get(delta.id)
-        is_back = even_if_accepted and item is not None and item.status == "accepted"
-        return item is None or is_back or not item.holds_back(delta)
+        if item is None or not item.holds_back(delta):
+            return True
+        return even_if_accepted and item.status == "accepted" and not item.home
 
     fresh = {d.id: d for d in masked(deltas) if is_open(d)}
     if fresh or withdraw:
@@ -97,14 +116,66 @@ def _names(delta: Delta) -> list[tuple[str, str, str]]:
 
 def reopen(project: Project, delta: Delta) -> None:
     """Queue what the user asked for by name, whatever was decided about it before."""
-    queue.put(project.database, {delta.id: delta.stored()})
+    queue.put(project.database, {delta.id: delta.stored()}, reason=_ASKED_FOR)
+
+
+def revive(project: Project, deltas: Iterable[Delta]) -> None:
+    """Before deciding: a lesson that came back from another branch is still stored as accepted."""
+    stored = {row.id for row in queue.rows(project.database) if row.status == "accepted"}
+    if ids := stored.intersection(delta.id for delta in deltas):
+        back = {delta.id: delta.stored() for delta in pending(project) if delta.id in ids}
+        queue.put(project.database, back)
+
+
+def _here(project: Project) -> tuple[list[Item], list[Item]]:
+    """This person's items, and what the files say besides."""
+    stored = own(project)
+    lessons = (i for i in stored if i.status == "accepted" and records.is_lesson(i.delta))
+    fates = standings(project, [records.Accepted.of(i.delta, i.day) for i in lessons])
+    refusals = sorted(records.refusals(project.places.root).values(), key=_by_firmness)
+    team = {r.id: _as_item(r, r.answer, r.reason) for r in refusals}
+    for id, fate in fates.items():
+        if fate.entry or (id not in team and fate.status != "pending"):
+            team[id] = replace(
+                _as_item(fate.lesson, fate.status), home=fate if fate.entry else None
+            )
+    mine = [_settled(item, team.get(item.delta.id), item.delta.id in fates) for item in stored]
+    standing = {"", *(item.delta.id for item in mine if item.status == "accepted")}
+    mine = [item for item in mine if item.status != "pending" or item.delta.follows in standing]
+    return mine, list(team.values())
+
+
+def _settled(item: Item, team: Item | None, is_lesson: bool) -> Item:
+    if team is None:
+        is_back = is_lesson and item.status == "accepted"
+        return replace(item, status="pending", decided=None) if is_back else item
+    if item.status == "pending":
+        is_overruled = item.reason != _ASKED_FOR and team.holds_back(item.delta)
+        is_overruled &= team.status != "accepted" or team.home is not None
+    elif item.status == "accepted":
+        is_overruled = is_lesson or team.status == "never"
+    else:
+        is_overruled = bool(team.home) or team.status == "never"
+    if not is_overruled:
+        return item
+    decided = item.decided if item.status == team.status else team.decided
+    return replace(item, status=team.status, decided=decided, home=team.home)
+
+
+def _as_item(record: records.Refused | records.Accepted, status: Status, reason: str = "") -> Item:
+    time = f"{record.date}T23:59:59+00:00"  # so that no commit before it counts as a later one
+    return Item(record.delta(), status, time, time, reason)
+
+
+def _by_firmness(refused: records.Refused) -> tuple[bool, date]:
+    return refused.answer == "never", refused.date
 
 
 def _refused_everywhere(project: Project) -> list[Item]:
-    return [item for item in items(project, True, "never") if item.delta.kind == "agent"]
+    return [item for item in own(project, True, "never") if item.delta.kind == "agent"]
 
 
 def _is_new_evidence(new: Delta, old: Delta) -> bool:
     if new.commits or old.commits:
         return not set(new.commits) <= set(old.commits)
-    return not set(new.evidence) <= set(old.evidence)
+    return not set(map(records.mark, new.evidence)) <= set(map(records.mark, old.evidence))

@@ -1,7 +1,7 @@
 """Accepting and committing in one step, with the report as the message."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,7 +9,9 @@ from garden_tui.errors import BadFile, Refusal
 from garden_tui.project import Project
 from garden_tui.review import decisions
 from garden_tui.review.report import sections
+from garden_tui.store import files, team_files
 from garden_tui.store.change import Edit
+from garden_tui.store.journal import Record
 from garden_tui.text.lines import encode
 from garden_tui.text.wording import one_line
 
@@ -32,9 +34,12 @@ def accept_and_commit(project: Project, plan: decisions.Plan, reason: str = "") 
     for marker, operation in _UNDER_WAY.items():
         if os.path.exists(project.places.git_dir / marker):
             raise Refusal(f"{operation} is under way. Finish it, or accept without a commit")
-    edits, tracked = _committable(project, plan.change.edits)
-    earlier = [why for name, edit in edits.items() for why in _own_reasons(project, name, edit)]
-    reasons = "; ".join(dict.fromkeys(filter(None, [plan.change.reason, *earlier])))
+    plan = decisions.recorded(project, plan)
+    edits, _ = _committable(project, plan.change.edits)
+    earlier = [past for name, edit in edits.items() for past in _own_changes(project, name, edit)]
+    edits, tracked = _committable(project, [*_records_of(project, earlier), *plan.change.edits])
+    whys = [plan.change.reason, *(past.reason for past in earlier)]
+    reasons = "; ".join(dict.fromkeys(filter(None, whys)))
     decisions.accept(project, plan, reason)
     if plan.change.edits and not edits:
         raise Refusal("accepted, but not committed: git tracks none of its files")
@@ -73,12 +78,20 @@ def _committable(project: Project, edits: Iterable[Edit]) -> tuple[dict[str, Edi
     return {name: edit for name, edit in named.items() if name not in left_out}, tracked
 
 
-def _own_reasons(project: Project, name: str, edit: Edit) -> list[str]:
-    """The reasons for garden-tui's own uncommitted changes to the file.
+def _records_of(project: Project, changes: Iterable[Record]) -> Iterator[Edit]:
+    """The commit takes these changes along, so it takes what the team's record says of them."""
+    folder = project.places.root / team_files.FOLDER
+    for step in (step for change in changes for step in project.journal.steps(change.id)):
+        if step.path.is_relative_to(folder) and files.read_if_possible(step.path) == step.after:
+            yield Edit(step.path, step.before, step.after)
+
+
+def _own_changes(project: Project, name: str, edit: Edit) -> list[Record]:
+    """garden-tui's own uncommitted changes to the file.
 
     Any other edit is refused, whether it is staged or not: the commit would take it, or drop it.
     """
-    committed, texts, reasons = _versions(project, "HEAD", name), [edit.before], []
+    committed, texts, changes = _versions(project, "HEAD", name), [edit.before], []
     records = (
         r for r in project.journal.records() if r.state == "applied" and edit.path in r.files
     )
@@ -86,11 +99,11 @@ def _own_reasons(project: Project, name: str, edit: Edit) -> list[str]:
         for step in project.journal.steps(record.id):
             if step.path == edit.path and step.after == texts[-1]:
                 texts.append(step.before)
-                reasons.append(record.reason)
+                changes.append(record)
     is_ours = texts[-1] in committed and not _versions(project, "", name).isdisjoint(texts)
     if not is_ours or _has_new_mode(project, name):
         raise BadFile(edit.path, "has uncommitted edits. Commit them, or accept without a commit")
-    return reasons
+    return changes
 
 
 def _versions(project: Project, commit: str, name: str) -> set[str | None]:

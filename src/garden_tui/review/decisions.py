@@ -4,19 +4,23 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from garden_tui.errors import Refusal
+from garden_tui.experts import both_sides
 from garden_tui.experts.curator import curate
 from garden_tui.experts.curator.arrival import Arrival
 from garden_tui.experts.curator.desk import Desk, new_desk
 from garden_tui.experts.curator.targets import Landing, Target
+from garden_tui.experts.discovery import find_experts
 from garden_tui.experts.model import Expert
 from garden_tui.host import faults
 from garden_tui.host.agents import faults as agent_faults
 from garden_tui.project import Project
-from garden_tui.queue import items
+from garden_tui.queue import items, records
 from garden_tui.queue.delta import Delta
-from garden_tui.queue.details import AgentFix, Correction, PartFix, Repair, Suggestion
-from garden_tui.store.change import Change
+from garden_tui.queue.details import AgentFix, Correction, KeepBoth, PartFix, Repair, Suggestion
+from garden_tui.review import recording
+from garden_tui.store.change import Change, Draft
 from garden_tui.store.queue import Decision, Status
+from garden_tui.text.secrets import mask
 from garden_tui.text.wording import count, printable, shorten
 
 
@@ -31,6 +35,8 @@ class Plan:
     """What accepting puts in the queue."""
     arrivals: Mapping[str, Arrival] = field(default_factory=dict)
     """By its delta's id, when each new lesson reaches Claude."""
+    is_recorded: bool = False
+    """Whether the change holds the files of the team's record."""
 
     @property
     def shown(self) -> Change:
@@ -66,20 +72,38 @@ def plan(
     return Plan(change, tuple(landed), tuple(refused), arrivals=arrivals)
 
 
+def recorded(project: Project, planned: Plan) -> Plan:
+    """The whole of what accepting writes. A preview of the lesson alone leaves this step out."""
+    if planned.is_recorded:
+        return planned
+    change = recording.with_records(project, planned.change, planned.deltas)
+    return replace(planned, change=change, is_recorded=True)
+
+
 def accept(project: Project, planned: Plan, reason: str = "") -> None:
+    project.ensure_writable()
+    planned = recorded(project, planned)
+    items.revive(project, planned.deltas)
     decisions = [Decision(d.id, "accepted", printable(reason), d.stored()) for d in planned.deltas]
     project.apply(planned.change, decisions)
     if planned.follow_ups:
         items.offer(project, planned.follow_ups, even_if_accepted=True)
 
 
-def plan_refusal(delta: Delta, status: Status) -> Change:
-    return Change(f"{'Never' if status == 'never' else 'Decline'}: {shorten(delta.text, 60)}")
+def plan_refusal(project: Project, delta: Delta, status: Status, reason: str = "") -> Change:
+    draft = Draft()
+    if records.is_shared(project.places.root) and concerns_the_team(project, delta):
+        why = mask(printable(reason))
+        refused = records.Refused.of(delta, project.today(), status == "never", why)
+        recording.add(project, draft, records.REFUSALS, refused.id, refused)
+    return draft.change(f"{'Never' if status == 'never' else 'Decline'}: {shorten(delta.text, 60)}")
 
 
 def refuse(project: Project, delta: Delta, status: Status, reason: str = "") -> Change:
     """Decline until there is new evidence, or for good. Undo takes either back."""
-    change = plan_refusal(delta, status)
+    project.ensure_writable()
+    change = plan_refusal(project, delta, status, reason)
+    items.revive(project, [delta])
     project.apply(change, [Decision(delta.id, status, printable(reason))])
     return change
 
@@ -87,6 +111,16 @@ def refuse(project: Project, delta: Delta, status: Status, reason: str = "") -> 
 def targets(project: Project, delta: Delta, experts: Sequence[Expert] | None) -> list[Target]:
     """Where a lesson could go, best first."""
     return Landing(new_desk(project, experts)).offered(retargeted(delta, delta.domain))
+
+
+def concerns_the_team(project: Project, delta: Delta) -> bool:
+    """An item about a person's own files, or their own garden, is nobody else's business."""
+    paths = [edit.path for edit in plan(project, [delta]).change.edits]
+    if not paths:
+        homes = (expert.path for expert in find_experts(project) if expert.domain == delta.domain)
+        if not (paths := list(homes)):
+            return delta.kind == "add"
+    return all(recording.is_the_teams(project, path) for path in paths)
 
 
 def retargeted(delta: Delta, domain: str) -> Delta:
@@ -114,6 +148,8 @@ def _plan_one(project: Project, desk: Desk, delta: Delta) -> None:
         changes.plan_item(project, desk.draft, delta.details)
     elif isinstance(delta.details, AgentFix):
         agent_faults.plan_item(project, desk.draft, delta.details)
+    elif isinstance(delta.details, KeepBoth):
+        both_sides.keep_both(project, desk.draft, desk.root / delta.details.file)
     elif isinstance(delta.details, PartFix):
         faults.plan_item(project, desk.draft, delta.details)
     else:

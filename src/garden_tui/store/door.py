@@ -11,7 +11,7 @@ from garden_tui.errors import BadFile, BadText, Refusal
 from garden_tui.git.index import current_branch
 from garden_tui.git.process import Git
 from garden_tui.places import Places
-from garden_tui.store import files
+from garden_tui.store import files, team_files
 from garden_tui.store.change import Change, Edit
 from garden_tui.store.journal import Journal, Record, Step
 from garden_tui.store.queue import Decision
@@ -100,7 +100,9 @@ class Door:
         if made:
             self._ensure_here(record)
         steps = [step for step in map(_backwards, made) if step.before != step.after]
-        if made and not steps:
+        folder = self._places.root / team_files.FOLDER  # `git stash` leaves a new record behind
+        main = {step.path for step in made if not step.path.is_relative_to(folder)}
+        if made and not any(step.path in main or not main for step in steps):
             raise Refusal(
                 f"“{record.title}” is not in the files now, so nothing was undone. If it is "
                 f"stashed, bring it back first; `garden-tui undo {record.id} --forget` drops it"

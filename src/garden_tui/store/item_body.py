@@ -15,7 +15,12 @@ def item_id(key: str) -> str:
 def masked_item(body: dict[str, Any]) -> dict[str, Any]:
     """A key may hold a secret in a form that no mask finds, so it gives way to its hash."""
     masked: dict[str, Any] = mask_all(body)
-    return body if masked == body else {**masked, "key": _HASHED + _digest(body["key"])}
+    return body if masked == body else {**masked, "key": hashed(body["key"])}
+
+
+def hashed(key: str) -> str:
+    """A key that gives the same id, and none of its words away."""
+    return _HASHED + _digest(key)
 
 
 def _digest(key: str) -> str:

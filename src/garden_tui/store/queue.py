@@ -42,7 +42,10 @@ def rows(database: Database, everywhere: bool = False) -> list[ItemRow]:
 
 
 def put(
-    database: Database, bodies: Mapping[str, dict[str, Any]], withdraw: Iterable[str] = ()
+    database: Database,
+    bodies: Mapping[str, dict[str, Any]],
+    withdraw: Iterable[str] = (),
+    reason: str = "",
 ) -> None:
     """Make these items pending, and take those in `withdraw` off the queue."""
     with database.writing() as db:
@@ -51,9 +54,10 @@ def put(
             [(database.project, id) for id in withdraw],
         )
         db.executemany(
-            """INSERT INTO items (project, id, status, body, queued) VALUES (?, ?, 'pending', ?, ?)
-               ON CONFLICT DO UPDATE SET status = 'pending', body = excluded.body""",
-            [(database.project, id, json.dumps(body), now()) for id, body in bodies.items()],
+            """INSERT INTO items (project, id, status, body, queued, reason)
+               VALUES (?, ?, 'pending', ?, ?, ?) ON CONFLICT DO UPDATE
+               SET status = 'pending', body = excluded.body, reason = excluded.reason""",
+            [(database.project, id, json.dumps(b), now(), reason) for id, b in bodies.items()],
         )
 
 

@@ -1,5 +1,6 @@
 """The team's record: small, versioned JSON files under `.claude/garden/`, one for each thing."""
 
+import hashlib
 import json
 from collections.abc import Iterable
 from contextlib import suppress
@@ -23,6 +24,12 @@ T = TypeVar("T", bound=msgspec.Struct)
 
 def folder(root: Path, kind: str) -> Path:
     return root / FOLDER / kind
+
+
+def path_for(root: Path, kind: str, name: str, value: msgspec.Struct) -> Path:
+    """Named after its content too, so that two people's records never conflict in a merge."""
+    digest = hashlib.sha256(repr(value).encode(errors="replace")).hexdigest()
+    return folder(root, kind) / f"{name}-{digest[:6]}.json"
 
 
 def read_all(root: Path, kind: str, type: type[T]) -> tuple[dict[Path, T], list[BadFile]]:

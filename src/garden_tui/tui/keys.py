@@ -84,6 +84,9 @@ BINDINGS: Bindings = {
         lambda w: w.doctor.open(),
     Action("log", "L", "Show the log of changes"): lambda w: w.reports.log(),
     Action("theme", "T", "Choose a theme"): lambda w: w.menus.theme(),
+    Action("share", "", "Share refusals with the team from now on"): lambda w: w.reports.share(),
+    Action("share_earlier", "", "Share refusals with the team, the earlier ones too"):
+        lambda w: w.reports.share(earlier=True),
     Action("report", "", "Show the improvement report"): lambda w: w.reports.improvement(),
     Action("stats", "", "Show the growth metrics"): lambda w: w.reports.stats(),
     Action("route", "", "Route a request to an expert's agents"): lambda w: w.reports.route(),

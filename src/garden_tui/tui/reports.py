@@ -6,7 +6,9 @@ from functools import partial
 from garden_tui.experts.routing import router
 from garden_tui.learning import backtest
 from garden_tui.library import metrics
-from garden_tui.review import report
+from garden_tui.review import report, sharing
+from garden_tui.store.change import Change
+from garden_tui.tui import prompts
 from garden_tui.tui.content import Page, Paragraph, bullet, fact, heading, prose
 from garden_tui.tui.dialogs.form import Field, Form
 from garden_tui.tui.dialogs.sheet import Sheet
@@ -32,6 +34,16 @@ class Reports:
 
     def improvement(self) -> None:
         self._show("Writing the report", "Report", lambda: prose(report.as_markdown(self.project)))
+
+    def share(self, earlier: bool = False) -> None:
+        def planned(change: Change) -> None:
+            if change.edits:
+                prompts.confirm(self.session, change)
+            else:
+                self.session.say("\n".join(["Refusals are shared already.", *change.notes]), "good")
+
+        self.project.ensure_writable()
+        self.session.work("Planning", partial(sharing.plan_share, self.project, earlier), planned)
 
     def stats(self) -> None:
         def body() -> list[Paragraph]:

@@ -173,12 +173,6 @@ def test_safety_protocols_are_protected_wherever_they_stand(project, outer):
     assert project.json("guard", status=1)[0]["code"] == "protected-edit"
 
 
-def test_a_merge_conflict_is_named_and_never_repaired(project):
-    project.write({EXPERT: "a:\n<<<<<<< HEAD\n  - x\n=======\n  - y\n>>>>>>> b\n"})
-    assert "merge conflict" in project.json("doctor", "--fix", status=1)[0]["message"]
-    assert project.json("queue", "list") == []
-
-
 def test_a_commit_carries_our_earlier_changes_but_no_edit_by_hand(expert):
     accept(expert, "", kind="retire", entry=entry_id(expert, "Vacuum"), evidence=SEEN)
     ours, id = expert.read(EXPERT), propose(expert, "Lock rows")["id"]

@@ -62,7 +62,7 @@ def _deltas(
     wanted = [claim for claim in claims if claim.cause in causes]
     by_file = grouped(claims, lambda claim: claim.file)
     pages = {path: mendable.page(path, by_file[path]) for path in {c.file for c in wanted}}
-    earlier = [i.delta for i in items.items(project) if isinstance(i.delta.details, Correction)]
+    earlier = [i.delta for i in items.own(project) if isinstance(i.delta.details, Correction)]
     by_key: dict[str, list[FalseClaim]] = {}
     for same in grouped(wanted, lambda claim: claim.cause).values():
         by_key.setdefault(_key(same, earlier), []).extend(same)

@@ -273,7 +273,10 @@ def _migration(delta: Delta) -> Migration:
 
 
 def _judge(delta: Delta, commits: Sequence[Commit], material: Material) -> Iterator[bool | None]:
-    old, new, extensions = astuple(_migration(delta))
+    if not isinstance(delta.details, Migration):  # its record was edited by hand
+        yield from (None for _ in commits)
+        return
+    old, new, extensions = astuple(delta.details)
     for hunks in material.patches(commits):
         own = [hunk for hunk in hunks if roles.extension(hunk.path) in extensions]
         before = "\n".join(line for hunk in own for line in hunk.removed)

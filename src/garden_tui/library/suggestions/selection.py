@@ -100,13 +100,15 @@ def _is_worded(delta: Delta) -> bool:
 def _settles(item: Item, delta: Delta) -> bool:
     """A decision is about one suggestion, but "never" also holds for an agent's later versions."""
     old = item.delta
+    if old.details is None:  # the team's record keeps only its key
+        return old.id == delta.id
     is_alike = (old.origin, _suggestion(old).name) == (delta.origin, _suggestion(delta).name)
     return old.id == delta.id or (is_alike and item.status == "never")
 
 
 def _allowance(project: Project) -> int:
     """One fewer for each refusal here since the last yes."""
-    decided = (item for item in items.items(project) if item.delta.kind == "agent" and item.decided)
+    decided = (item for item in items.own(project) if item.delta.kind == "agent" and item.decided)
     latest = sorted(decided, key=lambda i: (i.decided, i.status == "accepted"), reverse=True)
     return max(1, _MOST - len(list(takewhile(lambda item: item.status != "accepted", latest))))
 
