@@ -13,3 +13,11 @@
   stages: [pre-commit]
   always_run: true
   pass_filenames: false
+- id: garden-rules
+  name: garden-tui rules check
+  description: Stops a commit that edits a generated file, or leaves out a file that goes with it.
+  entry: garden-tui rules check --staged
+  language: python
+  stages: [pre-commit]
+  always_run: true
+  pass_filenames: false

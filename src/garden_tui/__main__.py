@@ -6,6 +6,10 @@ import sys
 
 
 def main() -> None:
+    if sys.argv[1:] == ["rules", "hook"]:  # on every tool call, so it cannot wait for click
+        from garden_tui.rules.hook import answer
+
+        answer.main()
     try:
         _run()
     except KeyboardInterrupt:  # click says the same, but only once it is imported

@@ -13,6 +13,7 @@ Code = Literal[
     "bad-config",
     "bad-record",
     "broken-manifest",
+    "change-with",
     "conflict",
     "cut-description",
     "cut-memory",
@@ -30,6 +31,7 @@ Code = Literal[
     "merge-conflict",
     "missing-script",
     "missing-style",
+    "never-edit",
     "not-checked",
     "not-loaded",
     "over-budget",
@@ -51,6 +53,7 @@ Code = Literal[
     "unloaded-import",
     "unmatched-paths",
     "unreadable",
+    "unstated-check",
     "void-paths",
 ]
 

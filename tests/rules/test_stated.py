@@ -50,7 +50,7 @@ Common failures:
 def test_only_the_firm_steps_of_a_list_count(project):
     text = "Before creating a PR, you MUST:\n\n1. Run `make test` and ensure it passes.\n"
     text += "2. If it is a feature, run `make gen`.\n3. `make lint` (optional)\n"
-    assert checks(project, text) == [RunFirst("make test", before="push")]
+    assert checks(project, text) == [RunFirst("make test", before="push", pull_request=True)]
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ SAID = {
     "All code must pass `make lint` before committing": [RunFirst(LINT)],
     "Run `make gen` whenever `a.yaml` is modified": [RunFirst("make gen", ("a.yaml",), "finish")],
     "Never push without running `make test`.": [RunFirst(TEST, before="push")],
-    "Make sure `make test` passes before opening a PR": [RunFirst(TEST, before="push")],
+    "Make sure `make test` passes before opening a PR": [RunFirst(TEST, (), "push", True)],
     "Run `make test` before marking a task as done": [RunFirst(TEST, before="finish")],
     "After making changes, run `make test`": [RunFirst(TEST, before="finish")],
     "Run `make gen` after editing `a.proto` or `b/`": [

@@ -22,6 +22,7 @@ _MODULES = {
     "insights": ("insights",),
     "reflect": ("reflect", "backtest", "domains", "hook"),
     "queue": ("queue", "report"),
+    "rules": ("rules",),
     "suggest": ("stack", "suggest", "stats"),
     "library": ("library",),
     "seed": ("seed",),

@@ -13,6 +13,7 @@ from garden_tui.errors import BadText, Refusal
 from garden_tui.experts.discovery import find_experts
 from garden_tui.project import Project
 from garden_tui.queue import items
+from garden_tui.queue.check import described
 from garden_tui.queue.delta import Delta
 from garden_tui.review import decisions, submissions
 from garden_tui.review.commit import accept_and_commit
@@ -80,6 +81,9 @@ def show(project: Project, id: str, as_json: bool) -> None:
         return
     output.say(f"{item['kind']} · {item['domain']} › {item['section']} · {found.status}\n")
     output.say(item["text"] + (f"\nWhy: {item['why']}" if item["why"] else ""))
+    if found.delta.check:
+        counts = "kept {kept}, broken {broken}".format(**item["record"])
+        output.say(f"Check: {described(found.delta.check)}. Replayed: {counts}")
     if item["more"]:
         output.say(f"\n{item['more']}")
     for title, key in (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Sequence
 
     from garden_tui.doctor.contradictions import Contradiction
     from garden_tui.experts.curator.arrival import Arrival
@@ -15,8 +15,11 @@ if TYPE_CHECKING:
     from garden_tui.host.agents.agent import Agent
     from garden_tui.host.part import Part
     from garden_tui.project import Project
+    from garden_tui.queue.check import Check
     from garden_tui.queue.delta import Delta
     from garden_tui.queue.details import Evidence
+    from garden_tui.rules.record import RuleRecord, Trial
+    from garden_tui.rules.rulebook import CheckableLine
 
 Json = dict[str, Any]
 
@@ -84,12 +87,13 @@ def finding(project: Project, finding: Finding) -> Json:
     }
 
 
-def items(project: Project, deltas: Iterable[Delta]) -> list[Json]:
+def items(project: Project, deltas: Sequence[Delta]) -> list[Json]:
     """Each with the diff that accepting it alone would make now."""
     from garden_tui.experts.discovery import find_experts
     from garden_tui.review import decisions
+    from garden_tui.rules.rulebook import records_of
 
-    experts, shaped = find_experts(project), []
+    experts, records, shaped = find_experts(project), records_of(project, deltas), []
     for delta in deltas:
         plan = decisions.plan(project, [delta], experts)
         shaped.append(
@@ -101,12 +105,48 @@ def items(project: Project, deltas: Iterable[Delta]) -> list[Json]:
                 "counter_evidence": [_evidence(evidence) for evidence in delta.counter],
                 "more": delta.more,
                 "paths": list(delta.scope),
+                "check": check(delta.check),
+                "record": record(records[delta.id]) if delta.check else None,
                 "arrival": arrival(project, plan.arrivals.get(delta.id)),
                 "notes": [*plan.change.notes, *(cause for _, cause in plan.refused)],
                 "diff": project.diff(plan.change),
             }
         )
     return shaped
+
+
+def check(found: Check | None) -> Json | None:
+    """With the fields that are at their defaults, which the stored form leaves out."""
+    from msgspec.structs import asdict
+
+    from garden_tui.queue.check import kind_of
+
+    return {"kind": kind_of(found), **asdict(found)} if found else None
+
+
+def record(found: RuleRecord) -> Json:
+    counts = "kept broken stopped"
+    shaped = {**_fields(found, counts), "checked_since": found.checked_since or None}
+    return {
+        **shaped,
+        "before": _fields(found.before, counts),
+        "after": _fields(found.after, counts),
+    }
+
+
+def rule(project: Project, found: CheckableLine) -> Json:
+    return {
+        **_fields(found, "id text"),
+        "file": project.places.relative(found.file),
+        "line": found.line,
+        "check": check(found.check if found.stored else None),
+        "suggested": check(None if found.stored else found.check),
+        "record": record(found.record),
+    }
+
+
+def breach(trial: Trial) -> Json:
+    return _fields(trial, "time action file session commit lead_up")
 
 
 def arrival(project: Project, found: Arrival | None) -> Json | None:

@@ -28,6 +28,7 @@ from garden_tui.project import Project
 from garden_tui.queue import items, records
 from garden_tui.queue.delta import FROM_DOCTOR, Delta
 from garden_tui.review import decisions
+from garden_tui.rules import rulebook
 from garden_tui.store import files, team_files
 from garden_tui.store.item_body import item_id
 
@@ -65,6 +66,7 @@ def _all_findings(project: Project, claims: scan.Scan, guarded: bool) -> list[Fi
         *_limits_reached(project.places),
         *interrupted_writes(project),
         *_bad_records(project.places.root),
+        *rulebook.findings(project),
         *(Finding("error", "bad-config", f.path, f.line, f.cause) for f in project.config_faults()),
     ]
     try:

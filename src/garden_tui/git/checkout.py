@@ -8,7 +8,8 @@ from pathlib import Path
 
 from garden_tui.errors import Refusal
 from garden_tui.git import roles
-from garden_tui.git.process import Git
+from garden_tui.git.commits import FileChange, changes_between
+from garden_tui.git.process import INDEX, Git
 from garden_tui.places import MAX_FOLDERS
 
 
@@ -32,3 +33,23 @@ def _walk(root: Path) -> Iterator[tuple[Path, list[str]]]:
     for here, folders, names in os.walk(root):
         folders[:] = sorted(name for name in folders if not roles.is_foreign(name))
         yield Path(here), names
+
+
+def hooks_folder(git: Git) -> Path:
+    """Where git looks for hooks."""
+    return Path(git.root, git.run("rev-parse", "--git-path", "hooks").strip()).resolve()
+
+
+def changes_since(git: Git, commit: str) -> list[FileChange]:
+    """From a commit to the working tree, with the files that are not yet added."""
+    changes = {change.path: change for change in changes_between(git, commit, INDEX)}
+    # To compare a file, git would start the program that a filter names.
+    filters = git.run("config", "-z", "--name-only", "--get-regexp", r"^filter\.", ok=(0, 1))
+    off = [word for key in filters.split("\0") if key for word in ("-c", f"{key}=")]
+    options = ("--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules")
+    for row in git.stream(*off, "status", *options):
+        if (status := row[1]) == "D":
+            changes[row[3:]] = FileChange("D", row[3:])
+        elif status != " ":
+            changes.setdefault(row[3:], FileChange("A" if status in "?A" else "M", row[3:]))
+    return list(changes.values())

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from garden_tui.errors import BadFile, Refusal
+from garden_tui.git.checkout import hooks_folder
 from garden_tui.project import Project
 from garden_tui.store.change import Change, Draft
 
@@ -56,7 +57,7 @@ def _hook(project: Project) -> Path:
     root, common = project.places.root, project.places.git_common_dir
     if common is None:
         raise Refusal(f"{root} is not in a git repository")
-    folder = (root / project.git.run("rev-parse", "--git-path", "hooks").rstrip("\n")).resolve()
+    folder = hooks_folder(project.git)
     if not folder.is_relative_to(common.resolve()):
         raise Refusal(
             f"this repository's hooks are in {folder}, which others may share. "

@@ -4,6 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from garden_tui.errors import Refusal
+from garden_tui.text import globs
+
 Command = Annotated[str, Meta(pattern=r"\S", max_length=300)]
 Globs = Annotated[tuple[Command, ...], Meta(max_length=50)]
 SomeGlobs = Annotated[tuple[Command, ...], Meta(min_length=1, max_length=50)]
@@ -20,6 +23,12 @@ class RunFirst(_Check, frozen=True, tag="run-first"):
     command: Command
     paths: Globs = ()
     before: Moment = "commit"
+    pull_request: bool = False
+    """Of all pushes, only the opening of a pull request counts."""
+
+    @property
+    def moment(self) -> str:
+        return "pull-request" if self.pull_request and self.before == "push" else self.before
 
 
 class NeverRun(_Check, frozen=True, tag="never-run"):
@@ -44,18 +53,36 @@ class ChangeWith(_Check, frozen=True, tag="change-with"):
 
 Check = RunFirst | NeverRun | NeverEdit | ChangeWith
 
-MOMENTS: dict[Moment, str] = {
+MOMENTS = {
     "commit": "a commit",
     "push": "a push",
+    "pull-request": "a pull request",
     "finish": "the end of a turn",
 }
 
 
+def kind_of(check: Check) -> str:
+    return str(check.__struct_config__.tag)
+
+
+def ensure_sound(check: Check) -> None:
+    """Refuses a check that could never be met, or never be broken."""
+    from garden_tui.text.shell import simple_commands  # slow to import
+
+    lists = (getattr(check, "paths", ()), getattr(check, "also", ()))
+    for patterns in filter(None, lists):
+        if not any(is_in for _, is_in in globs.expressions(patterns)):
+            raise Refusal(f"{', '.join(patterns)} can match no file")
+    script = getattr(check, "command", None)
+    if script and all(command.program == "cd" for command in simple_commands(script)):
+        raise Refusal(f"`{script}` runs no program")
+
+
 def described(check: Check) -> str:
     match check:
-        case RunFirst(command, paths, before):
+        case RunFirst(command, paths):
             after = f", after edits to {', '.join(paths)}" if paths else ""
-            return f"run `{command}` before {MOMENTS[before]}{after}"
+            return f"run `{command}` before {MOMENTS[check.moment]}{after}"
         case NeverRun(command, instead):
             return f"never run `{command}`" + (f", but `{instead}`" if instead else "")
         case NeverEdit(paths, generator):

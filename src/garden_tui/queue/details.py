@@ -78,6 +78,15 @@ class KeepBoth(_Tagged, frozen=True):
     file: str
 
 
+class HoldLine(_Tagged, frozen=True):
+    """Gives the delta's check to a line that is already written."""
+
+    file: str
+    text: str
+    since: str = ""
+    """When the line was written, in UTC."""
+
+
 class AgentFix(_Tagged, frozen=True):
     agent: str
     """The agent's file."""
@@ -180,6 +189,7 @@ Details = (
     | Correction
     | Repair
     | KeepBoth
+    | HoldLine
     | AgentFix
     | PartFix
     | Suggestion

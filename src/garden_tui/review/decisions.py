@@ -15,9 +15,20 @@ from garden_tui.host import faults
 from garden_tui.host.agents import faults as agent_faults
 from garden_tui.project import Project
 from garden_tui.queue import items, records
+from garden_tui.queue.check import Check
 from garden_tui.queue.delta import Delta
-from garden_tui.queue.details import AgentFix, Correction, KeepBoth, PartFix, Repair, Suggestion
+from garden_tui.queue.details import (
+    AgentFix,
+    Correction,
+    HoldLine,
+    KeepBoth,
+    PartFix,
+    Repair,
+    Suggestion,
+)
 from garden_tui.review import recording
+from garden_tui.rules import changes as checks
+from garden_tui.rules import suggestions
 from garden_tui.store.change import Change, Draft
 from garden_tui.store.queue import Decision, Status
 from garden_tui.text.secrets import mask
@@ -130,14 +141,25 @@ def retargeted(delta: Delta, domain: str) -> Delta:
 
 
 def reworded(delta: Delta, text: str, why: str) -> Delta:
-    if delta.kind not in ("add", "update") or isinstance(delta.details, Correction | Repair):
+    if delta.kind not in ("add", "update") or isinstance(
+        delta.details, Correction | Repair | HoldLine
+    ):
         raise Refusal("this item's wording is not written anywhere, so there is nothing to edit")
     return replace(delta, text=text, why=why)
+
+
+def with_check(delta: Delta, check: Check | None) -> Delta:
+    if isinstance(delta.details, HoldLine):
+        if check is None:
+            raise Refusal("this item is only a check; decline it instead")
+        return replace(delta, check=check, text=suggestions.title(check))
+    return replace(reworded(delta, delta.text, delta.why), check=check)
 
 
 def _reason_for(deltas: Sequence[Delta]) -> str:
     """Why knowledge goes or is revised, for the journal and for a commit's trailer."""
     revising = (d for d in deltas if d.kind in ("retire", "merge", "update", "repair"))
+    revising = (d for d in revising if not isinstance(d.details, HoldLine))
     return "; ".join(shorten(f"{d.text} ({d.why})" if d.why else d.text, 300) for d in revising)
 
 
@@ -152,7 +174,10 @@ def _plan_one(project: Project, desk: Desk, delta: Delta) -> None:
         both_sides.keep_both(project, desk.draft, desk.root / delta.details.file)
     elif isinstance(delta.details, PartFix):
         faults.plan_item(project, desk.draft, delta.details)
+    elif isinstance(delta.details, HoldLine):
+        checks.plan_item(desk, delta, delta.details)
     else:
         curate(desk, delta)
+        checks.follow(desk, delta)
     for edit in desk.draft.change("").edits:
         project.door.safeguards.check(edit)

@@ -17,7 +17,7 @@ from garden_tui.git.process import NoHistory
 from garden_tui.host.instructions import rule_paths
 from garden_tui.project import Project
 from garden_tui.queue import items
-from garden_tui.queue.check import ChangeWith, Check, Globs, NeverRun
+from garden_tui.queue.check import ChangeWith, Check, Globs, NeverRun, ensure_sound
 from garden_tui.queue.delta import SUBMITTED, Delta
 from garden_tui.queue.details import Evidence
 from garden_tui.review.decisions import plan
@@ -84,6 +84,17 @@ def _check_fields(
         texts = value if isinstance(value, list) else [value]
         if not all(is_unicode(text) for text in texts if isinstance(text, str)):
             raise Refusal(f"“{name}” holds half a character: a lone surrogate")
+
+
+def parse_check(data: object) -> Check:
+    for given in _objects(data):
+        _check_check(given)
+    try:
+        check: Check = msgspec.convert(data, Check)
+    except msgspec.ValidationError as error:
+        raise Refusal(f"not a check: {error}") from error
+    ensure_sound(check)
+    return check
 
 
 def _check_check(given: dict[str, object]) -> None:
@@ -156,6 +167,8 @@ def _as_delta(project: Project, proposal: Proposal) -> Delta:
 def _scope(project: Project, proposal: Proposal) -> tuple[str, ...]:
     """Its `paths`, or else those of its check. Where its evidence lies says nothing of that."""
     check, root = proposal.check, project.places.root
+    if check:
+        ensure_sound(check)
     checked = () if check is None or isinstance(check, NeverRun) else check.paths
     rule_paths.from_globs(checked)
     rule_paths.from_globs(check.also if isinstance(check, ChangeWith) else ())

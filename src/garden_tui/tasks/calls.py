@@ -1,23 +1,31 @@
-"""Which tasks a command asks for, and where."""
+"""Which tasks a command asks for, and where. The hook imports this, so it must stay light."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-
-from garden_tui.tasks.model import Runner
 from garden_tui.text.shell import SimpleCommand, Word
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
 
-@dataclass(frozen=True)
+    from garden_tui.tasks.model import Runner
+
+
 class TaskCall:
-    runner: Runner
-    name: Word
-    folder: str = ""
-    """What an option such as `-C` gives."""
-    package: str = ""
-    """The workspace that an option such as `--filter` gives; `*` for all."""
-    is_at_root: bool = False
-    may_be_binary: bool = False
-    """Without such a script, a dependency's program of that name is run."""
+    def __init__(
+        self,
+        runner: "Runner",
+        name: Word,
+        folder: str = "",
+        package: str = "",
+        is_at_root: bool = False,
+        may_be_binary: bool = False,
+    ) -> None:
+        self.runner, self.name, self.is_at_root = runner, name, is_at_root
+        self.folder = folder
+        """What an option such as `-C` gives."""
+        self.package = package
+        """The workspace that an option such as `--filter` gives; `*` for all."""
+        self.may_be_binary = may_be_binary
+        """Without such a script, a dependency's program of that name is run."""
 
 
 def _set(words: str) -> frozenset[str]:
@@ -73,7 +81,7 @@ def task_calls(command: SimpleCommand) -> list[TaskCall]:
     return [TaskCall(runner, name, _value(options, _FOLDER)) for name in names]
 
 
-def _script_calls(program: str, words: Sequence[Word]) -> Iterator[TaskCall]:
+def _script_calls(program: str, words: "Sequence[Word]") -> "Iterator[TaskCall]":
     by_name = _PACKAGE | ({"-w"} if program == "npm" else set())
     plain, options = _split(words, _FLAGS | _EVERYWHERE | ({"-w"} - by_name))
     package = "*" if options.keys() & _EVERYWHERE else _value(options, by_name)
@@ -93,7 +101,7 @@ def _script_calls(program: str, words: Sequence[Word]) -> Iterator[TaskCall]:
         yield TaskCall("npm", name, folder, package, is_at_root, may_be_binary=program != "npm")
 
 
-def _service_calls(words: Sequence[Word]) -> list[TaskCall]:
+def _service_calls(words: "Sequence[Word]") -> list[TaskCall]:
     verbs = _SERVICE_LISTS | {"exec", "run"}
     at = next((n for n, word in enumerate(words) if word.text in verbs), None)
     if at is None or _split(words[:at], _FLAGS)[1].keys() - _VALUED:
@@ -104,7 +112,7 @@ def _service_calls(words: Sequence[Word]) -> list[TaskCall]:
     ]
 
 
-def _split(words: Sequence[Word], flags: frozenset[str]) -> tuple[list[Word], dict[str, str]]:
+def _split(words: "Sequence[Word]", flags: frozenset[str]) -> tuple[list[Word], dict[str, str]]:
     """The plain words, and the options. Any option but these flags takes a value."""
     plain: list[Word] = []
     options: dict[str, str] = {}

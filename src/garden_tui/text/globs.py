@@ -18,6 +18,12 @@ def matches_any(globs: Iterable[str], paths: Iterable[str]) -> bool:
     return any(map(_spec(globs).match_file, paths))
 
 
+def expressions(globs: Iterable[str]) -> list[tuple[str, bool]]:
+    """For `re.search`, each with whether it takes a path in or out. The last match counts."""
+    patterns = (p for p in _spec(globs).patterns if p.include is not None)
+    return [(p.regex.pattern, bool(p.include)) for p in patterns if p.regex]
+
+
 def _spec(globs: Iterable[str]) -> "GitIgnoreSpec":
     from pathspec import GitIgnoreSpec  # slow to import
 

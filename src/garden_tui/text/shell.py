@@ -1,35 +1,43 @@
-"""The simple commands of a shell script, as tree-sitter reads it. Nothing is run or expanded."""
+"""The simple commands of a shell script, as tree-sitter reads it. Nothing is run or expanded.
+
+The hook imports this on every tool call, so it does without `typing` and `dataclasses`.
+"""
 
 import posixpath
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
+from importlib.machinery import PathFinder
 from itertools import accumulate, dropwhile
-from typing import TYPE_CHECKING, NamedTuple
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tree_sitter import Language, Node
+    from collections.abc import Sequence
+    from typing import Any
+
+    from tree_sitter import Node, Parser
 
 _OWN_SHELL = ("subshell", "command_substitution", "process_substitution", "function_definition")
 _WRAPPERS = ("env", "time", "exec", "sudo", "nohup", "timeout", "corepack")
-_WRAPPER_ARGUMENT = re.compile(r"-|\d|\w++=")
 
 
-class Word(NamedTuple):
-    text: str
-    """Without its quotes. Variables and patterns stay as they are written."""
-    start: int
-    stop: int
-    """Where it stands in the script, in characters."""
+class Word:
+    def __init__(self, text: str, start: int, stop: int) -> None:
+        self.text = text
+        """Without its quotes. Variables and patterns stay as they are written."""
+        self.start, self.stop = start, stop
+        """Where it stands in the script, in characters."""
 
 
-@dataclass(frozen=True)
 class SimpleCommand:
-    words: tuple[Word, ...]
-    """The program and its arguments, past assignments and wrappers such as `env`."""
-    moves: tuple[Word, ...] = ()
-    """The argument of each `cd` that came before it in the same shell."""
+    def __init__(
+        self, words: tuple[Word, ...], moves: tuple[Word, ...] = (), output: str = ""
+    ) -> None:
+        self.words = words
+        """The program and its arguments, past assignments and wrappers such as `env`."""
+        self.moves = moves
+        """The argument of each `cd` that came before it in the same shell."""
+        self.output = output
+        """The file that `>` or `>>` sends its output to."""
 
     @property
     def program(self) -> str:
@@ -38,43 +46,68 @@ class SimpleCommand:
 
 def simple_commands(script: str) -> list[SimpleCommand]:
     """In the order written, with those in pipes, loops and `$(…)`. Quoted text is no command."""
-    from tree_sitter import Parser
-
     data = script.encode(errors="replace")
-    # Tree-sitter counts bytes. Those of the form 10xxxxxx continue a character.
-    columns = list(accumulate((byte & 0xC0 != 0x80 for byte in data), initial=0))
+    columns: Sequence[int] = range(len(data) + 1)
+    if not script.isascii():  # tree-sitter counts bytes, and those like 10xxxxxx start no character
+        columns = list(accumulate((byte & 0xC0 != 0x80 for byte in data), initial=0))
+
+    def word(node: "Node") -> Word:
+        return _word(script, columns[node.start_byte], columns[node.end_byte])
+
     found: list[SimpleCommand] = []
-    waiting: list[tuple[Node, list[Word]]] = [(Parser(_bash()).parse(data).root_node, [])]
+    outputs: dict[int, str] = {}  # by where the command ends
+    waiting: list[tuple[Node, list[Word]]] = [(_new_parser().parse(data).root_node, [])]
     while waiting:
         node, moves = waiting.pop()
-        if node.type == "command" and (words := _words(node, script, columns)):
-            found.append(SimpleCommand(words, tuple(moves)))
+        if node.type == "command" and (words := _unwrapped([*map(word, _word_nodes(node))])):
+            found.append(SimpleCommand(words, tuple(moves), outputs.get(node.end_byte, "")))
             if words[0].text in ("cd", "pushd", "popd"):
-                moves.append(words[-1] if words[1:] else words[0]._replace(text="~"))
+                moves.append(words[-1] if words[1:] else Word("~", words[0].start, words[0].stop))
+        elif node.type == "redirected_statement" and (file := _output_of(node)):
+            outputs[node.children[0].end_byte] = word(file).text
         elif node.type in _OWN_SHELL:
             moves = list(moves)
         waiting += [(child, moves) for child in reversed(node.named_children)]
     return found
 
 
+def _new_parser() -> "Parser":
+    core = _binding("tree_sitter")
+    parser: Parser = core.Parser(core.Language(_binding("tree_sitter_bash").language()))
+    return parser
+
+
 @cache
-def _bash() -> "Language":
-    import tree_sitter_bash
-    from tree_sitter import Language
+def _binding(package: str) -> "Any":
+    """A package's compiled part alone: the rest takes longer to import than Python to start."""
+    folders: Any = PathFinder.find_spec(package)
+    spec: Any = PathFinder.find_spec(f"{package}._binding", folders.submodule_search_locations)
+    module = spec.loader.create_module(spec)
+    spec.loader.exec_module(module)
+    return module
 
-    return Language(tree_sitter_bash.language())
+
+def _word_nodes(command: "Node") -> list["Node"]:
+    return [*command.children_by_field_name("name"), *command.children_by_field_name("argument")]
 
 
-def _words(command: "Node", script: str, columns: Sequence[int]) -> tuple[Word, ...]:
-    nodes = [*command.children_by_field_name("name"), *command.children_by_field_name("argument")]
-    words = [_word(script, columns[n.start_byte], columns[n.end_byte]) for n in nodes]
+def _output_of(statement: "Node") -> "Node | None":
+    for part in statement.children[1:]:
+        for redirect in part.children if part.type == "heredoc_redirect" else [part]:
+            if redirect.type == "file_redirect" and redirect.children[0].type in (">", ">>"):
+                return redirect.child_by_field_name("destination")
+    return None
+
+
+def _unwrapped(words: list[Word]) -> tuple[Word, ...]:
     while words and words[0].text in _WRAPPERS:
-        words = list(dropwhile(lambda word: _WRAPPER_ARGUMENT.match(word.text), words[1:]))
+        words = list(dropwhile(lambda word: re.match(r"-|\d|\w++=", word.text), words[1:]))
     return tuple(words)
 
 
 def _word(script: str, start: int, stop: int) -> Word:
-    written = script[start:stop]
-    text = re.sub(r"""'([^']*+)'|"([^"]*+)"|\\(.)""", lambda m: m[m.lastindex or 0], written)
+    written = text = script[start:stop]
+    if "'" in text or '"' in text or "\\" in text:
+        text = re.sub(r"""'([^']*+)'|"([^"]*+)"|\\(.)""", lambda m: m[m.lastindex or 0], written)
     is_quoted = len(written) > 1 and written[1:-1] == text
     return Word(text, start + is_quoted, stop - is_quoted)

@@ -89,6 +89,12 @@ def find(project: Project) -> Iterator[Part]:
     yield from unreadable
 
 
+def commands(project: Project, event: str) -> list[str]:
+    """Those that the settings files and plugins give for this event."""
+    hooks = _declared(Sources.read(project.places))[0]
+    return [hook.keys["command"] for hook in hooks if hook.event == event and hook.runs_command]
+
+
 def switch_off(project: Project, draft: Draft, part: Part, local: bool) -> None:
     nearest = (
         f"Switch off its plugin (`context disable plugin {part.plugin}`)"

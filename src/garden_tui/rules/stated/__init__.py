@@ -18,6 +18,7 @@ from garden_tui.host.instructions.loading import load_instructions
 from garden_tui.host.instructions.survey import listed_once, survey
 from garden_tui.project import Project
 from garden_tui.queue.check import Check, NeverEdit, NeverRun, RunFirst
+from garden_tui.rules.agreed import subject_of
 from garden_tui.rules.stated import bans, change_with, run_first, sentences
 from garden_tui.rules.stated.ground import Ground
 from garden_tui.rules.stated.phrases import StatedCheck
@@ -52,6 +53,12 @@ def checks_in(sentence: str) -> list[Check]:
     return [reading.check for reading in _readings(sentences.sentences_of(sentence))]
 
 
+def is_stated_in(text: str, is_yaml: bool, check: Check) -> bool:
+    """For an earlier version of a file, whose paths may be gone: only kind and command count."""
+    found = (reading.check for reading in _readings(sentences.read(text, is_yaml)))
+    return any(type(one) is type(check) and subject_of(one) == subject_of(check) for one in found)
+
+
 def _loaded(project: Project) -> Iterator[Document]:
     instructions = load_instructions(project, start=project.places.root)
     for expert in own_experts(project):
@@ -77,7 +84,7 @@ def _rules(
 def _gist(check: Check) -> object:
     """The same for checks that stop the same things. `npm run test` is `npm test`."""
     if isinstance(check, RunFirst):
-        return check.command.replace(" run ", " ", 1), check.paths, check.before
+        return check.command.replace(" run ", " ", 1), check.paths, check.moment
     if isinstance(check, NeverRun):
         return check.command.replace(" run ", " ", 1)
     return frozenset(check.paths) if isinstance(check, NeverEdit) else check

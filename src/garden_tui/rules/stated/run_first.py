@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from garden_tui.queue.check import Moment, RunFirst
 from garden_tui.rules.stated import phrases
@@ -65,8 +65,13 @@ _INTRODUCTION = re.compile(
 class _Trigger(NamedTuple):
     rest: Sentence
     """The sentence without the words that say when."""
-    before: Moment
+    before: Moment | Literal["pull-request"]
     paths: tuple[str, ...] = ()
+
+    def check(self, command: str) -> RunFirst:
+        if self.before == "pull-request":
+            return RunFirst(command, self.paths, "push", pull_request=True)
+        return RunFirst(command, self.paths, self.before)
 
 
 def readings(sentence: Sentence, neighbours: Sequence[Sentence]) -> Iterator[StatedCheck]:
@@ -99,8 +104,7 @@ def readings(sentence: Sentence, neighbours: Sequence[Sentence]) -> Iterator[Sta
     for name in order.names_in(*found.span("commands")):
         for command in filter(is_step, commands_in(name.text)):
             if trigger.paths or "install" not in command.split():
-                check = RunFirst(command, trigger.paths, trigger.before)
-                yield StatedCheck(check, name.line, not at)
+                yield StatedCheck(trigger.check(command), name.line, not at)
 
 
 def _trigger(sentence: Sentence, neighbours: Sequence[Sentence]) -> _Trigger | None:
@@ -122,7 +126,9 @@ def _trigger(sentence: Sentence, neighbours: Sequence[Sentence]) -> _Trigger | N
     return _Trigger(sentence, "finish", paths) if paths else None
 
 
-def _moment(words: str) -> Moment:
+def _moment(words: str) -> Moment | Literal["pull-request"]:
     if "commit" in words:
         return "commit"
-    return "push" if re.search(r"push|\bprs?\b|pull|submit", words) else "finish"
+    if "push" in words:
+        return "push"
+    return "pull-request" if re.search(r"\bprs?\b|pull|submit", words) else "finish"

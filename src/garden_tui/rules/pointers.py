@@ -1,0 +1,47 @@
+"""Finds the line that states a check, after people have reworded it or moved it."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from garden_tui.experts.curator.additions import says
+from garden_tui.experts.discovery import own_experts
+from garden_tui.experts.formats.lesson import WHY
+from garden_tui.project import Project
+from garden_tui.rules.agreed import Agreement, subject_of
+from garden_tui.rules.stated import StatedRule
+from garden_tui.text.lines import BOM, lines_of
+from garden_tui.text.meaning import similarity
+
+Place = tuple[Path, int | None, str]
+"""A file, a line's number if one was found, and its text."""
+
+_SAME = 0.5
+_SAME_WITH_ITS_SUBJECT = 0.2
+
+
+def locate(project: Project, agreement: Agreement, stated: Sequence[StatedRule]) -> Place:
+    """The same words, or else a line that states the same check, or else the likest."""
+    home, text = project.places.root / agreement.file, agreement.text
+    subject = subject_of(agreement.check).strip("/*")
+    lines = sorted(_lines(project), key=lambda place: place[0] != home)
+    entries = [entry for expert in own_experts(project) for entry in expert.entries]
+    entries.sort(key=lambda entry: entry.file != home)
+
+    def likeness(place: Place) -> float:
+        needed = _SAME_WITH_ITS_SUBJECT if subject and subject in place[2] else _SAME
+        return similarity(place[2].partition(WHY)[0], text) - needed
+
+    def candidates() -> Iterator[Place]:
+        yield from (place for place in lines if place[2] == text and place[0] == home)
+        yield from ((r.file, r.line, r.text) for r in stated if r.check == agreement.check)
+        yield from ((e.file, e.line, text) for e in entries if says(e, text))
+        if lines and likeness(best := max(lines, key=likeness)) >= 0:
+            yield best
+
+    return next(candidates(), (home, None, text))
+
+
+def _lines(project: Project) -> Iterator[Place]:
+    for document in (d for expert in own_experts(project) for d in expert.documents):
+        lines = enumerate(lines_of(document.text.removeprefix(BOM)), 1)
+        yield from ((document.path, number, line.strip()) for number, line in lines)
