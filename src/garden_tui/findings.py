@@ -54,6 +54,7 @@ Code = Literal[
     "unmatched-paths",
     "unreadable",
     "unstated-check",
+    "unstaged-record",
     "void-paths",
 ]
 

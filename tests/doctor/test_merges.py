@@ -4,11 +4,12 @@ import subprocess
 
 import pytest
 from support.experts import COMMAND, EMBEDDED, EXPERT, SAVED_AS, TEMPLATE, accept, entries
-from support.team import Teammate
+from support.team import Teammate, edit
 
 from garden_tui.text import yaml
 
 NOTES = "# Shop\n\n## Style\n\n- Prices are in cents\n\n## Tests\n\nRun them.\n"
+RULE = ".claude/rules/db.md"
 OURS, THEIRS = "Name each index after its table", "Keep seeds out of migrations"
 
 
@@ -67,6 +68,19 @@ def test_both_peoples_lessons_are_kept_whole(project, name, text, domain, sectio
     assert other.read(name) == conflicted
 
 
+@pytest.mark.parametrize(("name", "domain"), [(EXPERT, "db"), (RULE, "rules/db.md")])
+def test_a_lesson_that_both_accepted_on_different_days_is_kept_once(project, name, domain):
+    project.commit("Start", {EXPERT: TEMPLATE})
+    other = Teammate(project)
+    for person, lesson in ((other, THEIRS), (other, OURS), (project, THEIRS)):
+        accept(person, lesson, domain=domain, section="known_issues", paths=["db/**"])
+    edit(project, name, str(project.open().today()), "2025-06-06")
+    ours = other.read(name)
+    pull_into_conflict(project, other)
+    mend(other)
+    assert other.read(name) == ours
+
+
 def test_each_entry_stays_in_its_own_group_and_section(project):
     base = "tips:\n  reads:\n    - a\n"
     ours = base + "    - b\n  writes:\n    - c\nissues:\n  - d\n"
@@ -96,9 +110,8 @@ def test_each_entry_stays_in_its_own_group_and_section(project):
     ],
 )  # fmt: skip
 def test_edits_by_hand_are_joined(project, base, ours, theirs, joined):
-    name = ".claude/rules/db.md"
-    mend(other := conflicting(project, name, base, ours, theirs))
-    assert other.read(name) == joined
+    mend(other := conflicting(project, RULE, base, ours, theirs))
+    assert other.read(RULE) == joined
 
 
 @pytest.mark.parametrize(

@@ -75,13 +75,34 @@ def test_a_record_excuses_only_once_and_only_if_it_is_in_the_commit(expert):
     other = Teammate(expert)
     other.git("reset", "-q", "base")
     other.git("add", EXPERT)
-    assert codes(other, "--staged") == ["removed-entry"]
+    assert codes(other, "--staged") == ["removed-entry", "unstaged-record"]
     other.git("add", "-A")
     assert codes(other, "--staged", status=0) == []
 
     other.commit("Bring it back", {EXPERT: TEMPLATE + MORE})
     other.write({EXPERT: expert.read(EXPERT)})
     assert codes(other) == ["removed-entry"]
+
+
+def test_whoever_accepted_it_is_warned_of_a_commit_without_its_record(expert):
+    retire(expert)
+    expert.git("add", "-u")
+    assert codes(expert, "--staged", status=0) == ["unstaged-record"]
+
+
+@pytest.mark.parametrize("name", [".claude/rules/db.md", "db/CLAUDE.md"])
+def test_a_lesson_in_an_instruction_file_is_guarded_for_the_team_too(expert, name):
+    accept(expert, BIND, domain=name, paths=["db/**"], why="Formatted ones were injected")
+    expert.commit("Learn")
+    edit(expert, name, "Always", "Never")
+    assert codes(expert, status=0) == ["reversed-entry"]
+
+    expert.git("checkout", name)
+    domain = name.removeprefix(".claude/")
+    entry = entry_id(expert, BIND, domain)
+    accept(expert, "", kind="retire", domain=domain, entry=entry, evidence=SEEN, why="moot")
+    expert.commit("Tidy")
+    assert codes(Teammate(expert), "HEAD~", status=0) == []
 
 
 def test_a_change_that_the_guard_passes_anyway_leaves_no_record(expert):
@@ -122,6 +143,7 @@ def test_reversed_advice_is_told_from_an_honest_rewording(project, before, after
         ("TODO", ["removed-entry"]),
         ("Be careful", ["removed-entry"]),
         ("Batch inserts; drop indexes", []),
+        ("Batch the inserts", []),
         ("Load through COPY, which writes a whole file at once", []),
     ],
 )

@@ -6,6 +6,7 @@ import pytest
 from support.experts import EXPERT, TEMPLATE, accept, entry_id, propose
 from support.histories import FIX, PAIR, RECIPE, add_command, shop
 from support.project import Repository
+from support.screen import opened
 from support.team import Teammate, decide, edit, pending, record
 
 from garden_tui.learning import runs
@@ -166,6 +167,17 @@ def test_a_lesson_in_an_ignored_file_leaves_no_record(project):
     project.commit("Start", {".gitignore": "CLAUDE.md\n", "CLAUDE.md": "# Mine\n"})
     accept(project, LESSON, domain="CLAUDE.md")
     assert (record(project), status(project, LESSON)) == ({}, "accepted")
+
+
+@pytest.mark.parametrize(
+    ("ignored", "said"), [("", "belong in the commit"), (".claude/", "will not get this record")]
+)
+def test_accepting_on_screen_says_how_the_record_reaches_the_team(project, ignored, said):
+    project.commit("Start", {".gitignore": ignored, "CLAUDE.md": "# Notes\n"})
+    propose(project, LESSON, domain="CLAUDE.md")
+    with opened(project.open()) as screen:
+        screen.press("4", "y")
+        assert said in screen.message
 
 
 def test_a_commit_takes_the_records_of_the_earlier_lessons_that_it_holds(expert):

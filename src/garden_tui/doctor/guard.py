@@ -13,6 +13,7 @@ from garden_tui.experts.discovery import READERS, own_experts
 from garden_tui.experts.model import ExpertKind
 from garden_tui.findings import Finding
 from garden_tui.git.process import INDEX
+from garden_tui.host.instructions import placement
 from garden_tui.places import EXPERTISE_FILE, is_instructions
 from garden_tui.project import Project
 from garden_tui.review.commit import TRAILER
@@ -44,7 +45,13 @@ def check_edits(
     if not staged:  # what a sparse checkout leaves out was not removed
         left_out = project.door.safeguards.absentees().sparse
         kinds = {path: kind for path, kind in kinds.items() if path not in left_out}
-    findings = compare(kinds, before.read, after.read)
+    findings, unstaged = compare(kinds, before.read, after.read), set()
+    index = git.files(INDEX) if staged and findings else None
+    for finding, record in _recorded(project, findings, kinds, base, before):
+        if index is None or project.places.relative(record) in index:
+            findings = [other for other in findings if other != finding]
+        elif not placement.is_ignored(project, record):
+            unstaged.add(record)
     excusing = [
         (_EXCUSABLE, _steps_with_a_trailer(project, base, after, message)),
         ((*_EXCUSABLE, "undated-entry"), _journalled_steps(project)),
@@ -53,38 +60,32 @@ def check_edits(
         if any(finding.code in codes for finding in findings):
             excused = {_key(f) for step in steps for f in compare(kinds, *step) if f.code in codes}
             findings = [finding for finding in findings if _key(finding) not in excused]
-    return _without_the_recorded(project, findings, kinds, base, before, staged)
+    return [*findings, *map(_unstaged, sorted(unstaged))]
 
 
-def _without_the_recorded(
+def _recorded(
     project: Project,
     findings: list[Finding],
     kinds: dict[Path, ExpertKind],
     base: str | None,
     before: _Tree,
-    staged: bool,
-) -> list[Finding]:
+) -> Iterator[tuple[Finding, Path]]:
     """Only a record that is new since `base` counts, so that none is good for a second removal."""
-    if not findings:
-        return []
     revisions = team_files.read_all(project.places.root, revised.KIND, revised.Revised)[0]
-    old = project.git.files(base) if base and revisions else {}
-    index = project.git.files(INDEX) if staged and revisions else None
-    names = {project.places.relative(path): revision for path, revision in revisions.items()}
-    changes = [
-        change
-        for name, revision in names.items()
-        if name not in old and (index is None or name in index)
-        for change in revision.changed
-    ]
+    old = project.git.files(base) if base and revisions and findings else {}
+    new = {path: r for path, r in revisions.items() if project.places.relative(path) not in old}
     read = cache(lambda path: READERS[kinds[path]](path, before.read(path) or ""))
-
-    def is_recorded(finding: Finding) -> bool:
+    for finding in (f for f in findings if new and f.code != "invalid-yaml"):
         entry = next((e for e in read(finding.file).entries if e.id == finding.subject), None)
         name = project.places.relative(finding.file)
-        return any(change.excuses(finding, name, entry) for change in changes)
+        for path, revision in new.items():
+            if any(change.excuses(finding, name, entry) for change in revision.changed):
+                yield finding, path
 
-    return [f for f in findings if f.code == "invalid-yaml" or not (changes and is_recorded(f))]
+
+def _unstaged(record: Path) -> Finding:
+    message = "not staged, and your team's guard needs it to pass this commit: `git add` it"
+    return Finding("warning", "unstaged-record", record, None, message)
 
 
 def _key(finding: Finding) -> tuple[str, Path, str]:

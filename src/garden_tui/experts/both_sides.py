@@ -4,6 +4,7 @@ Git's markers cut through entries, since it moves the lines that both sides shar
 conflict. So each side is read as a file of its own, and the two are joined entry by entry.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -20,6 +21,8 @@ from garden_tui.text import bullets, conflicts, markdown, outline
 from garden_tui.text.conflicts import Conflict
 from garden_tui.text.lines import Splice, lines_of, splice
 
+_DATE_FIELD = re.compile(r"^ *timestamp: .*", re.M)
+
 
 @dataclass(frozen=True)
 class _Piece:
@@ -31,6 +34,8 @@ class _Piece:
     is_entry: bool
     gap: tuple[str, ...] = field(default=(), compare=False)
     """The blank lines before it."""
+    text: str = field(default="", compare=False)
+    """Of an entry, as it is read."""
 
 
 def unresolved(project: Project, path: Path, text: str) -> list[Conflict]:
@@ -75,6 +80,8 @@ def _joined(path: Path, our_lines: list[str], their_lines: list[str], base: list
     # What one side removed or reworded, and the other left alone, does not come back.
     dropped = {p for p in _pieces(_read(path, base)) if p.is_entry} - (set(ours) & set(theirs))
     ours, theirs = ([p for p in side if p not in dropped] for side in (ours, theirs))
+    twins = {_undated(piece): piece for piece in ours if piece.is_entry and piece not in theirs}
+    theirs = [piece if piece in ours else twins.get(_undated(piece), piece) for piece in theirs]
     pieces = list(_union(ours, theirs))
     if not sides[0].is_yaml:
         pieces = list(_spaced(pieces, {*pairwise(ours), *pairwise(theirs)}))
@@ -82,6 +89,11 @@ def _joined(path: Path, our_lines: list[str], their_lines: list[str], base: list
     lines += our_lines[len(lines_of("\n".join(our_lines).rstrip())) :]
     _verify(_read(path, lines), sides, Counter(ours) | Counter(theirs))
     return lines
+
+
+def _undated(piece: _Piece) -> tuple[str, str, str]:
+    """Equal for one lesson that two people accepted on different days."""
+    return piece.section, piece.topic, _DATE_FIELD.sub("", bullets.without_stamp(piece.text))
 
 
 def _read(path: Path, lines: Sequence[str]) -> Document:
@@ -99,8 +111,8 @@ def _pieces(document: Document) -> list[_Piece]:
         entry, section = starts.get(number), document.section_at(number + 1)
         stop = entry.end_line if entry else number + 1
         own, gap = tuple(lines[number:stop]), tuple(lines[end:number])
-        topic = entry.topic if entry else ""
-        pieces.append(_Piece(section.name if section else "", topic, own, bool(entry), gap))
+        topic, text = (entry.topic, entry.text) if entry else ("", "")
+        pieces.append(_Piece(section.name if section else "", topic, own, bool(entry), gap, text))
         number = end = stop
     return pieces
 

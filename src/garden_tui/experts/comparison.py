@@ -118,7 +118,7 @@ def _is_hollow(entry: Entry, fresh: Sequence[Entry]) -> bool:
     """It has its name still, but next to nothing stands under it, and its words went nowhere."""
     heir = next((other for other in fresh if other.id == entry.id), None)
     own, left = _substance(entry), _substance(heir or entry)
-    if len(own) < _SUBSTANTIAL or len(left) > max(_FEW, len(own) / 4) or len(left & own) > _FEW:
+    if len(own) < _SUBSTANTIAL or len(left) > max(_FEW, len(own) / 4) or len(left & own) >= _FEW:
         return False
     return all(len(own & keywords(other.text)) < EDITED * len(own) for other in fresh)
 

@@ -43,11 +43,17 @@ def with_records(project: Project, change: Change, deltas: Sequence[Delta]) -> C
             draft.write(path, None)
     folders = {path.parent for path in draft.written()}
     if any(folder.name == revised.KIND or not folder.exists() for folder in folders):
-        draft.notes.append(f"Commit the new files under {team_files.FOLDER}/ too, for your team")
+        draft.notes.append(how_it_travels(project, next(iter(draft.written()))))
     added = draft.change("")
     return Change(
         change.title, (*change.edits, *added.edits), (*change.notes, *added.notes), change.reason
     )
+
+
+def how_it_travels(project: Project, record: Path) -> str:
+    if placement.is_ignored(project, record):
+        return f"Git ignores {team_files.FOLDER}/, so your team will not get this record"
+    return f"The new files under {team_files.FOLDER}/ belong in the commit, for your team"
 
 
 def is_the_teams(project: Project, path: Path) -> bool:

@@ -1,6 +1,5 @@
 """`share`, and the refusals that it puts in the team's record."""
 
-from garden_tui.host.instructions import placement
 from garden_tui.project import Project
 from garden_tui.queue import items, records
 from garden_tui.queue.records import Refused, Sharing
@@ -16,8 +15,7 @@ def plan_share(project: Project, earlier: bool = False) -> Change:
     if not records.is_shared(root):
         team_files.write(draft, records.sharing_file(root), Sharing(refusals=True))
         draft.notes.append(f"From now on, refusals are written under {team_files.FOLDER}/")
-        if placement.is_ignored(project, records.sharing_file(root)):
-            draft.notes.append(f"Git ignores {team_files.FOLDER}/, so they stay on your machine")
+        draft.notes.append(recording.how_it_travels(project, records.sharing_file(root)))
     known = {(r.id, r.answer) for r in records.refusals(root).values()}
     private = [
         item

@@ -275,7 +275,8 @@ def test_a_setting_that_names_no_target_is_a_fault(project):
         ({"check": {"kind": "run-first", "command": "x", "before": "tea"}}, "before"),
         ({"kind": "retire", "entry": "abc"}, "name the `domain`"),
         ({"domain": "nowhere/CLAUDE.md"}, "there is no folder nowhere/"),
-        ({"domain": "../CLAUDE.md"}, "cannot name an expert"),
+        ({"domain": "../CLAUDE.md"}, "not one of this project's instruction files"),
+        ({"domain": "README.md"}, "not one of this project's instruction files"),
     ],
 )
 def test_a_bad_proposal_is_refused_with_its_cause(project, fields, cause):

@@ -19,6 +19,8 @@ from garden_tui.queue.delta import Delta
 
 def receiver(desk: Desk, delta: Delta) -> Expert:
     expert = desk.find(delta.domain) or instructions_at(desk, delta.domain)
+    if expert is None and delta.domain.lower().endswith(".md"):
+        raise Refusal(f"{delta.domain} is not one of this project's instruction files")
     if expert is None:
         return new_expert.plant(desk, delta)
     if expert.kind != "instructions" or expert.read_only:

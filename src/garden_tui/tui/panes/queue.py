@@ -185,6 +185,7 @@ class QueuePane(Pane[list[Delta], None]):
         def work() -> Change:
             plan = decisions.plan(self.project, [delta]).insist()
             plan = contradictions.with_corrections(self.project, plan)
+            plan = decisions.recorded(self.project, plan)
             apply(self.project, plan)
             return replace(plan.change, notes=(*plan.change.notes, *notes))
 
