@@ -1,7 +1,7 @@
 """Everything that the reflector may look at."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from garden_tui.experts.model import Expert
@@ -34,6 +34,8 @@ class Material:
     adviser: Adviser | None = None
     verdicts: Sequence[Item] = ()
     """What a person decided about earlier proposals."""
+    checked_since: Mapping[str, str] = field(default_factory=dict)
+    """By the id of each entry that has a check, when it got it."""
     domain: str | None = None
     """Propose only for this expert."""
     only: frozenset[str] | None = None

@@ -25,6 +25,7 @@ from garden_tui.progress import Progress, silent
 from garden_tui.project import Project
 from garden_tui.queue import items
 from garden_tui.queue.delta import Delta
+from garden_tui.rules import dates, rulebook
 from garden_tui.text.secrets import mask_all
 
 NO_MODEL = "none"
@@ -98,11 +99,14 @@ def material(project: Project, progress: Progress = silent) -> Material:
     history, experts = project.history(progress), own_experts(project)
     experts = [e for e in experts if e.path.name != LOCAL_FILE]  # personal, so no model sees it
     decided = {item.delta.id: item for item in items.decided(project)}
+    checks = rulebook.checks_of(project, [entry for e in experts for entry in e.entries])
+    times = dates.of_checks(project, [paths[0] for paths in checks.values()])
     return Material(
         history,
         project.contents.at(history.head),
         experts,
         verdicts=list(decided.values()),
+        checked_since={id: times[paths[0]] for id, paths in checks.items()},
     )
 
 

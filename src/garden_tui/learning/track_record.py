@@ -12,9 +12,11 @@ from garden_tui.git.rules import Rule, tally
 from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision, cite
 from garden_tui.learning.material import Material
-from garden_tui.learning.miners import MINERS
-from garden_tui.queue.details import LinkedFiles
+from garden_tui.learning.miners import MINERS, links
+from garden_tui.queue.details import HoldLine, LinkedFiles
 from garden_tui.queue.items import Item
+from garden_tui.rules import suggestions
+from garden_tui.rules.dates import in_utc
 
 ORIGIN = "track-record"
 
@@ -65,11 +67,38 @@ def records(material: Material) -> Iterator[tuple[Item, TrackRecord]]:
 
 
 def reconsider(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
-    """A rule that keeps being broken comes back: narrowed if a part still holds, else to retire."""
+    """A rule that keeps being broken comes back: to narrow, to get a check, or else to retire."""
     for verdict, record in records(material):
+        # A check that came later than its lesson gets its own chance.
+        since = "" if verdict.delta.check else material.checked_since.get(record.entry, "")
+        record = replace(
+            record, trials=tuple(t for t in record.trials if in_utc(t[0].time) > since)
+        )
         if record.is_failing:
-            candidate = _retirement(verdict, record)
-            yield Revision((), (_narrowed(candidate, verdict, material),), candidate.support)
+            retirement = _retirement(verdict, record)
+            candidate = _narrowed(retirement, verdict, material) or _held(
+                retirement, verdict, material
+            )
+            yield Revision((), (candidate or retirement,), retirement.support)
+
+
+def _held(retirement: Candidate, verdict: Item, material: Material) -> Candidate | None:
+    """The offer of a check, unless the rule has one, can have none, or was refused one."""
+    check, key = links.check_for(verdict.delta.rules), f"{ORIGIN}:check:{verdict.delta.id}"
+    is_decided = any(other.delta.key == key for other in material.verdicts)
+    if check is None or is_decided or retirement.entries[0] in material.checked_since:
+        return None
+    assert verdict.home
+    return replace(
+        retirement,
+        kind="update",
+        key=key,
+        text=suggestions.title(check),
+        why=f"Commits keep forgetting this: {verdict.delta.text}",
+        entries=(),
+        details=HoldLine(verdict.home.lesson.file, verdict.delta.text),
+        check=check,
+    )
 
 
 def _retirement(verdict: Item, record: TrackRecord) -> Candidate:
@@ -91,7 +120,7 @@ def _retirement(verdict: Item, record: TrackRecord) -> Candidate:
     )
 
 
-def _narrowed(retirement: Candidate, verdict: Item, material: Material) -> Candidate:
+def _narrowed(retirement: Candidate, verdict: Item, material: Material) -> Candidate | None:
     later, rules = _later(verdict, material), verdict.delta.rules
     parts = {rule: TrackRecord("", "", _trials([rule], later, material)) for rule in rules}
     holding = [rule for rule, r in parts.items() if r.held >= weights.HELD_PER_BREAK * r.broken]
@@ -99,7 +128,7 @@ def _narrowed(retirement: Candidate, verdict: Item, material: Material) -> Candi
     origin = (isinstance(details, LinkedFiles) and details.miner) or verdict.delta.origin
     word = _MINERS[origin].word if origin in _MINERS else None
     if not (word and any(parts[rule].held for rule in holding)) or len(holding) == len(rules):
-        return retirement
+        return None
     return replace(
         retirement,
         kind="update",
@@ -107,6 +136,7 @@ def _narrowed(retirement: Candidate, verdict: Item, material: Material) -> Candi
         text=word(holding),
         why="The rest of the earlier rule kept being broken.",
         details=LinkedFiles(tuple(holding), origin),
+        check=links.check_for(holding),
     )
 
 

@@ -16,7 +16,7 @@ Place = tuple[Path, int | None, str]
 """A file, a line's number if one was found, and its text."""
 
 _SAME = 0.5
-_SAME_WITH_ITS_SUBJECT = 0.2
+_SAME_BESIDES_ITS_SUBJECT = 0.1
 
 
 def locate(project: Project, agreement: Agreement, stated: Sequence[StatedRule]) -> Place:
@@ -28,8 +28,11 @@ def locate(project: Project, agreement: Agreement, stated: Sequence[StatedRule])
     entries.sort(key=lambda entry: entry.file != home)
 
     def likeness(place: Place) -> float:
-        needed = _SAME_WITH_ITS_SUBJECT if subject and subject in place[2] else _SAME
-        return similarity(place[2].partition(WHY)[0], text) - needed
+        said = place[2].partition(WHY)[0]
+        if subject and subject in said:
+            rest = similarity(said.replace(subject, ""), text.replace(subject, ""))
+            return rest - _SAME_BESIDES_ITS_SUBJECT
+        return similarity(said, text) - _SAME
 
     def candidates() -> Iterator[Place]:
         yield from (place for place in lines if place[2] == text and place[0] == home)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from garden_tui.errors import Refusal
+from garden_tui.experts.model import Entry
 from garden_tui.findings import Finding
 from garden_tui.project import Project
 from garden_tui.queue.check import Check, described
@@ -71,6 +72,16 @@ def find(found: Sequence[CheckableLine], id: str) -> CheckableLine:
         hint = did_you_mean(id, (rule.id for rule in found)) or "; `rules list` gives the ids"
         raise Refusal(f"{'several rules start with' if named else 'no rule has the id'} {id}{hint}")
     return named[0]
+
+
+def checks_of(project: Project, entries: Sequence[Entry]) -> dict[str, list[Path]]:
+    """By the id of each entry that has checks, their files."""
+    found: dict[str, list[Path]] = {}
+    for rule in checkable_lines(project) if agreed.read(project.places.root)[0] else ():
+        for entry in (entry for entry in entries if entry.file == rule.file):
+            if rule.stored and entry.line <= (rule.line or 0) <= entry.end_line:
+                found.setdefault(entry.id, []).append(rule.stored)
+    return found
 
 
 def records_of(project: Project, deltas: Sequence[Delta]) -> dict[str, RuleRecord]:

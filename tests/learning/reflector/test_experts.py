@@ -1,5 +1,7 @@
 """How proposals meet the experts: targets, what is known, decisions and track records."""
 
+from dataclasses import replace
+
 import pytest
 from support.histories import (
     CAUSE,
@@ -19,6 +21,7 @@ from support.project import Repository
 from garden_tui.errors import Refusal
 from garden_tui.experts.discovery import find_expert
 from garden_tui.learning import runs
+from garden_tui.review import decisions
 
 
 def expert(name, text, top=""):
@@ -155,6 +158,24 @@ def test_a_rule_that_keeps_being_broken_comes_back_to_be_retired(project):
     assert [evidence.commit for evidence in retirement.evidence] == broken[::-1]
     assert "registry" not in project.read(".claude/rules/commands.md")
     assert runs.track_records(project.open()) == {}
+
+
+@pytest.mark.parametrize("answer", ["accept", "decline"])
+def test_a_forgotten_rule_is_offered_a_check_before_retirement(project, answer):
+    unchecked = replace(next(d for d in run(shop(project)).deltas if d.text == RECIPE), check=None)
+    decisions.accept(opened := project.open(), decisions.plan(opened, [unchecked]))
+    for name in "abc":
+        add_command(project, name, registered=False)
+    (offer,) = texts(run(project), "track-record")
+    assert offer.startswith("Add a check: adding")
+    decide(project, answer, offer)
+    project.commit("Decide")
+    if answer == "accept":
+        assert not texts(run(project), "track-record")
+        assert project.json("rules", "list")[0]["record"]["before"]["broken"] >= 3
+        for name in "def":
+            add_command(project, name, registered=False)
+    assert texts(run(project), "track-record") == [f"Retire: {RECIPE}"]
 
 
 def test_a_rule_of_which_a_part_still_holds_comes_back_narrowed(project):

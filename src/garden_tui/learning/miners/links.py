@@ -12,6 +12,7 @@ from garden_tui.groups import grouped
 from garden_tui.host.instructions import rule_paths
 from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision, change, cite, drop
+from garden_tui.queue.check import ChangeWith
 from garden_tui.queue.details import Evidence, LinkedFiles
 
 Draft = Callable[[Sequence[Rule], Traces], Candidate]
@@ -36,10 +37,22 @@ def linked(
         paths=tuple(dict.fromkeys(filter(None, places))),
         scope=tuple(rule_paths.for_path(when, keep_stars=True) for when in triggers(rules)),
         details=LinkedFiles(tuple(sorted(rules))),
+        check=check_for(rules),
         subjects=tuple(dict.fromkeys(places)),
         obvious=obvious,
         facts=record,
     )
+
+
+def check_for(rules: Sequence[Rule]) -> ChangeWith | None:
+    """A reminder when none of the targets changes. Files that call for each other get none."""
+    paths, also = (
+        tuple(rule_paths.for_path(name, keep_stars=True) for name in names)
+        for names in (triggers(rules), targets(rules))
+    )
+    if not rules or set(paths) & set(also):
+        return None
+    return ChangeWith(paths, also, "added" if any(r.on == "add" for r in rules) else "changed")
 
 
 def _latest(commits: int, most: int, traces: Traces) -> tuple[Evidence, ...]:

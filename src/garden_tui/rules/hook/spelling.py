@@ -16,6 +16,7 @@ _SYNONYMS = {
     ("git", "push"): {"-f": "--force"},
     ("git", "commit"): {"-n": "--no-verify", "-a": "--all"},
     ("git", "add"): {"-A": "--all"},
+    ("make", ""): {"-n": "--dry-run"},
 }
 _ONLY_LOOKING = {"--help", "--version", "--dry-run"}
 
@@ -80,5 +81,5 @@ def _spelled(words: list[str]) -> Spelling:
             options += dict.fromkeys((word, word.partition("=")[0]))
         elif word.startswith("-"):
             options += [f"-{letter}" for letter in word[1:]] if word[1:].isalpha() else [word]
-    synonyms = _SYNONYMS.get((program, "".join(plain[:1])), {})
+    synonyms = _SYNONYMS.get((program, "".join(plain[:1]) * (program == "git")), {})
     return [program, *plain, *(synonyms.get(word, word) for word in options if word != "--")]
