@@ -11,6 +11,7 @@ from garden_tui.rules.agreed import Agreement, subject_of
 from garden_tui.rules.stated import StatedRule
 from garden_tui.text.lines import BOM, lines_of
 from garden_tui.text.meaning import similarity
+from garden_tui.text.words import terms
 
 Place = tuple[Path, int | None, str]
 """A file, a line's number if one was found, and its text."""
@@ -30,8 +31,8 @@ def locate(project: Project, agreement: Agreement, stated: Sequence[StatedRule])
     def likeness(place: Place) -> float:
         said = place[2].partition(WHY)[0]
         if subject and subject in said:
-            rest = similarity(said.replace(subject, ""), text.replace(subject, ""))
-            return rest - _SAME_BESIDES_ITS_SUBJECT
+            ours, theirs = (set(terms(one.replace(subject, ""))) for one in (said, text))
+            return len(ours & theirs) / max(len(ours | theirs), 1) - _SAME_BESIDES_ITS_SUBJECT
         return similarity(said, text) - _SAME
 
     def candidates() -> Iterator[Place]:
