@@ -78,7 +78,7 @@ def test_a_trailer_excuses_only_its_own_commit(expert):
 
 
 def test_the_shipped_hook_stops_a_commit_that_gives_no_reason(expert):
-    hook, _ = pyyaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
+    hook, *_ = pyyaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
     command = hook["entry"].replace("garden-tui", f"{shlex.quote(sys.executable)} -m garden_tui")
     expert.write(
         {".git/hooks/commit-msg": f'#!/bin/sh\n{command} "$1"\n', EXPERT: WITHOUT_THE_ISSUE}

@@ -67,6 +67,14 @@ def test_only_a_run_that_passed_after_the_last_edit_counts(project, session):
     assert session.run("echo 1 > a.py; make lint; git commit -am more") == ""
 
 
+def test_an_edit_that_git_ignores_asks_for_nothing(project, session):
+    agree(project, LINT)
+    project.write({".gitignore": "# notes\r\n\r\n/notes/*\r\n!/notes/kept.py\r\n"})
+    assert (session.edit("notes/plan.md"), session.commit()) == ("", "")
+    session.edit("notes/kept.py")
+    assert session.commit()
+
+
 def test_a_second_identical_attempt_goes_through(project, session):
     agree(project, LINT)
     session.edit("a.py")

@@ -167,7 +167,10 @@ def remove(project: Project) -> Change:
 
 @rules.command(hidden=True)
 def hook() -> None:
-    """What Claude Code starts, with an event on standard input."""
+    """What Claude Code starts, with an event on standard input.
+
+    Example: garden-tui rules hook < event.json
+    """
     answer.main()
 
 

@@ -69,6 +69,8 @@ class Book(TypedDict):
     checks: list[CompiledCheck]
     packages: list[str]
     """The folders that have tasks of their own."""
+    ignored: CompiledGlobs
+    """What the root's `.gitignore` keeps out of any commit."""
 
 
 def compile_for_hook(root: str) -> tuple[Book, dict[str, int]]:
@@ -113,7 +115,11 @@ class _Compiler:
             with suppress(Refusal):  # a glob that is none, which the doctor reports
                 checks.append(self._compiled(id, agreement))
         homes = {home for runner in _RUNNERS for home in self._catalogue.homes(runner)}
-        return {"checks": checks, "packages": sorted(homes)}
+        ignored: CompiledGlobs = []
+        for line in self._read(".gitignore").splitlines():
+            with suppress(Refusal):
+                ignored += compiled_globs([line])
+        return {"checks": checks, "packages": sorted(homes), "ignored": ignored}
 
     def _compiled(self, id: str, agreement: Agreement) -> CompiledCheck:
         check, folder = agreement.check, agreement.folder

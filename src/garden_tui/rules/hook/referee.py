@@ -37,12 +37,12 @@ class Referee:
     """For one checkout. The steps' paths are from its root."""
 
     def __init__(self, book: "Book", debts: "dict[str, Debt]") -> None:
-        self._checks, self._packages, self.debts = book["checks"], book["packages"], debts
+        self._book, self._checks, self.debts = book, book["checks"], debts
 
     def foresee(self, steps: "Sequence[AgentStep]") -> list[Ruling]:
         """What a call would break if all of it went well."""
         debts = {id: debt.copy() for id, debt in self.debts.items()}
-        trial = Referee({"checks": self._checks, "packages": self._packages}, debts)
+        trial = Referee(self._book, debts)
         return [ruling for ruling in trial.follow(steps) if not ruling.is_kept]
 
     def follow(self, steps: "Sequence[AgentStep]", has_failed: bool = False) -> list[Ruling]:
@@ -69,8 +69,11 @@ class Referee:
         return [step for step in done if not isinstance(step, MomentStep)]
 
     def _edit(self, step: EditStep) -> "Iterator[Ruling]":
+        is_scratch = is_among(self._book["ignored"], step.path)
         for check in self._checks:
             id, kind = check["id"], check["kind"]
+            if is_scratch and kind != "never-edit":
+                continue
             if kind == "change-with" and is_among(check["also"], step.path):
                 self.debts.setdefault(id, {})["parts"] = []
             elif kind == "never-run" or not is_among(check["paths"], step.path):
@@ -109,7 +112,9 @@ class Referee:
 
     def _reaches(self, cwd: str, folder: str) -> bool:
         """Another package's `lint` is not this one's."""
-        package = max((p for p in self._packages if _is_inside(cwd, p)), key=len, default="")
+        package = max(
+            (p for p in self._book["packages"] if _is_inside(cwd, p)), key=len, default=""
+        )
         return _is_inside(folder, package) or _is_inside(package, folder)
 
 
