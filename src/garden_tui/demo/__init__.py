@@ -1,11 +1,12 @@
-"""A small sample project with a real git history, and a home of its own."""
+"""A small sample project with a real git history, and a home of its own that holds sessions."""
 
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from garden_tui.demo import garden, story
+from garden_tui.demo import garden, sessions, story
 from garden_tui.git.process import Git
+from garden_tui.host.transcripts.sessions import folder_name
 from garden_tui.text.lines import encode
 
 _GAP = 4 * 3600  # seconds between the last two commits; earlier ones lie further apart
@@ -27,7 +28,11 @@ def build(folder: Path, now: float | None = None) -> Path:
     """Returns the project's root. Its last commit is from `now`."""
     root = folder / "bookshop"
     root.mkdir(parents=True)
-    for name, text in garden.HOME.items():
+    scenes, last = list(story.scenes()), int(now or time.time())
+    commits = [(last - (len(scenes) - n) ** 2 * _GAP, scene) for n, scene in enumerate(scenes, 1)]
+    kept_in = f".claude/projects/{folder_name(root)}"
+    transcripts = {f"{kept_in}/{name}": text for name, text in sessions.transcripts(root, commits)}
+    for name, text in (garden.HOME | transcripts).items():
         path = folder / "home" / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(encode(text))
@@ -36,16 +41,15 @@ def build(folder: Path, now: float | None = None) -> Path:
     git.run("symbolic-ref", "HEAD", "refs/heads/main")
     git.run("config", "user.name", "Demo")
     git.run("config", "user.email", "demo@example.com")
-    git.run("fast-import", "--quiet", stdin=b"".join(_stream(int(now or time.time()))))
+    git.run("fast-import", "--quiet", stdin=b"".join(_stream(commits)))
     git.run("read-tree", "--reset", "-u", "HEAD")
     return root
 
 
-def _stream(now: int) -> Iterator[bytes]:
+def _stream(commits: list[tuple[int, story.Scene]]) -> Iterator[bytes]:
     """The story in git's fast-import format, which takes one process for all the commits."""
-    scenes, texts = list(story.scenes()), dict[str, str]()
-    for number, scene in enumerate(scenes, 1):
-        when = now - (len(scenes) - number) ** 2 * _GAP
+    texts: dict[str, str] = {}
+    for when, scene in commits:
         yield f"commit refs/heads/main\ncommitter Demo <demo@example.com> {when} +0000\n".encode()
         yield _data(scene.message)
         for old, new in scene.moves.items():

@@ -76,6 +76,7 @@ db/
 - Run `pytest` before you commit
 - Fill the tables with `make seed`
 - Sign-in lives in `api/auth.py`
+- Never run `git push --force`
 """
 
 PROJECT = {

@@ -22,6 +22,8 @@ from garden_tui.text.lines import BOM, lines_of
 from garden_tui.text.secrets import mask
 from garden_tui.text.wording import shorten
 
+NO_HOOK = "No hook holds Claude to it yet: `garden-tui rules install` adds it"
+
 
 def plan_set(
     project: Project, file: Path, line: int, check: Check, old: CheckableLine | None = None
@@ -79,4 +81,4 @@ def follow(desk: Desk, delta: Delta) -> None:
 def _add(project: Project, draft: Draft, agreement: Agreement) -> None:
     agreed.write(draft, project.places.root, replace(agreement, text=mask(agreement.text)))
     if not installation.is_installed(project):
-        draft.notes.append("No hook holds Claude to it yet: `garden-tui rules install` adds it")
+        draft.notes.append(NO_HOOK)

@@ -11,6 +11,8 @@ WRITES, LONG_WORK = "writes", "long work"
 """The lanes for what the user asked for."""
 READING, STUDY = "reading", "study"
 """The lanes for what the panes show: their rows, and what is added to those later."""
+REPLAY = "replay"
+"""The lane for the rules' records, which may take seconds."""
 
 T = TypeVar("T")
 Post = Callable[[Callable[[], object]], None]

@@ -39,6 +39,10 @@ BINDINGS: Bindings = {
     Action("garden.export", "x", "Export the agent to a file"): lambda w: w.agent_forms.export(),
     Action("garden.absorb", "b", "Absorb the agent into an expert"):
         lambda w: w.agent_forms.absorb(),
+    _newer("expertise.accept", "y", "Accept the check that is suggested for the rule",
+           "accept check"): lambda w: w.check_keys.accept(),
+    _newer("expertise.check", "C", "Write, edit or drop the check of the entry or rule", "check"):
+        lambda w: w.check_keys.write(),
     Action("expertise.pick", "p", "Keep this side of a conflict"): lambda w: w.expertise.pick(),
     Action("expertise.follow", "o", "Follow the entry's see_also link"):
         lambda w: w.expertise.follow(),
@@ -64,6 +68,8 @@ BINDINGS: Bindings = {
         lambda w: w.queue.more() if w.queue.value else w.menus.help(),
     Action("queue.target", "t", "Choose another target", "target"): lambda w: w.queue.retarget(),
     Action("queue.commit", "c", "Accept and commit", "commit"): lambda w: w.queue.commit(),
+    _newer("queue.check", "C", "Write, edit or drop the item's check", "check"):
+        lambda w: w.queue.write_check(),
     Action("queue.explain", "w", "Decide, and say why"): lambda w: w.queue.explain(),
     _newer("doctor.fix", "f", "Fix it, wherever it has the same cause", "fix"):
         lambda w: w.doctor.fix(),
@@ -79,7 +85,12 @@ BINDINGS: Bindings = {
     Action("filter", "/", "Filter the pane; in the garden also by tech:NAME and command:NAME",
            "filter"): lambda w: w.start_filter(),
     Action("ask", "A", "Ask: search every entry", "ask"): lambda w: w.expertise.ask(),
-    Action("suggest", "S", "Suggest agents for this project"): lambda w: w.queue.suggest(),
+    Action("suggest", "S", "Suggest agents and checks for this project"):
+        lambda w: w.queue.suggest(),
+    _newer("rules", "R", "Rules: go to the one that is broken most"):
+        lambda w: w.expertise.go_to_rules(),
+    _newer("hook", "H", "Install or remove the Claude Code hook that holds Claude to the checks"):
+        lambda w: w.expertise.hook.open(),
     Action("doctor", "D", "Doctor: work through what is broken or no longer true"):
         lambda w: w.doctor.open(),
     Action("log", "L", "Show the log of changes"): lambda w: w.reports.log(),

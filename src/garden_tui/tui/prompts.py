@@ -13,11 +13,21 @@ from garden_tui.tui.jobs import WRITES
 from garden_tui.tui.session import Session, Then
 
 
-def confirm(session: Session, change: Change, then: Then | None = None) -> None:
-    """What is applied is exactly the change that was shown."""
+def confirm(
+    session: Session,
+    change: Change,
+    then: Then | None = None,
+    apply: Callable[[], object] | None = None,
+) -> None:
+    """What is applied is exactly the change that was shown: by `apply`, if that is given."""
+
+    def work() -> Change:
+        apply() if apply else session.project.apply(change)
+        return change
+
     files = prose(count(len(change.edits), "file"), "dim")
-    body = [*files, *paragraphs.change(session.project, change)]
-    sheet = Sheet(Page(change.title, body), "apply", lambda: session.apply(lambda: change, then))
+    body = [*files, *paragraphs.change(session.project, session.reworded(change))]
+    sheet = Sheet(Page(change.title, body), "apply", lambda: session.write(work, then))
     session.open(sheet)
 
 

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Awaitable, Callable, Collection, Hashable, Iterable
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -44,6 +45,8 @@ class Session:
         self.opening: Awaitable[object] | None = None
         """A dialog that is still being mounted. The next key waits for it."""
         self.read_after_write: list[Callable[[], Callable[[], None]]] = []
+        self.rewordings: dict[str, Callable[[], str]] = {}
+        """For a note that names a command: the same with the key that does it here."""
         self._unjournalled: list[tuple[int, str, Callable[[], object]]] = []
         """For each act of `note`: the change that it came after, its title, and its opposite."""
         self._shown: Hashable = None
@@ -108,6 +111,10 @@ class Session:
         places = self.project.places
         return str(error).replace(f"{places.root}/", "").replace(f"{places.home}/", "~/")
 
+    def reworded(self, change: Change) -> Change:
+        notes = (self.rewordings[n]() if n in self.rewordings else n for n in change.notes)
+        return replace(change, notes=tuple(notes))
+
     def write(self, work: Callable[[], Change], then: Then | None = None) -> None:
         """Run a use case that writes. Keys that act wait until the panes show its result."""
         self.project.ensure_writable()
@@ -118,7 +125,7 @@ class Session:
             ended()
             for update in updates:
                 update()
-            self._announce(change)
+            self._announce(self.reworded(change))
             if then:
                 then(change)
 

@@ -20,6 +20,7 @@ from garden_tui.tui.session import Session
 if TYPE_CHECKING:
     from garden_tui.tui.menus import Menus
     from garden_tui.tui.panes.doctor.pane import DoctorPane
+    from garden_tui.tui.panes.expertise.checks import CheckKeys
     from garden_tui.tui.panes.expertise.pane import ExpertisePane
     from garden_tui.tui.panes.garden.forms import AgentForms
     from garden_tui.tui.panes.insights.pane import InsightsPane
@@ -80,6 +81,12 @@ class Workbench:
         from garden_tui.tui.panes.garden.forms import AgentForms
 
         return AgentForms(self.garden)
+
+    @property
+    def check_keys(self) -> CheckKeys:
+        from garden_tui.tui.panes.expertise.checks import CheckKeys
+
+        return CheckKeys(self.expertise)
 
     @property
     def menus(self) -> Menus:

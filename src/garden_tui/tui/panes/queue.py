@@ -13,20 +13,24 @@ from garden_tui.errors import Refusal
 from garden_tui.git.commits import History
 from garden_tui.project import Project
 from garden_tui.queue import items
+from garden_tui.queue.check import Check, described
 from garden_tui.queue.delta import Delta
-from garden_tui.queue.details import Evidence
+from garden_tui.queue.details import Evidence, HoldLine
 from garden_tui.review import commit, decisions
+from garden_tui.rules import suggestions as check_suggestions
 from garden_tui.store import files
 from garden_tui.store.change import Change
 from garden_tui.store.queue import Status
 from garden_tui.text.lines import encode
-from garden_tui.text.wording import count
+from garden_tui.text.wording import count, one_line
 from garden_tui.tui import paragraphs
 from garden_tui.tui.content import GAP, Page, Paragraph, Row, bullet, fact, heading, prose
 from garden_tui.tui.dialogs.form import Field, Form
 from garden_tui.tui.dialogs.picker import Choice, Picker
 from garden_tui.tui.panes.expertise.pane import ExpertisePane
 from garden_tui.tui.panes.pane import Pane, Topic
+from garden_tui.tui.rules import form as check_form
+from garden_tui.tui.rules import pages as rule_pages
 from garden_tui.tui.session import Session
 
 _KINDS = {
@@ -36,6 +40,7 @@ _KINDS = {
     "retire": ("-", "bad"),
     "repair": ("*", "warn"),
     "agent": ("●", "accent"),
+    "check": ("■", "accent"),
 }
 _ANSWERS: dict[str, Status] = {"decline": "declined", "never": "never"}
 _WHY = "\n\nWhy: "
@@ -53,7 +58,7 @@ class QueuePane(Pane[list[Delta], None]):
         self._in_full = ""
         """The id of the item that shows in full."""
         self._revised: dict[str, Delta] = {}
-        """Items with another target or wording, until they are accepted."""
+        """Items with another target, wording or check, until they are accepted."""
 
     def load(self) -> list[Delta]:
         return items.pending(self.project)
@@ -63,23 +68,30 @@ class QueuePane(Pane[list[Delta], None]):
 
     def empty(self) -> str:
         reflect, suggest = self.key("reflect"), self.key("suggest")
-        return f"Nothing to review: {reflect} proposes lessons, {suggest} suggests agents."
+        return f"Nothing to review: {reflect} proposes lessons, {suggest} agents and checks."
 
     def rows(self, data: list[Delta]) -> Sequence[Row]:
         rows, is_narrow = [], self.session.is_narrow
         for delta in (self._revised.get(delta.id, delta) for delta in data):
-            glyph, style = _KINDS[delta.kind]
-            gist = delta.text.replace("`", "")
+            kind = "check" if isinstance(delta.details, HoldLine) else delta.kind
+            glyph, style = _KINDS[kind]
+            gist = described(delta.check) if delta.check and kind == "check" else delta.text
+            gist = gist.replace("`", "")
             gist = gist.replace("When you ", "…", 1) if is_narrow else gist
-            left = [(f"{glyph} {delta.kind:<6} ", style), (gist, "")]
+            left = [(f"{glyph} {kind:<6} ", style), (gist, "")]
             right = [] if is_narrow else [(delta.domain, "dim")]
             words = f"{delta.domain} {delta.text} {delta.origin} {delta.why}"
             rows.append(Row(delta.id, left, right, delta, words=words))
         return rows
 
     def describe(self, data: list[Delta]) -> Page:
-        delta = self._item()
-        return _page(self.project, delta, delta.id == self._in_full, self.key("queue.more"))
+        delta, check = self._item(), []
+        in_full, more = delta.id == self._in_full, self.key("queue.more")
+        if delta.check:
+            record = self._expertise.ledger.replayed(delta, self.show_cursor)
+            edit = self.key("queue.check")
+            check = rule_pages.replay(delta.check, record, edit, "" if in_full else more)
+        return _page(self.session, delta, in_full, more, check)
 
     def go_to(self, delta: Delta) -> None:
         self.reload_now()
@@ -96,10 +108,13 @@ class QueuePane(Pane[list[Delta], None]):
         """Uses no model, which would be sent text that the user has not seen."""
         from garden_tui.library.suggestions import selection
 
+        def work() -> tuple[list[Delta], Sequence[str]]:
+            found = selection.suggest(self.project, "none")
+            queued = [*found.deltas, *check_suggestions.suggest(self.project)]
+            return sorted(queued, key=lambda delta: -delta.merit), found.notes
+
         self.session.work(
-            "Looking for suggestions",
-            partial(selection.suggest, self.project, "none"),
-            lambda found: self.announce("suggestion", found.deltas, found.notes),
+            "Looking for suggestions", work, lambda found: self.announce("suggestion", *found)
         )
 
     def undo(self) -> None:
@@ -155,6 +170,21 @@ class QueuePane(Pane[list[Delta], None]):
         ]
         self.session.open(Picker("Add it to", choices, chosen))
 
+    def write_check(self) -> None:
+        def written(check: Check | None) -> None:
+            self._revised[delta.id] = decisions.with_check(delta, check)
+            self.redraw()
+            self.session.say(f"Changed. {self.key('queue.accept')} accepts the item as it is now.")
+
+        delta = self._item()
+        try:
+            decisions.with_check(delta, delta.check)
+        except Refusal as refusal:
+            raise Refusal("only a lesson can have a check, and this item is none") from refusal
+        is_a_lessons = delta.check and not isinstance(delta.details, HoldLine)
+        dropped = partial(written, None) if is_a_lessons else None
+        check_form.ask(self.session, delta.check, written, dropped)
+
     def edit(self) -> None:
         """Reword the item in the editor. Saving accepts it, and quitting does not."""
         delta = self._item()
@@ -189,17 +219,21 @@ class QueuePane(Pane[list[Delta], None]):
             apply(self.project, plan)
             return replace(plan.change, notes=(*plan.change.notes, *notes))
 
-        self.session.write(work)
+        self.session.write(work, self._expertise.hook.offer if delta.check else None)
 
     def _refuse(self, delta: Delta, status: Status, reason: str = "") -> None:
         self.session.write(partial(decisions.refuse, self.project, delta, status, reason))
 
 
-def _page(project: Project, delta: Delta, in_full: bool, more: str) -> Page:
+def _page(session: Session, delta: Delta, in_full: bool, more: str, check: list[Paragraph]) -> Page:
     """In brief, so that the diff is in view; in full, with every commit's message and files."""
+    project, evidence = session.project, delta.evidence
     place = " › ".join(filter(None, (delta.domain, delta.section)))
     title = " · ".join(filter(None, ("Suggestion" if delta.kind == "agent" else "Delta", place)))
     body = [*prose(delta.text, "bold"), *(prose(f"Why: {delta.why}") if delta.why else ())]
+    if isinstance(delta.details, HoldLine):  # its replay is newer than its evidence
+        title, body, evidence = f"Check · {place}", prose(one_line(delta.details.text), "bold"), ()
+    body += check
     if in_full:
         body += [GAP, *fact("from", delta.origin), *fact("certainty", f"{delta.confidence:.0%}")]
         body += fact("id", delta.id)
@@ -212,11 +246,15 @@ def _page(project: Project, delta: Delta, in_full: bool, more: str) -> Page:
         plan = decisions.plan(project, [delta])
         refusals = [bullet("✗", f"Cannot be applied: {cause}", "bad") for _, cause in plan.refused]
         return [
-            *_evidence("Evidence", delta.support, delta.evidence, history, "" if in_full else more),
+            *_evidence("Evidence", delta.support, evidence, history, "" if in_full else more),
             *_evidence("Counter-evidence", "", delta.counter, history, "" if in_full else more),
             *_contradictions(project, delta, "" if in_full else more),
             *(line for seen in plan.arrivals.values() for line in (GAP, *prose(str(seen), "info"))),
-            *([GAP, *refusals] if refusals else paragraphs.change(project, plan.change)),
+            *(
+                [GAP, *refusals]
+                if refusals
+                else paragraphs.change(project, session.reworded(plan.change))
+            ),
         ]
 
     return Page(title, body, rest)

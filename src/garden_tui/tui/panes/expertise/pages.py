@@ -24,6 +24,7 @@ def expert(
     expert: Expert,
     found: Sequence[Finding],
     measured: Mapping[str, Freshness],
+    rules: Sequence[Paragraph],
     keys: KeyMap,
 ) -> Page:
     budget = expert.budget(project.config_or_defaults().budget)
@@ -40,6 +41,7 @@ def expert(
         *fact("kind", _KINDS[expert.kind]),
         *fact("file", project.places.short(expert.path)),
         *fact("team", ", ".join(team) or no_team),
+        *rules,
     ]
     if behind := measured.get(expert.domain):
         note = "the furthest behind" if expert.domain == furthest_behind(measured) else ""
@@ -68,9 +70,10 @@ def entry(
     entry: Entry,
     found: Sequence[Finding],
     record: TrackRecord | None,
+    rules: Sequence[Paragraph],
     keys: KeyMap,
 ) -> Page:
-    body = [*_fields(entry), GAP, *findings(found)]
+    body = [*_fields(entry), *rules, GAP, *findings(found)]
     for rival in expert.rivals.get(entry.id, ()):
         body += heading("The other side", f"{keys.label('expertise.pick')} keeps this one")
         body += [*prose(rival.text, "warn"), GAP]

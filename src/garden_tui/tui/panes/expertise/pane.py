@@ -1,57 +1,38 @@
-"""The expertise pane: a tree of experts, sections and entries."""
+"""The expertise pane: a tree of experts, their rules, sections and entries."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from typing import NamedTuple
 
-from garden_tui.doctor.examination import FROM_READING, examine
+from garden_tui.doctor.examination import examine
 from garden_tui.errors import Refusal
 from garden_tui.experts import freshness, search
 from garden_tui.experts.curator import revisions
 from garden_tui.experts.discovery import find_experts
-from garden_tui.experts.freshness import Freshness
 from garden_tui.experts.links import links_of
-from garden_tui.experts.model import Entry, Expert, Section
+from garden_tui.experts.model import Entry, Expert
 from garden_tui.experts.teams import adoption, conversion, creation, split
-from garden_tui.findings import Code, Finding, findings_by_file
+from garden_tui.findings import findings_by_file
 from garden_tui.learning import runs
-from garden_tui.learning.track_record import TrackRecord
 from garden_tui.project import Project
+from garden_tui.rules.rulebook import CheckableLine
 from garden_tui.store.change import Change
-from garden_tui.text.wording import one_line
-from garden_tui.tui.content import Page, Row, Span
+from garden_tui.text.wording import count
+from garden_tui.tui.content import Page, Row
 from garden_tui.tui.dialogs.form import Field
 from garden_tui.tui.dialogs.picker import Choice, Picker
+from garden_tui.tui.keymap import Action
 from garden_tui.tui.panes.expertise import pages
+from garden_tui.tui.panes.expertise.rows import ExpertiseStudy, ExpertRows, Place, key_of, rules_key
 from garden_tui.tui.panes.pane import Pane, Topic
 from garden_tui.tui.prompts import confirm, fill_in
+from garden_tui.tui.rules import pages as rule_pages
+from garden_tui.tui.rules.hook import HookMenu
+from garden_tui.tui.rules.ledger import Ledger
+from garden_tui.tui.rules.rows import Breach, RuleGroup
 from garden_tui.tui.session import Session
 
-_MUTABILITY = {"mutable": "dim", "stable": "info", "immutable": "warn"}
-_COUNTED: dict[str, tuple[Code, ...]] = {
-    "cut": ("cut-value", "cut-description"),
-    "conflict": ("conflict",),
-    "stale": ("stale-path", "stale-symbol", "stale-tool"),
-}
-"""The badges on a row, and the findings that each one counts."""
-
-
-@dataclass(frozen=True)
-class Place:
-    """What a row stands for."""
-
-    expert: Expert
-    section: Section | None = None
-    entry: Entry | None = None
-
-
-class ExpertiseStudy(NamedTuple):
-    findings: dict[Path, list[Finding]]
-    records: dict[str, TrackRecord]
-    freshness: dict[str, Freshness]
+_ON_A_RULE = "expertise.accept expertise.check hook edit undo filter help quit"
 
 
 class ExpertisePane(Pane[list[Expert], ExpertiseStudy]):
@@ -61,6 +42,8 @@ class ExpertisePane(Pane[list[Expert], ExpertiseStudy]):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, ExpertiseStudy({}, {}, {}))
+        self.ledger = Ledger(session, self.redraw)
+        self.hook: HookMenu = HookMenu(session, self.ledger)
 
     def load(self) -> list[Expert]:
         return find_experts(self.project)
@@ -70,41 +53,100 @@ class ExpertisePane(Pane[list[Expert], ExpertiseStudy]):
         measured = freshness.measure(self.project, find_experts(self.project))
         return ExpertiseStudy(found, runs.track_records(self.project), measured)
 
+    def start_studying(self) -> None:
+        self.ledger.reload()
+        super().start_studying()
+
     def summary(self, data: list[Expert]) -> str:
         invalid = sum(not expert.valid for expert in data)
         entries = sum(len(expert.entries) for expert in data)
-        size = f"{entries:,} entries" if data else ""
-        if not invalid:
-            return size
-        return f"{invalid} invalid" if self.session.is_narrow else f"{size} · {invalid} invalid"
+        broken = self.ledger.breaches(self.ledger.rules)
+        facts = [f"{entries:,} entries"] * bool(data)
+        facts += [count(broken, "breach", "breaches")] * bool(broken)
+        facts += [f"{invalid} invalid"] * bool(invalid)
+        return " · ".join(facts[-1:] if self.session.is_narrow else facts)
 
     def empty(self) -> str:
         reflect = self.key("reflect")
         return f"No experts yet: {reflect} proposes lessons. Accepting one creates an expert."
 
     def rows(self, data: list[Expert]) -> Sequence[Row]:
-        return [self._expert_row(expert) for expert in data]
+        return self._rows.of_experts(data)
 
     def describe(self, data: list[Expert]) -> Page:
+        project, ledger, keys = self.project, self.ledger, self.session.keys
+        match self.value:
+            case RuleGroup(rules):
+                return rule_pages.group(ledger, rules, keys)
+            case CheckableLine() as rule:
+                return rule_pages.rule(project, ledger, rule, keys)
+            case Breach(rule, trial):
+                return rule_pages.breach(project, rule, trial)
         value = self.selected(Place, "an expert")
-        found, keys = self._found(value), self.session.keys
+        found = self._rows.found(value)
+        held = rule_pages.summary(ledger, self.rules_here(), f"{self.key('fold')} opens them")
         if value.entry:
             record = self.studied.records.get(value.entry.id)
-            return pages.entry(self.project, value.expert, value.entry, found, record, keys)
+            return pages.entry(project, value.expert, value.entry, found, record, held, keys)
         if value.section:
             return pages.section(value.expert, value.section, found)
-        return pages.expert(self.project, value.expert, found, self.studied.freshness, keys)
+        return pages.expert(project, value.expert, found, self.studied.freshness, held, keys)
+
+    def hinted(self) -> list[Action]:
+        rules, value = self.rules_here(), self.value
+        shown = {
+            "expertise.accept": any(not rule.stored for rule in rules),
+            "expertise.check": bool(rules or (isinstance(value, Place) and value.entry)),
+            "hook": any(rule.stored for rule in rules),
+        }
+        actions = {action.id: action for action in self.session.keys.actions}
+        if rules and not isinstance(value, Place):
+            ids = _ON_A_RULE.split()
+        else:
+            ids = ["rules"] * bool(self.ledger.rules) + [a.id for a in super().hinted()]
+        hints = (actions[id] for id in ids if actions[id].keys and shown.get(id, True))
+        return [replace(action, hint=action.hint or action.id) for action in hints]
+
+    def show_cursor(self) -> None:
+        super().show_cursor()
+        if self.session.active == self.name:
+            self.show_hints()
+
+    def rules_here(self) -> list[CheckableLine]:
+        """Those that the row under the cursor stands for, or holds."""
+        match self.value:
+            case RuleGroup(rules):
+                return rules
+            case (CheckableLine() as rule) | Breach(rule, _):
+                return [rule]
+            case Place() as place:
+                return self._rows.rules(place)
+        return []
+
+    def go_to_rules(self) -> None:
+        if not (rules := self.ledger.rules):
+            write = self.key("expertise.check")
+            raise Refusal(f"no line here can be tested yet; on an entry, {write} adds a check")
+        rule = max(rules, key=lambda rule: self.ledger.breaches([rule]))
+        home = next((e for e in self.data or () if rule in self._rows.rules(Place(e))), None)
+        group = rules_key(home)
+        self.tree.reveal(*([key_of(Place(home))] if home else []), group, (group, rule.id))
+        self.focus()
 
     def go_to(self, expert: Expert, entry: Entry | None) -> None:
         section = expert.document(entry.file).section_at(entry.line) if entry else None
         places = Place(expert), Place(expert, section), Place(expert, section, entry)
-        self.tree.reveal(*map(_key, places[: 3 if entry else 1]))
+        self.tree.reveal(*map(key_of, places[: 3 if entry else 1]))
         self.focus()
 
     def edit(self) -> None:
-        place = self.selected(Place, "an expert")
-        spot = place.entry or place.section or next(iter(self._found(place)), None)
-        self.session.edit(spot.file if spot else place.expert.path, spot.line if spot else 1)
+        if not isinstance(self.value, Place) and (rules := self.rules_here()):
+            rule = rules[0]
+            self.session.edit(rule.file if rule.line else rule.stored or rule.file, rule.line)
+        else:
+            place = self.selected(Place, "an expert")
+            spot = place.entry or place.section or next(iter(self._rows.found(place)), None)
+            self.session.edit(spot.file if spot else place.expert.path, spot.line if spot else 1)
         self.reload()
 
     def pick(self) -> None:
@@ -179,67 +221,6 @@ class ExpertisePane(Pane[list[Expert], ExpertiseStudy]):
             raise Refusal("this key acts on an entry; open the row and go to one")
         return place.expert, place.entry
 
-    def _found(self, place: Place) -> list[Finding]:
-        """The expert's own problems, and the doctor's other findings from the last study."""
-        paths = (document.path for document in place.expert.documents)
-        later = (f for path in paths for f in self.studied.findings.get(path, ()))
-        found = [*place.expert.problems, *(f for f in later if f.code not in FROM_READING)]
-        if part := place.entry or place.section:
-            inside = (f for f in found if f.line in range(part.line, part.end_line + 1))
-            return [f for f in inside if f.file == part.file and f.code != "removed-entry"]
-        return found
-
-    def _badges(self, place: Place) -> list[Span]:
-        codes = Counter(finding.code for finding in self._found(place))
-        counts = {word: sum(codes[code] for code in of) for word, of in _COUNTED.items()}
-        badges = [(f"{number} {word} ", "warn") for word, number in counts.items() if number]
-        return badges + [("✗ invalid ", "bad")] * bool(codes["invalid-yaml"] + codes["unreadable"])
-
-    def _behind(self, expert: Expert) -> list[Span]:
-        """The one furthest behind stands out, and is the only one that a narrow screen shows."""
-        measured = self.studied.freshness.get(expert.domain)
-        if not measured or not measured.commits:
-            return []
-        if expert.domain == freshness.furthest_behind(self.studied.freshness):
-            return [(f"▲ {measured.figure} behind ", "warn")]
-        return [] if self.session.is_narrow else [(f"{measured.figure} behind ", "dim")]
-
-    def _expert_row(self, expert: Expert) -> Row:
-        budget, place = expert.budget(self.project.config_or_defaults().budget), Place(expert)
-        size = f"{expert.lines}{'>' if expert.lines > budget else '/'}{budget}"
-        right = [*self._badges(place), *self._behind(expert)]
-        right.append((f"{size:>7}", "warn" if expert.lines > budget else "dim"))
-        children = partial(self._section_rows, expert)
-        return Row(_key(place), [(expert.domain, "bold")], right, place, children)
-
-    def _section_rows(self, expert: Expert) -> list[Row]:
-        rows = []
-        for section in expert.sections:
-            place = Place(expert, section)
-            left = [(section.name, ""), (f" {len(section.entries)}", "dim")]
-            right = [*self._badges(place), (section.mutability, _MUTABILITY[section.mutability])]
-            rows.append(
-                Row(_key(place), left, right, place, partial(self._entry_rows, expert, section))
-            )
-        return rows
-
-    def _entry_rows(self, expert: Expert, section: Section) -> list[Row]:
-        rows = []
-        for entry in section.entries:
-            place = Place(expert, section, entry)
-            right = [(entry.date, "dim")] if entry.date else []
-            if record := self.studied.records.get(entry.id):
-                score = f"held {record.held}/{len(record.trials)}" if record.trials else "untried"
-                right.append((f" {score}", "warn" if record.is_failing else "info"))
-            badges = [("≠ conflict", "warn")] if entry.id in expert.rivals else self._badges(place)
-            left = [("  · ", "dim"), (one_line(entry.statement[:300]), "")]
-            right += [(f" {text.strip()}", style) for text, style in badges]
-            rows.append(Row(_key(place), left, right, place, words=f"{entry.topic} {entry.text}"))
-        return rows
-
-
-def _key(place: Place) -> tuple[object, ...]:
-    section = place.section
-    namesakes = [s for s in place.expert.sections if section and s.name == section.name]
-    which = next((n for n, s in enumerate(namesakes) if s is section), 0)
-    return place.expert.path, section and section.name, which, place.entry and place.entry.id
+    @property
+    def _rows(self) -> ExpertRows:
+        return ExpertRows(self.session, self.studied, self.ledger)

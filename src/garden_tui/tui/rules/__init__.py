@@ -1,0 +1,1 @@
+"""Rules on screen: their records, the form for a check, and the hook. Two panes share them."""

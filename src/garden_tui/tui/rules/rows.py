@@ -1,0 +1,82 @@
+"""Rows for the expertise tree: a file's rules, each rule, and each of its breaches."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import partial
+
+from garden_tui.queue.check import described
+from garden_tui.rules.record import Trial
+from garden_tui.rules.rulebook import CheckableLine
+from garden_tui.text.wording import count, one_line
+from garden_tui.tui.content import Row, Span
+from garden_tui.tui.rules.ledger import Ledger
+
+
+@dataclass(frozen=True)
+class RuleGroup:
+    rules: list[CheckableLine]
+
+
+@dataclass(frozen=True)
+class Breach:
+    rule: CheckableLine
+    trial: Trial
+
+
+class RuleRows:
+    def __init__(self, ledger: Ledger, is_narrow: bool) -> None:
+        self._ledger, self._is_narrow = ledger, is_narrow
+
+    def group(self, key: Hashable, title: str, rules: list[CheckableLine]) -> list[Row]:
+        """One row, or none if there are no rules."""
+        checked = sum(bool(rule.stored) for rule in rules)
+        right = [(f"{checked} checked", "dim")] if checked else [("no check yet", "dim")]
+        right += [(" no hook", "warn")] * bool(checked and not self._ledger.is_hooked)
+        left = [(title, "accent"), (f" {len(rules)}", "dim")]
+        children = partial(self.of_rules, key, rules)
+        return [Row(key, left, right, RuleGroup(rules), children, starts_open=True)] * bool(rules)
+
+    def of_rules(self, parent: Hashable, rules: list[CheckableLine]) -> list[Row]:
+        rows = []
+        for rule in rules:
+            record, key = self._ledger.record(rule), (parent, rule.id)
+            is_alone = sum((r.file, r.line) == (rule.file, rule.line) for r in rules) == 1
+            words = one_line(rule.text).lstrip("-*+ ") if is_alone else described(rule.check)
+            left = [
+                ("" if record and record.broken else "  ", ""),
+                ("■ ", "good") if rule.stored else ("□ ", "dim"),
+                ("line gone: " * (rule.line is None), "warn"),
+                (words.replace("`", ""), ""),
+            ]
+            breaches = partial(_breach_rows, key, rule, record.breaches) if record else None
+            children = breaches if record and record.broken else None
+            rows.append(Row(key, left, [self._score(rule)], rule, children))
+        return rows
+
+    def beside(self, rules: list[CheckableLine]) -> list[Span]:
+        """For an entry: the record of its one rule, or the sum of several."""
+        return [self._score(rules[0])] if len(rules) == 1 else self.in_sum(rules)
+
+    def in_sum(self, rules: list[CheckableLine]) -> list[Span]:
+        if broken := self._ledger.breaches(rules):
+            return [(f"✗ {count(broken, 'breach', 'breaches')} ", "bad")]
+        return [(f"{count(len(rules), 'rule')} ", "info")] * bool(rules)
+
+    def _score(self, rule: CheckableLine) -> Span:
+        if (record := self._ledger.record(rule)) is None:
+            return "no record" if self._ledger.fault else "counting…", "dim"
+        if not record.trials:
+            return "untriggered" if self._is_narrow else str(record), "dim"
+        form = "✓{:,} ✗{:,}" if self._is_narrow else "kept {:,}, broken {:,}"
+        return form.format(record.kept, record.broken), "bad" if record.broken else "good"
+
+
+def _breach_rows(parent: Hashable, rule: CheckableLine, breaches: list[Trial]) -> list[Row]:
+    return [
+        Row(
+            (parent, len(breaches) - number),
+            [("  ✗ ", "bad"), (f"{trial.time[:10]} ", "dim"), (trial.file or trial.action, "name")],
+            value=Breach(rule, trial),
+        )
+        for number, trial in enumerate(breaches)
+    ]
