@@ -10,8 +10,7 @@ from garden_tui.demo.story import Scene
 from garden_tui.rules.dates import in_utc
 
 _HOW_MANY = 12
-_NO_TESTS = (2, 9)
-_EDIT_AFTER_TESTS = (7,)
+_NO_TESTS = (2, 7, 9)
 _PAUSE = 20  # seconds between two rows
 
 _Call = tuple[str, dict[str, str]]
@@ -42,7 +41,6 @@ def _calls(root: Path, scene: Scene, number: int) -> list[_Call]:
 
     edits = [("Edit", {"file_path": str(root / path)}) for path in scene.appends]
     work = edits + run("pytest -q") * (number not in _NO_TESTS)
-    work += edits[-1:] * (number in _EDIT_AFTER_TESTS)
     return work + run("git diff --stat", "git add -A", f'git commit -m "{_subject(scene)}"')
 
 

@@ -29,7 +29,7 @@ class Form(Dialog):
         self._inputs = [
             Input(
                 one_line(f.value),
-                f.hint or " or ".join(f.choices),
+                f.hint,
                 compact=True,
                 select_on_focus=False,
             )
@@ -39,7 +39,7 @@ class Form(Dialog):
 
     def compose(self) -> ComposeResult:
         rows = (
-            Widget(Label(field.label), input, classes="field")
+            Widget(Label(field.label), input, *_choices(field), classes="field")
             for field, input in zip(self._fields, self._inputs, strict=True)
         )
         keys = "Tab next · " * (len(self._fields) > 1) + "Enter done · Esc cancel"
@@ -74,3 +74,7 @@ class Form(Dialog):
     def _go_to(self, index: int) -> None:
         self.set_focus(self._inputs[index])
         self._inputs[index].select_all()
+
+
+def _choices(field: Field) -> list[Label]:
+    return [Label(" · ".join(field.choices), classes="choices")] if field.choices else []

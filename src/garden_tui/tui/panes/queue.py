@@ -244,17 +244,14 @@ def _page(session: Session, delta: Delta, in_full: bool, more: str, check: list[
         with suppress(Refusal):
             history = project.history() if in_full and (delta.commits or delta.counter) else None
         plan = decisions.plan(project, [delta])
+        change = session.reworded(plan.change)
         refusals = [bullet("✗", f"Cannot be applied: {cause}", "bad") for _, cause in plan.refused]
         return [
             *_evidence("Evidence", delta.support, evidence, history, "" if in_full else more),
             *_evidence("Counter-evidence", "", delta.counter, history, "" if in_full else more),
             *_contradictions(project, delta, "" if in_full else more),
             *(line for seen in plan.arrivals.values() for line in (GAP, *prose(str(seen), "info"))),
-            *(
-                [GAP, *refusals]
-                if refusals
-                else paragraphs.change(project, session.reworded(plan.change))
-            ),
+            *([GAP, *refusals] if refusals else paragraphs.change(project, change)),
         ]
 
     return Page(title, body, rest)

@@ -58,6 +58,7 @@ class HookMenu:
     def _ask(self, title: str, *choices: Choice[_Planner]) -> None:
         def chosen(plan: _Planner) -> None:
             if plan:
+                session.say("")
                 session.jobs.start(WRITES, partial(plan, session.project), planned)
 
         def planned(change: Change) -> None:

@@ -71,6 +71,8 @@ class Ledger:
                 if (rules, is_hooked) != (self.rules, self.is_hooked):
                     self.rules, self.is_hooked = rules, is_hooked
                     self._changed()
+                    if any(rule.id not in self._records for rule in rules):
+                        self._count()
 
         number, rules, is_hooked = next(self._readings), self.rules, self.is_hooked
         with suppress(Refusal):  # counting says what is wrong

@@ -13,7 +13,7 @@ from garden_tui.tui.content import GAP, Page, Paragraph, bullet, fact, heading, 
 from garden_tui.tui.keymap import KeyMap
 from garden_tui.tui.rules.ledger import Ledger
 
-_METER = 20
+_METER = 16
 _BRIEF_BREACHES = 3
 _REPLAYING = "Replaying it on the sessions and commits…"
 _IN_THE_HOOK = {

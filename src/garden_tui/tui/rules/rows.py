@@ -59,7 +59,7 @@ class RuleRows:
 
     def in_sum(self, rules: list[CheckableLine]) -> list[Span]:
         if broken := self._ledger.breaches(rules):
-            return [(f"✗ {count(broken, 'breach', 'breaches')} ", "bad")]
+            return [(f"✗{broken:,} " if self._is_narrow else f"{broken:,} broken ", "bad")]
         return [(f"{count(len(rules), 'rule')} ", "info")] * bool(rules)
 
     def _score(self, rule: CheckableLine) -> Span:
