@@ -41,7 +41,7 @@ def hook_says(root, event, tool, **arguments):
 
 def test_the_tours_story_from_the_record_to_a_teammate(shop, tmp_path):
     with opened(shop.open(), (120, 35)) as screen:
-        assert "3 breaches" in screen.text and "3 broken" in screen.text
+        assert screen.text.count("3 breaches") == 2, "in the heading, and on the file's row"
         screen.press("R")
         assert screen.cursor == "□ Run pytest before you commit kept 9, broken 3"
         screen.press("j")
@@ -102,7 +102,7 @@ def test_an_entry_with_several_rules_opens_onto_each(project, home):
     session.runs("make lint").runs("git commit -am one")
     with opened(project.open()) as screen:
         screen.press("2", "enter", "G", "enter", "j")
-        assert screen.cursor.endswith("1 broken")
+        assert screen.cursor.endswith("1 breach")
         screen.press("enter", "j")
         assert screen.cursor == "□ make lint kept 1, broken 0"
         screen.press("h", "y")
@@ -244,8 +244,10 @@ def test_a_lesson_in_the_queue_gains_a_check_and_a_repair_does_not(shop):
         screen.go_to("money")
         screen.press("C")
         fill(screen, "change-with", "db/money.py", "db/schema.sql")
-        assert "kept 0, broken 1" in screen.text and "store prices as whole cents" in screen.text
-        screen.press("y", "escape", "2")
+        assert "caught 1 breach" in screen.text and "store prices as whole cents" in screen.text
+        screen.press("y")
+        assert "H installs it" in screen.message
+        screen.press("2")
         screen.go_to("money.py kept")
         screen.press("enter", "j")
         assert "M db/money.py" in screen.text

@@ -70,10 +70,12 @@ class KeyMap:
 
     def why_not(self, key: str) -> str:
         """For a key that does nothing in this pane."""
-        for number, pane in enumerate(PANES, 1):
-            if action := self._by_key.get((pane, key)):
-                return f"{key} works in pane {number}, {pane.title()}: {action.summary}."
-        return f"{key} does nothing here. {self.label('help')} shows the keys."
+        uses = [
+            f"{key} works in pane {number}, {pane.title()}: {action.summary}."
+            for number, pane in enumerate(PANES, 1)
+            if (action := self._by_key.get((pane, key)))
+        ]
+        return "\n".join(uses) or f"{key} does nothing here. {self.label('help')} shows the keys."
 
     def hints(self, pane: PaneName) -> list[Action]:
         """For the footer, most needed first, and then help and quit, which always show."""

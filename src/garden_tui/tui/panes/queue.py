@@ -40,7 +40,7 @@ _KINDS = {
     "retire": ("-", "bad"),
     "repair": ("*", "warn"),
     "agent": ("●", "accent"),
-    "check": ("■", "accent"),
+    "check": ("□", "accent"),
 }
 _ANSWERS: dict[str, Status] = {"decline": "declined", "never": "never"}
 _WHY = "\n\nWhy: "
@@ -219,7 +219,9 @@ class QueuePane(Pane[list[Delta], None]):
             apply(self.project, plan)
             return replace(plan.change, notes=(*plan.change.notes, *notes))
 
-        self.session.write(work, self._expertise.hook.offer if delta.check else None)
+        # A lesson is of use without the hook, so its note in the footer is enough.
+        is_only_a_check = isinstance(delta.details, HoldLine)
+        self.session.write(work, self._expertise.hook.offer if is_only_a_check else None)
 
     def _refuse(self, delta: Delta, status: Status, reason: str = "") -> None:
         self.session.write(partial(decisions.refuse, self.project, delta, status, reason))

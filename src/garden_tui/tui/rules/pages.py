@@ -90,7 +90,8 @@ def replay(check: Check, record: RuleRecord | None, edit: str, more: str) -> lis
     breaches = record.breaches
     lines += heading("What it would have stopped") if breaches else []
     for trial in breaches[:_BRIEF_BREACHES] if more else breaches:
-        brief = [Paragraph([(f"{trial.place} ", "info"), (shorten(trial.action, 50), "")], 2)]
+        what = f"after an edit to {trial.file}" if trial.session and trial.file else trial.action
+        brief = [*prose(trial.place, "info"), *prose(f"  {shorten(what, 100)}")]
         lines += brief if more else [*prose(trial.place, "info"), *_steps(trial), GAP]
     if more and len(breaches) > _BRIEF_BREACHES:
         lines += prose(f"and {len(breaches) - _BRIEF_BREACHES} more: press {more}", "dim")

@@ -59,7 +59,8 @@ class RuleRows:
 
     def in_sum(self, rules: list[CheckableLine]) -> list[Span]:
         if broken := self._ledger.breaches(rules):
-            return [(f"✗{broken:,} " if self._is_narrow else f"{broken:,} broken ", "bad")]
+            words = f"✗{broken:,}" if self._is_narrow else count(broken, "breach", "breaches")
+            return [(f"{words} ", "bad")]
         return [(f"{count(len(rules), 'rule')} ", "info")] * bool(rules)
 
     def _score(self, rule: CheckableLine) -> Span:
