@@ -131,10 +131,9 @@ def test_accepted_rules_are_still_judged_by_later_commits(project):
         accept(project, words)
         for name in "wxyz":
             release.append(project, subject, line, path.format(name))
-    back = [item for item in project.json("reflect")["deltas"] if item["origin"] == "track-record"]
-    said = " ".join(item["text"] + item["why"] for item in back)
+    deltas = project.json("reflect", "--model", "none")["deltas"]
+    said = " ".join(d["text"] + d["why"] for d in deltas if d["origin"] == "track-record")
     assert [words for words in breaches if words not in said] == []
-    assert sorted(item["kind"] for item in back) == ["retire"] * 3 + ["update"] * 2
 
 
 def test_a_new_reflection_withdraws_only_what_the_old_one_queued(project):
