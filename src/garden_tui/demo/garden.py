@@ -77,6 +77,8 @@ db/
 - Fill the tables with `make seed`
 - Sign-in lives in `api/auth.py`
 - Never run `git push --force`
+- For the API, read `.claude/agents/experts/api/expertise.yaml`
+- For the tables, read `.claude/agents/experts/database/expertise.yaml`
 """
 
 PROJECT = {

@@ -18,6 +18,7 @@ from garden_tui.queue.delta import Delta
 from garden_tui.queue.details import Evidence, HoldLine
 from garden_tui.review import commit, decisions
 from garden_tui.rules import suggestions as check_suggestions
+from garden_tui.rules.changes import NO_HOOK
 from garden_tui.store import files
 from garden_tui.store.change import Change
 from garden_tui.store.queue import Status
@@ -91,7 +92,7 @@ class QueuePane(Pane[list[Delta], None]):
             record = self._expertise.ledger.replayed(delta, self.show_cursor)
             edit = self.key("queue.check")
             check = rule_pages.replay(delta.check, record, edit, "" if in_full else more)
-        return _page(self.session, delta, in_full, more, check)
+        return _page(self.project, delta, in_full, more, check)
 
     def go_to(self, delta: Delta) -> None:
         self.reload_now()
@@ -227,9 +228,9 @@ class QueuePane(Pane[list[Delta], None]):
         self.session.write(partial(decisions.refuse, self.project, delta, status, reason))
 
 
-def _page(session: Session, delta: Delta, in_full: bool, more: str, check: list[Paragraph]) -> Page:
+def _page(project: Project, delta: Delta, in_full: bool, more: str, check: list[Paragraph]) -> Page:
     """In brief, so that the diff is in view; in full, with every commit's message and files."""
-    project, evidence = session.project, delta.evidence
+    evidence = delta.evidence
     place = " › ".join(filter(None, (delta.domain, delta.section)))
     title = " · ".join(filter(None, ("Suggestion" if delta.kind == "agent" else "Delta", place)))
     body = [*prose(delta.text, "bold"), *(prose(f"Why: {delta.why}") if delta.why else ())]
@@ -246,7 +247,8 @@ def _page(session: Session, delta: Delta, in_full: bool, more: str, check: list[
         with suppress(Refusal):
             history = project.history() if in_full and (delta.commits or delta.counter) else None
         plan = decisions.plan(project, [delta])
-        change = session.reworded(plan.change)
+        notes = tuple(note for note in plan.change.notes if note != NO_HOOK)  # until it is accepted
+        change = replace(plan.change, notes=notes)
         refusals = [bullet("✗", f"Cannot be applied: {cause}", "bad") for _, cause in plan.refused]
         return [
             *_evidence("Evidence", delta.support, evidence, history, "" if in_full else more),

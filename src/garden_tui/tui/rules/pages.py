@@ -99,7 +99,7 @@ def replay(check: Check, record: RuleRecord | None, edit: str, more: str) -> lis
 
 
 def _record(record: RuleRecord, is_checked: bool) -> list[Paragraph]:
-    lines = [_meter(record)]
+    lines = _meter(record)
     if is_checked:
         lines += [*fact("before", record.before), *fact("after", record.after)]
     if not record.after.trials:
@@ -109,11 +109,11 @@ def _record(record: RuleRecord, is_checked: bool) -> list[Paragraph]:
     return [*lines, *prose(f"Since its check, the hook has {stopped}, and the rule was {broken}.")]
 
 
-def _meter(record: RuleRecord) -> Paragraph:
+def _meter(record: RuleRecord) -> list[Paragraph]:
     if not (chances := record.kept + record.broken):
-        return Paragraph([(str(record), "dim")])
+        return []
     kept = _METER * record.kept // chances
-    return Paragraph([("█" * kept, "good"), ("░" * (_METER - kept), "bad"), (f" {record}", "")])
+    return [Paragraph([("█" * kept, "good"), ("░" * (_METER - kept), "bad"), (f" {record}", "")])]
 
 
 def _listed(ledger: Ledger, rules: list[CheckableLine]) -> list[Paragraph]:

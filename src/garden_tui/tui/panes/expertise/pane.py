@@ -61,7 +61,7 @@ class ExpertisePane(Pane[list[Expert], ExpertiseStudy]):
         invalid = sum(not expert.valid for expert in data)
         entries = sum(len(expert.entries) for expert in data)
         broken = self.ledger.breaches(self.ledger.rules)
-        facts = [f"{entries:,} entries"] * bool(data)
+        facts = [count(entries, "entry", "entries")] * bool(data)
         facts += [count(broken, "breach", "breaches")] * bool(broken)
         facts += [f"{invalid} invalid"] * bool(invalid)
         return " · ".join(facts[-1:] if self.session.is_narrow else facts)
