@@ -115,6 +115,11 @@ def items(project: Project, deltas: Sequence[Delta]) -> list[Json]:
     return shaped
 
 
+def lead(delta: Delta) -> Json:
+    evidence = [_evidence(evidence) for evidence in delta.evidence]
+    return {**_fields(delta, "id origin text why support paths"), "evidence": evidence}
+
+
 def check(found: Check | None) -> Json | None:
     """With the fields that are at their defaults, which the stored form leaves out."""
     from msgspec.structs import asdict

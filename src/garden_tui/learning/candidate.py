@@ -32,6 +32,8 @@ class Candidate(Delta):
     """The model has worded it, and the miner no longer does."""
     obvious: str = ""
     """Why it goes without saying, if it does."""
+    lead: str = ""
+    """Why it is only a lead for a model, and no proposal, if it is."""
     subjects: tuple[str, ...] = ()
     """The names that an entry must mention to be saying the same."""
     facts: Tally | Commit | int | None = None

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from garden_tui.errors import Refusal
 from garden_tui.learning import ranking, screens, track_record
 from garden_tui.learning.areas import Targets
-from garden_tui.learning.candidate import Candidate, Revision
+from garden_tui.learning.candidate import Candidate, Revision, drop
 from garden_tui.learning.material import Material
 from garden_tui.learning.miners import MINERS
 from garden_tui.learning.miners.miner import Miner, Stage
-from garden_tui.learning.weights import MAX_ITERATIONS
+from garden_tui.learning.weights import CAP, MAX_ITERATIONS
 from garden_tui.progress import Progress, silent
 from garden_tui.queue.delta import Delta
 from garden_tui.text.wording import count, one_line
@@ -45,6 +45,21 @@ class Reflection:
     """Best first."""
     notes: tuple[str, ...] = ()
     """What else the user should know, such as why the model failed."""
+    leads: tuple[Delta, ...] = ()
+    """What may hold a lesson for a reader who understands the code, best first."""
+
+
+@dataclass
+class Leads:
+    found: list[Candidate] = field(default_factory=list)
+
+    def set_aside(self, candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
+        for candidate in (candidate for candidate in candidates if candidate.lead):
+            self.found.append(candidate)
+            yield drop(candidate, f"only a lead: {candidate.lead}")
+
+    def best(self) -> tuple[Delta, ...]:
+        return tuple(lead.delta() for lead in sorted(self.found, key=lambda c: -c.merit)[:CAP])
 
 
 @dataclass
@@ -84,13 +99,18 @@ def reflect(
     progress: Progress = silent,
     on_iteration: Callable[[Iteration], None] = lambda iteration: None,
 ) -> Reflection:
-    targets, advice = Targets(material), Advice()
+    targets, advice, leads = Targets(material), Advice(), Leads()
     plan = Stages(
         MINERS,
         seeds=(_ready_made, track_record.reconsider),
         sources=(advice.hear,),
         screens=(*screens.SCREENS, targets.narrow),
-        finish=(ranking.shortlist, *(miner.explain for miner in MINERS), ranking.cap),
+        finish=(
+            leads.set_aside,
+            ranking.shortlist,
+            *(miner.explain for miner in MINERS),
+            ranking.cap,
+        ),
     )
     iterations, candidates = [], list[Candidate]()
     for iteration, left in iterate(material, plan, max_iterations, progress):
@@ -98,7 +118,9 @@ def reflect(
         candidates = left
         on_iteration(iteration)
     deltas = tuple(targets.aim(c).delta() for c in ranking.ranked(candidates, material))
-    return Reflection(iterations[-1].is_still, tuple(iterations), deltas, tuple(advice.failures))
+    return Reflection(
+        iterations[-1].is_still, tuple(iterations), deltas, tuple(advice.failures), leads.best()
+    )
 
 
 class Stages(NamedTuple):

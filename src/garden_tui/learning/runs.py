@@ -139,8 +139,9 @@ def _is_among(delta: Delta, commits: frozenset[str]) -> bool:
 
 def _masked(run: Reflection) -> Reflection:
     """The iterations quote commits too, and are stored and printed beside the deltas."""
-    notes = mask_all(msgspec.to_builtins(replace(run, deltas=())))
-    return replace(msgspec.convert(notes, Reflection), deltas=tuple(items.masked(run.deltas)))
+    notes = mask_all(msgspec.to_builtins(replace(run, deltas=(), leads=())))
+    deltas, leads = (tuple(items.masked(some)) for some in (run.deltas, run.leads))
+    return replace(msgspec.convert(notes, Reflection), deltas=deltas, leads=leads)
 
 
 def _keep(project: Project, run: Reflection, is_full: bool) -> None:
