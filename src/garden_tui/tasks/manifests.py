@@ -10,6 +10,7 @@ import tomli
 
 from garden_tui.errors import BadText
 from garden_tui.tasks.model import UNKNOWN, Include, Manifest, Runner, Task
+from garden_tui.tasks.values import items, table, texts
 from garden_tui.text import yaml
 from garden_tui.text.lines import indent_of, lines_of
 
@@ -35,13 +36,13 @@ def read_manifest(runner: Runner, path: str, text: str) -> Manifest:
 
 
 def _package(path: str, text: str) -> Manifest:
-    package = _table(json.loads(text.removeprefix("\ufeff")))
-    scripts = _table(package.get("scripts"))
+    package = table(json.loads(text.removeprefix("\ufeff")))
+    scripts = table(package.get("scripts"))
     tasks = (
         Task(name, str(script), tuple(n for n in (f"pre{name}", f"post{name}") if n in scripts))
         for name, script in scripts.items()
     )
-    lists = (_table(package.get(key)) for key in ("dependencies", "devDependencies"))
+    lists = (table(package.get(key)) for key in ("dependencies", "devDependencies"))
     return Manifest(tuple(tasks), (), str(package.get("name", "")), frozenset().union(*lists))
 
 
@@ -96,33 +97,33 @@ def _mise(path: str, text: str) -> Manifest:
     values = tomli.loads(text)
     if not re.search(r"(^|/)(\.?mise[\w.]*+(?<=\.toml)|\.?mise/config[\w.]*+)$", path):
         return Manifest(tuple(_mise_task(*pair) for pair in values.items()))
-    places = _texts(_table(values.get("task_config")).get("includes")) or _MISE_FOLDERS
+    places = texts(table(values.get("task_config")).get("includes")) or _MISE_FOLDERS
     includes = (Include((p, f"{p.rstrip('/')}/**"), "", "::" not in p) for p in places)
-    tasks = (_mise_task(*pair) for pair in _table(values.get("tasks")).items())
+    tasks = (_mise_task(*pair) for pair in table(values.get("tasks")).items())
     return Manifest(tuple(tasks), tuple(includes))
 
 
 def _mise_task(name: str, value: Any) -> Task:
     keys = value if isinstance(value, dict) else {"run": value}
-    script = "\n".join(_texts(keys.get("run")))
-    return Task(name, script, _texts(keys.get("depends")), _texts(keys.get("alias")))
+    script = "\n".join(texts(keys.get("run")))
+    return Task(name, script, texts(keys.get("depends")), texts(keys.get("alias")))
 
 
 def _taskfile(path: str, text: str) -> Manifest:
-    values = _table(yaml.load(text))
+    values = table(yaml.load(text))
     tasks, includes = [], []
-    for name, value in _table(values.get("tasks")).items():
+    for name, value in table(values.get("tasks")).items():
         keys = value if isinstance(value, dict) else {"cmds": value}
-        steps = [*_items(keys.get("cmds")), *_items(keys.get("cmd"))]
-        called = (_table(step).get("task") for step in [*steps, *_items(keys.get("deps"))])
-        needs = (*_texts(keys.get("deps")), *_texts(list(called)))
-        script = "\n".join(_texts([_table(step).get("cmd", step) for step in steps]))
-        tasks.append(Task(str(name), script, needs, _texts(keys.get("aliases"))))
-    for name, value in _table(values.get("includes")).items():
+        steps = [*items(keys.get("cmds")), *items(keys.get("cmd"))]
+        called = (table(step).get("task") for step in [*steps, *items(keys.get("deps"))])
+        needs = (*texts(keys.get("deps")), *texts(list(called)))
+        script = "\n".join(texts([table(step).get("cmd", step) for step in steps]))
+        tasks.append(Task(str(name), script, needs, texts(keys.get("aliases"))))
+    for name, value in table(values.get("includes")).items():
         keys = value if isinstance(value, dict) else {"taskfile": value}
-        place = "".join(_texts(keys.get("taskfile")))
+        place = "".join(texts(keys.get("taskfile")))
         places = (place, *(f"{place}/{file}" for file in _TASKFILES))
-        for space in (str(name), *_texts(keys.get("aliases"))):
+        for space in (str(name), *texts(keys.get("aliases"))):
             includes.append(Include(places, "" if keys.get("flatten") else f"{space}:"))
             tasks.append(Task(space))  # runs its default task
     return Manifest(tuple(tasks), tuple(includes))
@@ -144,9 +145,9 @@ def _rakefile(path: str, text: str) -> Manifest:
 
 
 def _compose(path: str, text: str) -> Manifest:
-    values = _table(yaml.load(text))
-    places = _texts([_table(item).get("path", item) for item in _items(values.get("include"))])
-    services = (Task(str(name)) for name in _table(values.get("services")))
+    values = table(yaml.load(text))
+    places = texts([table(item).get("path", item) for item in items(values.get("include"))])
+    services = (Task(str(name)) for name in table(values.get("services")))
     return Manifest(tuple(services), tuple(Include((place,)) for place in places))
 
 
@@ -159,18 +160,6 @@ def _blocks(text: str, is_inner: Callable[[str], bool]) -> Iterator[tuple[str, s
         elif not line.startswith("#"):
             blocks.append([line])
     return ((head, "\n".join(body)) for head, *body in blocks)
-
-
-def _table(value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
-def _items(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
-
-
-def _texts(value: Any) -> tuple[str, ...]:
-    return tuple(item for item in _items(value) if isinstance(item, str))
 
 
 class TaskFormat(NamedTuple):
