@@ -20,7 +20,7 @@ _MODULES = {
     "context": ("context",),
     "experts": ("experts", "ask", "route"),
     "insights": ("insights",),
-    "reflect": ("reflect", "backtest", "domains", "hook"),
+    "reflect": ("reflect", "iterations", "rescue", "backtest", "domains", "hook"),
     "queue": ("queue", "report"),
     "rules": ("rules",),
     "suggest": ("stack", "suggest", "stats"),

@@ -83,6 +83,45 @@ def _print_run(project: Project, run: Reflection, with_diffs: bool) -> None:
 
 
 @click.command()
+@click.argument("words", nargs=-1)
+@prints
+def iterations(project: Project, words: tuple[str, ...], as_json: bool) -> None:
+    """Search what the last `reflect` added, changed and dropped, and why.
+
+    Example: garden-tui iterations dropped schema
+    """
+    steps = run.iterations if (run := runs.last_reflection(project)) else ()
+    found = [
+        {"iteration": step.number, "fate": fate, **msgspec.to_builtins(note)}
+        for step in steps
+        for fate, note in step.notes
+        if all(word.casefold() in f"{fate} {note.text} {note.why}".casefold() for word in words)
+    ]
+    if as_json:
+        output.print_json(found)
+        return
+    rows = ((n["iteration"], n["fate"], n["id"], f"{n['text']} ({n['why']})") for n in found)
+    empty = "Nothing matches." if steps else "`garden-tui reflect` has not run here yet."
+    output.print_table(("iteration", "fate", "id", "candidate"), rows, empty)
+
+
+@click.command()
+@click.argument("id")
+@output.dry_run_option
+@prints
+def rescue(project: Project, id: str, dry_run: bool, as_json: bool) -> None:
+    """Queue a candidate that the last `reflect` dropped. `iterations` gives its id.
+
+    Example: garden-tui rescue 3f2a
+    """
+    with output.progress() as progress:
+        delta = runs.rescue(project, id, progress)
+    print_items(project, [delta], as_json, "")
+    if dry_run and not as_json:
+        output.print_diff(shapes.items(project, [delta])[0]["diff"])
+
+
+@click.command()
 @prints
 def backtest(project: Project, as_json: bool) -> None:
     """Score the miners' rules on commits that they had not seen.

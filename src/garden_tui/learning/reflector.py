@@ -14,6 +14,7 @@ from garden_tui.learning.miners.miner import Miner, Stage
 from garden_tui.learning.weights import CAP, MAX_ITERATIONS
 from garden_tui.progress import Progress, silent
 from garden_tui.queue.delta import Delta
+from garden_tui.store.item_body import item_id
 from garden_tui.text.wording import count, one_line
 
 
@@ -21,6 +22,12 @@ from garden_tui.text.wording import count, one_line
 class Note:
     text: str
     why: str
+    id: str = ""
+    """Of a dropped candidate, by which it can be rescued."""
+
+    @classmethod
+    def of_dropped(cls, candidate: Delta, why: str) -> "Note":
+        return cls(candidate.text, why, item_id(f"{candidate.key}\n{candidate.text}"))
 
 
 @dataclass(frozen=True)
@@ -31,6 +38,12 @@ class Iteration:
     added: tuple[Note, ...] = ()
     changed: tuple[Note, ...] = ()
     dropped: tuple[Note, ...] = ()
+
+    @property
+    def notes(self) -> list[tuple[str, Note]]:
+        """Each with what happened to its candidate."""
+        parts = {"added": self.added, "changed": self.changed, "dropped": self.dropped}
+        return [(fate, note) for fate, notes in parts.items() for note in notes]
 
     @property
     def is_still(self) -> bool:
@@ -98,6 +111,7 @@ def reflect(
     max_iterations: int = MAX_ITERATIONS,
     progress: Progress = silent,
     on_iteration: Callable[[Iteration], None] = lambda iteration: None,
+    discarded: list[Candidate] | None = None,
 ) -> Reflection:
     targets, advice, leads = Targets(material), Advice(), Leads()
     plan = Stages(
@@ -113,7 +127,7 @@ def reflect(
         ),
     )
     iterations, candidates = [], list[Candidate]()
-    for iteration, left in iterate(material, plan, max_iterations, progress):
+    for iteration, left in iterate(material, plan, max_iterations, progress, discarded):
         iterations.append(iteration)
         candidates = left
         on_iteration(iteration)
@@ -143,13 +157,17 @@ def iterate(
     plan: Stages,
     max_iterations: int = MAX_ITERATIONS,
     progress: Progress = silent,
+    discarded: list[Candidate] | None = None,
 ) -> Iterator[tuple[Iteration, list[Candidate]]]:
-    """Each iteration, with the candidates that it leaves."""
+    """Each iteration, with the candidates that it leaves. The others are added to `discarded`."""
     analysis = [*(miner.find for miner in plan.miners), *plan.seeds, *plan.sources]
     refinement = [*(step for m in plan.miners for step in (m.test, m.merge)), *plan.sources]
     candidates: dict[Hashable, Candidate] = {}
     for number in range(1, max_iterations + 1):
-        log, is_last = _Log(candidates), number == max_iterations
+        log, is_last = (
+            _Log(candidates, [] if discarded is None else discarded),
+            number == max_iterations,
+        )
         steps = refinement if number > 1 else analysis
         for step in [*steps, *plan.screens] if number > 1 or is_last else steps:
             progress(f"iteration {number}: {count(len(candidates), 'candidate')}")
@@ -173,6 +191,7 @@ class _Log:
     """Applies revisions to the candidates, and writes down what they did."""
 
     candidates: dict[Hashable, Candidate]
+    discarded: list[Candidate]
     added: list[Note] = field(default_factory=list)
     changed: list[Note] = field(default_factory=list)
     dropped: list[Note] = field(default_factory=list)
@@ -183,7 +202,8 @@ class _Log:
                 del self.candidates[candidate.claim]
             fresh = [i for i in new if self.candidates.setdefault(i.claim, i) is i]
             if not fresh:
-                self.dropped += [Note(i.text, "a duplicate" if new else why) for i in old]
+                self.dropped += [Note.of_dropped(i, "a duplicate" if new else why) for i in old]
+                self.discarded += old
             (self.changed if old else self.added).extend(Note(i.text, why) for i in fresh)
 
     def iteration(self, number: int) -> Iteration:

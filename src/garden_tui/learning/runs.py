@@ -16,9 +16,10 @@ from garden_tui.git.since import commits_since
 from garden_tui.host.instructions.loading import LOCAL_FILE
 from garden_tui.learning import reflector, track_record, weights
 from garden_tui.learning.areas import Areas, Domain, missing_domains
+from garden_tui.learning.candidate import Candidate
 from garden_tui.learning.material import Material
 from garden_tui.learning.model.adviser import ORIGIN, ModelAdviser, question
-from garden_tui.learning.reflector import Iteration, Reflection
+from garden_tui.learning.reflector import Iteration, Note, Reflection
 from garden_tui.learning.transcripts import lessons
 from garden_tui.llm.model import Model, Preview, choose
 from garden_tui.progress import Progress, silent
@@ -31,6 +32,7 @@ from garden_tui.text.secrets import mask_all
 NO_MODEL = "none"
 """For a run that nobody asked for, such as after a new commit."""
 _LAST_RUN = "last reflection"
+_LAST_SINCE = "last reflection's since"
 _QUEUED = "queued by the reflector"
 
 
@@ -58,6 +60,7 @@ def reflect(
     run = replace(run, deltas=deltas, notes=(*run.notes, *(adviser.notes if adviser else ())))
     run = _masked(run)
     _keep(project, run, is_full=not (domain or since))
+    project.database.remember(_LAST_SINCE, since)
     return run
 
 
@@ -77,6 +80,32 @@ def preview(
 def last_reflection(project: Project) -> Reflection | None:
     stored = project.database.fact(_LAST_RUN)
     return msgspec.convert(stored, Reflection) if stored else None
+
+
+def rescue(project: Project, id: str, progress: Progress = silent) -> Delta:
+    """Queue a candidate that the last run dropped. It is mined again, for today's evidence."""
+    steps = run.iterations if (run := last_reflection(project)) else ()
+    notes = {
+        note.id: note for step in steps for note in step.dropped if id and note.id.startswith(id)
+    }
+    if len(notes) != 1:
+        raise Refusal(f"the last run dropped no one candidate {id}; `iterations` lists them")
+    (note,) = notes.values()
+    material = _with_sources(project, None, project.database.fact(_LAST_SINCE), progress)
+    discarded: list[Candidate] = []
+    kept = reflector.reflect(material, progress=progress, discarded=discarded).deltas
+    for found in (*kept, *(candidate.delta() for candidate in discarded)):
+        if Note.of_dropped(found, "").id == note.id:
+            more = f"{found.more}\n\nThe reflector had dropped it: {note.why}".strip()
+            domain = found.domain or material.target_of(found)
+            items.reopen(
+                project,
+                delta := replace(found, domain=domain, more=more, head=material.history.head),
+            )
+            earlier = project.database.fact(_QUEUED) or ()  # so that no later run withdraws it
+            project.database.remember(_QUEUED, [other for other in earlier if other != delta.id])
+            return delta.masked()
+    raise Refusal("the miners do not find that candidate today; run the reflector again")
 
 
 def track_records(project: Project) -> dict[str, track_record.TrackRecord]:

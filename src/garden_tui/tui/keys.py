@@ -59,6 +59,8 @@ BINDINGS: Bindings = {
         lambda w: w.insights.choose_domain(),
     Action("insights.create", "c", "Create the missing expert under the cursor"):
         lambda w: w.insights.create_expert(),
+    _newer("insights.rescue", "y", "Rescue the dropped candidate into the queue", "rescue"):
+        lambda w: w.insights.rescue(),
     Action("queue.accept", "y", "Accept", "accept"): lambda w: w.queue.accept(),
     Action("queue.decline", "n", "Decline; a delta returns only with new evidence", "decline"):
         lambda w: w.queue.refuse("declined"),

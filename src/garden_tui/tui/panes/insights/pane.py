@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from garden_tui.errors import Refusal
 from garden_tui.git.commits import Commit
 from garden_tui.git.process import NoHistory
 from garden_tui.learning import insights, runs
 from garden_tui.learning.areas import Domain
-from garden_tui.learning.reflector import Reflection
+from garden_tui.learning.reflector import Iteration, Note, Reflection
 from garden_tui.tui.content import Page, Row
 from garden_tui.tui.dialogs.picker import Choice, Picker
 from garden_tui.tui.panes.expertise.pane import ExpertisePane
@@ -37,7 +38,7 @@ class InsightsPane(Pane[Reading, Sequence[Domain]]):
     def __init__(self, session: Session, expertise: ExpertisePane, queue: QueuePane) -> None:
         super().__init__(session, ())
         self._reflector = Reflector(session, self.redraw, queue.start_reading)
-        self._expertise, self._head = expertise, ""
+        self._expertise, self._queue, self._head = expertise, queue, ""
         self._domain: str | None = None
 
     def load(self) -> Reading:
@@ -80,7 +81,16 @@ class InsightsPane(Pane[Reading, Sequence[Domain]]):
             return value.page()
         if isinstance(value, Domain):
             return figures.missing_expert_page(value, self.key("insights.create"))
-        return self._reflector.page()
+        if isinstance(value, Note):
+            return self._reflector.note_page(value)
+        return self._reflector.page(value if isinstance(value, Iteration) else None)
+
+    def rescue(self) -> None:
+        note = self.value
+        if not (isinstance(note, Note) and note.id):
+            raise Refusal("this key acts on a dropped candidate; open the reflector's iterations")
+        work = partial(runs.rescue, self.project, note.id, self.session.progress)
+        self.session.work("Rescuing", work, lambda delta: self._queue.announce("lesson", [delta]))
 
     def step(self, by: int) -> None:
         self._reflector.step(by)

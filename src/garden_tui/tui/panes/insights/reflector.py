@@ -14,6 +14,7 @@ from garden_tui.tui.jobs import LONG_WORK, STUDY
 from garden_tui.tui.session import Session
 
 _MOST_NOTES = 200
+_MARKS = {"added": ("+ ", "good"), "changed": ("~ ", "info"), "dropped": ("- ", "bad")}
 _ABOUT = (
     "It mines the history for candidate lessons, checks and refines them until nothing changes, "
     "and queues the best."
@@ -37,27 +38,35 @@ class Reflector:
     def row(self) -> Row:
         trail = " → ".join(str(step.insights) for step in self._run.iterations)
         state = f"{trail} {self._status}".strip() or f"{self._key('reflect')} runs it"
-        return Row(self, [("↻ Reflector ", "bold"), (f" {state}", "accent")], (), self)
+        steps = self._run.iterations
+        children = (lambda: [_iteration_row(step) for step in steps]) if steps else None
+        return Row(self, [("↻ Reflector ", "bold"), (f" {state}", "accent")], (), self, children)
 
-    def page(self) -> Page:
+    def note_page(self, note: Note) -> Page:
+        body = [*prose(note.text, "bold"), GAP, *prose(note.why)]
+        hint = prose(f"{self._key('insights.rescue')} rescues it into the queue.", "dim")
+        return Page("Dropped", [*body, GAP, *hint]) if note.id else Page("Candidate", body)
+
+    def page(self, shown: Iteration | None = None) -> Page:
         if not (steps := self._run.iterations):
             hint = f"{self._key('reflect')} runs it. No file is changed."
             return Page("Reflector", [*prose(_ABOUT), GAP, *prose(hint, "dim")])
-        shown, trail = steps[self._shown], [("Candidates  ", "dim")]
+        shown, trail = shown or steps[self._shown], [("Candidates  ", "dim")]
         for step in steps:
             left = str(step.insights)
             trail += [(f"[{left}]", "accent bold") if step is shown else (left, ""), (" → ", "dim")]
         counts = map(len, (shown.added, shown.changed, shown.dropped))
         keys = f"{self._key('earlier')} and {self._key('later')}"
+        search = f"{self._key('filter')} searches them all, and a dropped one can be rescued."
         body = [
             Paragraph([*trail[:-1], (f"  {self._status}", "dim")], 10),
             *fact("This one", "added {}, changed {}, dropped {}".format(*counts)),
-            *prose(f"{keys} step through the iterations.", "dim"),
+            *prose(f"{keys} step through the iterations. {search}", "dim"),
             *(bullet("!", note, "warn") for note in self._run.notes),
             *([GAP, *prose("Nothing changed, so the run stopped here.")] if shown.is_still else ()),
-            *_notes("Added", "+", "good", shown.added),
-            *_notes("Changed", "~", "info", shown.changed),
-            *_notes("Dropped", "-", "bad", shown.dropped),
+            *_notes("added", shown.added),
+            *_notes("changed", shown.changed),
+            *_notes("dropped", shown.dropped),
         ]
         return Page(f"Iteration {shown.number} of {len(steps)}", body)
 
@@ -138,12 +147,36 @@ class Reflector:
         return self._session.keys.label(action)
 
 
-def _notes(title: str, glyph: str, style: str, notes: Sequence[Note]) -> list[Paragraph]:
+def _iteration_row(step: Iteration) -> Row:
+    def children() -> list[Row]:
+        return [
+            Row(
+                (step.number, n),
+                [_MARKS[fate], (note.text, "")],
+                (),
+                note,
+                words=f"{fate} {note.why}",
+            )
+            for n, (fate, note) in enumerate(step.notes)
+        ]
+
+    counts = f"+{len(step.added)} ~{len(step.changed)} -{len(step.dropped)}"
+    title = [(f"Iteration {step.number}", "")]
+    return Row(
+        (Iteration, step.number),
+        title,
+        [(counts, "dim")],
+        step,
+        None if step.is_still else children,
+    )
+
+
+def _notes(fate: str, notes: Sequence[Note]) -> list[Paragraph]:
     shown = f", the first {_MOST_NOTES} shown" if len(notes) > _MOST_NOTES else ""
-    lines = heading(title, f"{len(notes):,}{shown}") if notes else []
+    lines = heading(fate.title(), f"{len(notes):,}{shown}") if notes else []
     for note in notes[:_MOST_NOTES]:
         lines += [
-            Paragraph([(f"{glyph} ", style), (note.text, "")], 2),
+            Paragraph([_MARKS[fate], (note.text, "")], 2),
             bullet(" ", note.why, "dim"),
         ]
     return lines
