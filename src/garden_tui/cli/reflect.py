@@ -135,6 +135,8 @@ def backtest(project: Project, as_json: bool) -> None:
         output.print_json(
             {
                 "miners": {name: _shape(score) for name, score in result.miners.items()},
+                "proposed": _shape(result.proposed),
+                "fair": _shape(result.fair),
                 "naive": _shape(result.naive),
                 "iterations": [{"number": n, **_shape(score)} for n, score in iterations.items()],
                 "unobvious": _shape(result.unobvious),
@@ -142,8 +144,7 @@ def backtest(project: Project, as_json: bool) -> None:
             }
         )
         return
-    scores = result.miners | {"naive baseline": result.naive}
-    scores |= {f"iteration {number}": score for number, score in iterations.items()}
+    scores = result.scores | {f"iteration {number}": score for number, score in iterations.items()}
     rows = [
         (
             name,

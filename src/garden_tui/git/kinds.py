@@ -10,11 +10,21 @@ from garden_tui.text.wording import one_line
 BULK = 30
 """A commit that touches more files than this is a sweep, and says nothing about any pair."""
 
-_BOT = re.compile(r"(?i)\[bot\]|\bbot$|^(dependabot|renovate|github.actions|pre-commit.ci)")
+_BOT = re.compile(
+    r"(?i)[\[(]bot[\])]|\bbot$|^\S{4,}bot(app)?$|\b(releaser|automation|ci)$"
+    r"|^(dependabot|renovate|github.actions?|pre-commit.ci|semantic.release|jenkins|weblate)"
+)
+_BY_A_TOOL = re.compile(
+    r"(?i)\d{4}-\d\d-\d\d[ T]\d\d:\d\d\S{0,20}$|\bnew crowdin\b|^translated using weblate"
+)
+"""Subjects that a program writes under its user's name."""
 _RELEASE = re.compile(
-    r"(?i)^(?:(?:chore|build|ci)(?:\(\w*\))?: )?(?:(?:release|prepare|preparing|cut|start|bump)"
-    r"(?: (?:for|to|the|version|release))*[: ]+|version )?v?\d+\.\d+"
-    r"|^(?:chore\(release\)|release:|(?:chore: )?(?:bump (?:the )?version|version bump))"
+    r"(?i)^(?:(?:chore|build|ci)(?:\([\w./-]*\))?: |\[[\w -]+\] )?(?:"
+    r"(?:(?:released?|prepare|preparing|cut|start|bump(?:ed)?|uprev|publish)"
+    r"(?: (?:for|to|the|up|version|release))*[: ]+|version )?v?\d+\.\d+"
+    r"|(?:(?:prepare (?:for )?)?release|publish|uprev|version packages)(?: \(.*\))?$"
+    r"|bump (?:the )?version|version bump)"
+    r"|^(?:chore\(release\)|release:|\[(?:maven|gradle).release.plugin\])"
 )
 
 PREFIX = r"(\w+)(?:\(([^()\n]*)\))?!?: "
@@ -84,7 +94,7 @@ def reverted_subject(subject: str) -> str:
 
 
 def is_bot(commit: Commit) -> bool:
-    return _matches(_BOT, commit.author)
+    return _matches(_BOT, commit.author) or _matches(_BY_A_TOOL, commit.subject)
 
 
 def is_release(commit: Commit) -> bool:

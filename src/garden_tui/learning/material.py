@@ -40,6 +40,8 @@ class Material:
     """Propose only for this expert."""
     only: frozenset[str] | None = None
     """Mine only these commits."""
+    private: Sequence[Expert] = ()
+    """The other instructions that Claude loads here, such as the user's own. No model sees them."""
 
     def patches(self, commits: Sequence[Commit]) -> list[Patch]:
         """One call for many commits costs little more than a call for one."""

@@ -9,11 +9,12 @@ from garden_tui.doctor.stale import repairs
 from garden_tui.errors import Refusal
 from garden_tui.experts.curator.desk import new_desk
 from garden_tui.experts.curator.targets import Landing
-from garden_tui.experts.discovery import own_experts
+from garden_tui.experts.discovery import find_experts
 from garden_tui.git.areas import WHOLE
 from garden_tui.git.process import NoHistory
 from garden_tui.git.since import commits_since
-from garden_tui.host.instructions.loading import LOCAL_FILE
+from garden_tui.host.instructions.imports import real
+from garden_tui.host.instructions.loading import LOCAL_FILE, load_instructions
 from garden_tui.learning import reflector, track_record, weights
 from garden_tui.learning.areas import Areas, Domain, missing_domains
 from garden_tui.learning.candidate import Candidate
@@ -125,8 +126,11 @@ def domains(project: Project, progress: Progress = silent) -> list[Domain]:
 
 def material(project: Project, progress: Progress = silent) -> Material:
     """The history, the experts and the decisions. Raises `NoHistory`."""
-    history, experts = project.history(progress), own_experts(project)
-    experts = [e for e in experts if e.path.name != LOCAL_FILE]  # personal, so no model sees it
+    history, experts = project.history(progress), find_experts(project)
+    has_local = any(expert.path.name == LOCAL_FILE for expert in experts)
+    local = load_instructions(project, start=project.places.root).local() if has_local else ()
+    private = [e for e in experts if e.read_only or real(e.path) in local]
+    experts = [e for e in experts if e not in private]
     decided = {item.delta.id: item for item in items.decided(project)}
     checks = rulebook.checks_of(project, [entry for e in experts for entry in e.entries])
     times = dates.of_checks(project, [paths[0] for paths in checks.values()])
@@ -136,6 +140,7 @@ def material(project: Project, progress: Progress = silent) -> Material:
         experts,
         verdicts=list(decided.values()),
         checked_since={id: times[paths[0]] for id, paths in checks.items()},
+        private=private,
     )
 
 

@@ -9,6 +9,7 @@ FLOOR = 0.3  # the least rank for which a mined candidate is proposed
 FIRST_FEW, LOW_FLOOR = 4, 0.22  # so many proposals need only this rank
 MOST_EVIDENCE, MOST_COUNTER = 8, 4  # citations for a candidate, and against it
 RETOLD = 0.7  # an entry with this share of a lesson's keywords already tells it
+STEPS = 4  # the entries before one, which may say what it is about
 STRONGER = 0.1  # the gain in confidence that brings a declined habit back
 
 MOST_AREAS = 6  # the busiest folders that get a domain of their own

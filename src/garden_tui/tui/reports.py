@@ -77,7 +77,7 @@ class Reports:
         def body() -> list[Paragraph]:
             result = backtest.of_project(self.project, self.session.progress)
             lines = prose(f"{'':12}predictions  precision  coverage", "dim")
-            for name, s in {**result.miners, "naive": result.naive}.items():
+            for name, s in result.scores.items():
                 lines += prose(
                     f"{name:12}{s.predictions:>11,}{s.precision:>11.0%}{s.coverage:>10.0%}"
                 )

@@ -60,7 +60,18 @@ def test_the_backtest_scores_later_commits_by_earlier_rules(project):
         "coverage": 1.0,
     }
     assert (result["naive"]["predictions"], result["naive"]["right"]) == (19, 18)
+    assert result["proposed"] == result["miners"]["co-change"]
     assert [iteration["predictions"] for iteration in result["iterations"]] == [19, 10, 10, 10]
+
+
+def test_the_fair_baseline_leaves_out_bots_and_what_is_proposed_the_obvious(project):
+    add_columns(project, columns(6), ("cart.py", "tests/test_cart.py"))
+    for number in range(6):
+        project.commit("Sync", dict.fromkeys("xy", str(number)), GIT_AUTHOR_NAME="sync[bot]")
+    add_columns(project, columns(1, "late"), ("cart.py", "tests/test_cart.py"))
+    add_columns(project, columns(1, "late"), "xy")
+    result = project.json("backtest")
+    assert [result[name]["predictions"] for name in ("naive", "fair", "proposed")] == [4, 2, 0]
 
 
 def test_the_backtest_knows_nothing_of_the_future(project):

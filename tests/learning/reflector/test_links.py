@@ -17,6 +17,7 @@ from support.histories import (
 
 from garden_tui.git.cochange import Traces, in_last_names
 from garden_tui.git.commits import Commit, FileChange
+from garden_tui.git.kinds import is_ordinary
 from garden_tui.git.rules import Rule, Tally, tally
 
 
@@ -112,13 +113,38 @@ def test_what_goes_without_saying_is_dropped(project, pair):
 
 @pytest.mark.parametrize(
     ("subject", "author", "others"),
-    [("Bump", "dependabot[bot]", 0), ("Release 1.2.0", "Test", 0), ("Reformat", "Test", 31)],
+    [
+        ("Bump", "dependabot[bot]", 0),
+        ("Bump", "Shop Keeper (Bot)", 0),
+        ("Update assets", "shop-releaser", 0),
+        ("sync: 2026-01-02 10:00:00", "Test", 0),
+        ("Release 1.2.0", "Test", 0),
+        ("Bumped v1.2.0", "Test", 0),
+        ("[ci] release (#12)", "Test", 0),
+        ("chore(main): release 1.2.0", "Test", 0),
+        ("Version Packages (beta)", "Test", 0),
+        ("[maven-release-plugin] prepare for next development iteration", "Test", 0),
+        ("Reformat", "Test", 31),
+    ],
 )
 def test_bots_releases_and_sweeps_link_nothing(project, subject, author, others):
     names = ["db/schema.sql", "src/models.py", *(f"more/{n}.py" for n in range(others))]
     for number in range(6):
         project.commit(subject, dict.fromkeys(names, str(number)), GIT_AUTHOR_NAME=author)
     assert not texts(run(project), "co-change")
+
+
+@pytest.mark.parametrize(
+    ("subject", "author"),
+    [
+        ("Release the lock", "Ann Talbot"),
+        ("Publish events", "Luci"),
+        ("Bump uv to 0.9", "Claude"),
+    ],
+)
+def test_people_and_agents_are_not_taken_for_tools(project, subject, author):
+    project.commit(subject, {"a.py": ""}, GIT_AUTHOR_NAME=author)
+    assert is_ordinary(project.open().history().commits[0])
 
 
 def test_renames_are_followed_and_dead_files_left_out(project):

@@ -30,6 +30,15 @@ class Instructions:
     def loading(self, when: Loads) -> list[InstructionFile]:
         return [file for file in self.files if file.loads == when]
 
+    def local(self) -> set[Path]:
+        """The real paths of each `CLAUDE.local.md`, and of all that loads only through one."""
+        found: set[Path] = set()
+        for file in self.files:  # an importer comes before its imports
+            importer = file.because_of and real(file.because_of)
+            if file.path.name == LOCAL_FILE or (file.loads != "never" and importer in found):
+                found.add(real(file.path))
+        return found
+
     def find(self, path: Path) -> InstructionFile | None:
         """The file with this content: of its several names, the one that loads soonest."""
         wanted = real(path)

@@ -21,18 +21,20 @@ from garden_tui.learning.ranking import freshness
 NAME = "co-change"
 
 
-def frequent_pairs(traces: Traces, among: Container[str]) -> Iterator[Rule]:
-    """For each file `among` these, the files that came along in half of its commits or more."""
+def frequent_pairs(
+    traces: Traces, among: Container[str], support: int, share: float
+) -> Iterator[Rule]:
+    """For each file `among` these, the files that came along so often, and in such a share."""
     for path, commits in sorted(traces.changed.items()):
-        if path in among and (changes := commits.bit_count()) >= weights.SUPPORT:
-            least = max(weights.SUPPORT, changes / 2)
-            often = (other for other, n in traces.companions(path).items() if n >= least)
+        if path in among and (changes := commits.bit_count()) >= support:
+            together = traces.companions(path).items()
+            often = (other for other, n in together if n >= support and n / changes >= share)
             yield from (Rule(path, other) for other in sorted(often))
 
 
 def _mine(material: Material) -> Iterator[Candidate]:
     traces = material.traces
-    for rule in frequent_pairs(traces, among=traces.files):
+    for rule in frequent_pairs(traces, traces.files, weights.SUPPORT, 0.5):
         if rule.then in traces.files:
             yield _draft([rule], traces)
 
