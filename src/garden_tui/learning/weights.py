@@ -55,6 +55,12 @@ MOST_TYPES, MOST_PREFIXES, RELEASE_FILES = 6, 5, 6  # the most that a habit's te
 USAGE_DRIFT = 10  # percentage points by which an `observed_usage` must be off
 CORRECTION_SESSIONS, REFUSAL_SESSIONS = 2, 3  # transcripts that must show one
 
+GATE_AREAS, GATE_COMMANDS = 3, 4  # the most folders with a lesson on lint, and commands in each
+GATE_SUITES = 6  # with more suites beside the usual one, none is named
+GATE_TAG_SHARE = 0.8  # of CI's `go` commands must pass a build tag
+GATE_COVERAGE = 90  # the least threshold, in percent, that a change is likely to miss
+GATE_PYTHON_SHARE = 0.15  # of the files, for the oldest Python to matter
+
 LATELY, BREAKS = 6, 3  # an accepted rule comes back if its latest trials hold so many breaks
 HELD_PER_BREAK = 3  # a part of it with this record is kept
 MOST_JUDGED = 200  # later commits whose patches are read to judge a rule
@@ -72,6 +78,10 @@ USAGE_RANK = 0.6  # an `observed_usage` to refresh
 RETIREMENT_RANK = 0.8  # an accepted rule that keeps being broken
 STANDING_RANK, CORRECTION_RANK = 0.7, 0.5  # a person's words, meant to last or only repeated
 CURE_RANK, REFUSAL_RANK = 0.6, 0.4  # a command that had to be replaced, or was always refused
+GATE_RANK, AREA_GATE_RANK = 0.95, 0.7  # what CI holds every change to, or those in one folder
+TEST_GATE_RANK, SUITES_RANK = 0.9, 0.6  # the task for the tests, and further suites
+POLICY_RANK, OLDEST_RUNTIME_RANK = 0.85, 0.65  # what else CI demands
+START_RANK = 0.8  # how to set up and build, where there are no instructions
 MODEL_RANK = 0.5  # a model's lesson
 
 # Factors on a rank: 1 is neutral.

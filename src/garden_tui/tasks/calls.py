@@ -72,6 +72,8 @@ def task_calls(command: SimpleCommand) -> list[TaskCall]:
             runner, names = "make", [word for word in plain if "=" not in word.text]
         case "mise", ["run" | "r", *_]:
             runner, names = "mise", plain[1:2]
+        case "mise", ["tasks", "run", *_]:
+            runner, names = "mise", plain[2:3]
         case ("just" | "task" | "rake") as runner, _:
             names = [word for word in plain if "=" not in word.text][:1]
         case _:

@@ -16,16 +16,26 @@ from garden_tui.text import yaml
 ReadMany = Callable[[Iterable[str]], Mapping[str, str]]
 """The texts of those paths that exist."""
 
-_FILES = re.compile(r"\.github/(workflows/[^/]++(?<=ml)|.*/action\.ya?ml)$")
+_GITLAB = ".gitlab-ci.yml"
+_FILES = re.compile(r"(\.github/(workflows/[^/]*|.*/action)|\.gitlab-ci)\.ya?ml$")
 _EVENTS = ("pull_request", "pull_request_target", "merge_group", "push")
 _TRUNKS = {"main", "master", "develop", "dev", "trunk", "next", "*", "**"}
 _OTHER_PLATFORM = re.compile(r"(?i)windows|macos|freebsd")
 _SHIPS = re.compile(r"(?i)(?<![a-z])(releas|deploy|publish|nightly|backport|bench)")
+_PULL_REQUEST = {
+    "github.ref": "refs/pull/1/merge",
+    "github.ref_type": "branch",
+    "github.actor": "someone",
+    "github.event.pull_request.user.login": "someone",
+    "github.event.pull_request.draft": "false",
+    "github.event.pull_request.labels.*.name": "",
+    "github.event.label.name": "",
+}
 _MOST_CELLS, _MOST_DEPTH = 24, 3
 
 
 @dataclass(frozen=True)
-class Step:
+class JobStep:
     file: str
     line: int
     name: str = ""
@@ -46,7 +56,7 @@ class Step:
 class Job:
     file: str
     name: str
-    steps: tuple[Step, ...]
+    steps: tuple[JobStep, ...]
     """In order. A step that differs between the cells of a matrix is there once for each."""
     paths: tuple[str, ...] = ()
     """It runs only when one of these globs changes. Empty if it always runs."""
@@ -67,11 +77,23 @@ def gating_jobs(paths: Collection[str], read: ReadMany) -> list[Job]:
         if trigger := _trigger(files.load(path).get("on")):
             event, globs = trigger
             values = {"github.event_name": event, "runner.os": "Linux", "inputs.*": ""}
-            if event != "push":
-                values |= {"github.ref": "refs/pull/1/merge", "github.ref_type": "branch"}
+            values |= _PULL_REQUEST if event != "push" else {}
             found = files.jobs(path, values, _MOST_DEPTH)
             jobs += [replace(job, paths=globs, on_pull_request=event != "push") for job in found]
-    return jobs
+    return [*jobs, *_gitlab_jobs(files)]
+
+
+def _gitlab_jobs(files: "_Files") -> Iterator[Job]:
+    """Only those that plainly always run: rules and inherited keys are not followed."""
+    doubts = {"rules", "only", "except", "when", "extends", "<<", "environment", "allow_failure"}
+    for name, job in files.load(_GITLAB).items():
+        job, text = table(job), files.sources[_GITLAB]
+        ships = _SHIPS.search(f"{name} {job.get('stage')}")
+        if "script" in job and not (doubts & job.keys() or ships or name.startswith(".")):
+            line = text.count("\n", 0, text.find(f"\n{name}:") + 1) + 1
+            script = "\n".join([*texts(job.get("before_script")), *texts(job["script"])])
+            step = JobStep(_GITLAB, line, name, script)
+            yield Job(_GITLAB, name, (step,), has_services="services" in job)
 
 
 def _trigger(on: Any) -> tuple[str, tuple[str, ...]] | None:
@@ -106,7 +128,7 @@ class _Files:
                 continue
             cells = [cell for cell in _cells(job, values) if _counts(job, cell)]
             cells = [c for c in cells if not _OTHER_PLATFORM.search(_platform(job, c))]
-            if not cells:
+            if not cells or _is_about_another_project(job):
                 continue
             condition = _open_condition(job, cells[0])
             if called := _local(job.get("uses")):
@@ -116,22 +138,20 @@ class _Files:
                     yield replace(found, condition=f"{condition} {found.condition}".strip())
                 continue
             start = re.search(rf"(?m)^ ++{re.escape(name)}:\s*?$", self.sources[path])
-            steps: list[Step] = []
+            steps: list[JobStep] = []
             for cell in cells:
-                outer = Step(path, 1, folder=filled(_folder(job) or _folder(workflow), cell))
+                outer = JobStep(path, 1, folder=filled(_folder(job) or _folder(workflow), cell))
                 outer = replace(outer, variables=_filled(cell, workflow.get("env"), job.get("env")))
                 steps += self._steps(job, outer, cell, start.end() if start else 0, _MOST_DEPTH)
-            distinct = {(s, *s.inputs.values()): s for s in reversed(steps)}
-            ordered = tuple(
-                step for step in steps if distinct.pop((step, *step.inputs.values()), 0)
-            )
-            yield Job(path, name, ordered, (), condition, "services" in job)
+            distinct = {(step, *step.inputs.values()): step for step in steps}
+            yield Job(path, name, tuple(distinct.values()), (), condition, "services" in job)
 
     def _steps(
-        self, owner: Any, outer: Step, values: Values, at: int, depth: int
-    ) -> Iterator[Step]:
+        self, job: Any, outer: JobStep, values: Values, at: int, depth: int
+    ) -> Iterator[JobStep]:
         text = self.sources[outer.file]
-        for raw in map(table, items(table(owner).get("steps"))):
+        groups = (table(item).get("parallel", item) for item in items(table(job).get("steps")))
+        for raw in (table(item) for group in groups for item in items(group)):
             written = _text(raw.get("run") or raw.get("uses")).strip()
             at = max(at, text.find(written.partition("\n")[0], at))
             if not _counts(raw, values) or raw.get("shell") in ("pwsh", "powershell", "cmd"):
@@ -140,7 +160,7 @@ class _Files:
             known = {**values, **{f"env.{name}": value for name, value in variables.items()}}
             known |= {"github.workspace": "."}
             folder = filled(_text(raw.get("working-directory")), known) or outer.folder
-            step = Step(
+            step = JobStep(
                 outer.file,
                 text.count("\n", 0, at) + 1,
                 filled(_text(raw.get("name")), known),
@@ -152,7 +172,7 @@ class _Files:
                 _open_condition(raw, known) or outer.condition,
             )
             places = (f"{_local(step.action)}/action.{end}" for end in ("yml", "yaml"))
-            if depth and (file := next((place for place in places if place in self.sources), "")):
+            if depth and (file := next((p for p in places if p in self.sources), "")):
                 action, inner = self.load(file), replace(step, file=file, folder="")
                 given = _with_inputs(action, raw, known)
                 yield from self._steps(action.get("runs"), inner, given, 0, depth - 1)
@@ -187,6 +207,13 @@ def _counts(part: dict[str, Any], values: Values) -> bool:
     """Whether a job or a step may run, and its failure is one."""
     may_fail = holds(_text(part.get("continue-on-error", False)), values)
     return may_fail is False and holds(_text(part.get("if", True)), values) is not False
+
+
+def _is_about_another_project(job: dict[str, Any]) -> bool:
+    """It checks out another repository where this one would be."""
+    inputs = (table(table(step).get("with")) for step in items(job.get("steps")))
+    others = (given for given in inputs if "path" not in given)
+    return any(re.fullmatch(r"[\w.-]++/[\w.-]++", _text(i.get("repository"))) for i in others)
 
 
 def _open_condition(part: dict[str, Any], values: Values) -> str:

@@ -33,7 +33,7 @@ def _value(expression: str, values: Values) -> str | None:
     tokens = _TOKEN.findall(expression)[::-1]
     if len(tokens) > _MOST_TOKENS:
         return None
-    value = _Reader(tokens, values).either()
+    value = _Evaluator(tokens, values).either()
     return None if tokens else value
 
 
@@ -45,7 +45,7 @@ def _flag(truth: bool | None) -> str | None:
     return None if truth is None else str(truth).lower()
 
 
-class _Reader:
+class _Evaluator:
     """Takes tokens from the end of the list. None is an unknown value."""
 
     def __init__(self, tokens: list[str], values: Values) -> None:

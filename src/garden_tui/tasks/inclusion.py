@@ -65,7 +65,8 @@ def _steps(
         for name in names:
             if fnmatchcase(name, need) and catalogue.task(runner, home, name):
                 yield from call_of(runner, name)
-    lines = task.script.replace("$(MAKE)", "make").replace("${MAKE}", "make").split("\n")
+    script = task.script.replace("$$", "$") if runner == "make" else task.script
+    lines = script.replace("$(MAKE)", "make").replace("${MAKE}", "make").split("\n")
     yield from simple_commands("\n".join(line.lstrip("@") for line in lines))
 
 

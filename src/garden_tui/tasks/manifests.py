@@ -66,6 +66,8 @@ def _makefile(path: str, text: str) -> Manifest:
             includes += [Include((p,), "", head[0] != "i") for p in expanded(head)[1:]]
         elif ":" in head and not head.startswith(".PHONY"):
             targets, _, needs = head.partition(":")
+            if _MAKE_ASSIGNMENT.match(needs.strip()):  # a variable for the target, not its rule
+                continue
             # A target that is all variable names a file. Only `%:` answers to anything.
             names = [n for n in expanded(targets) if n.strip("*") or targets.strip() == "%"]
             tasks += [Task(name, script, tuple(expanded(needs.lstrip(":")))) for name in names]

@@ -1,7 +1,8 @@
 """The miners. A new one is a file in this folder, and a row here."""
 
 from garden_tui.learning.miners import cochange, conventions, fixes, migrations, recipes, reverts
+from garden_tui.learning.tree.gates import miner as gates
 
 PREDICTORS = (recipes.MINER, cochange.MINER)
 """Those whose rules a commit's list of files keeps or breaks, which the backtest scores."""
-MINERS = (*PREDICTORS, migrations.MINER, fixes.MINER, reverts.MINER, conventions.MINER)
+MINERS = (*PREDICTORS, gates.MINER, migrations.MINER, fixes.MINER, reverts.MINER, conventions.MINER)

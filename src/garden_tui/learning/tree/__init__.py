@@ -1,0 +1,1 @@
+"""The miners that read the files at HEAD."""

@@ -1,0 +1,1 @@
+"""Gates: what CI and git hooks hold a change to, and how to meet them before pushing."""

@@ -1,0 +1,101 @@
+"""What every lesson about gates is made from, and made into."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from garden_tui.learning.candidate import Candidate
+from garden_tui.learning.material import Material
+from garden_tui.learning.tree.gates import demands
+from garden_tui.learning.tree.gates.workshop import Run, Workshop
+from garden_tui.queue.check import Check
+from garden_tui.queue.details import Evidence
+from garden_tui.tasks.ci import gating_jobs
+
+NAME = "gates"
+
+_INSTRUCTIONS = ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md")
+_MANAGERS = re.compile(r"\b(?:npm|pnpm|yarn|bun)(?: run)? |\bmise (?:run |r )?")
+_BARE_NAME = re.compile(r" (check|run)$|(?<=ruff) format$|^cargo (?=clippy)")
+_LEAST_WORDS = 30
+
+
+class Setting:
+    def __init__(self, material: Material) -> None:
+        self._material = material
+        self.workshop = Workshop(material.snapshot)
+        jobs = gating_jobs(material.snapshot.blobs, material.snapshot.read)
+        self.jobs = [job for job in jobs if job.on_pull_request] or jobs
+        self.demands = demands.of_ci(self.jobs, self.workshop)
+
+    @property
+    def has_instructions(self) -> bool:
+        return len(self._own_instructions.split()) >= _LEAST_WORDS
+
+    def is_said(self, *phrases: str) -> bool:
+        """Commands mostly stand in code fences and tables, which no entry's advice holds."""
+        patterns = (rf"(?<![\w-]){re.escape(_plain(p))}(?![\w-]|:\w)" for p in phrases)
+        return any(re.search(pattern, self._said) for pattern in patterns)
+
+    def is_told(self, run: Run) -> bool:
+        """The instructions name it, a task that overlaps it, or all of its tools."""
+        programs = {_BARE_NAME.sub("", name) for name in run.names}
+        if self.is_said(run.command) or (programs and all(map(self.is_said, programs))):
+            return True
+        words = set(re.findall(r"(?:make|just|task|rake|run) ([\w:-]++)", self._said))
+        named = self.workshop.tasks(run.folder, "|".join(words))
+        return any(task.includes(run) or run.includes(task) for task in named if task.kind)
+
+    @cached_property
+    def _own_instructions(self) -> str:
+        return "\n".join(self._material.snapshot.read(_INSTRUCTIONS).values())
+
+    @cached_property
+    def _said(self) -> str:
+        experts = (expert for expert in self._material.experts if expert.kind == "instructions")
+        texts = [document.text for expert in experts for document in expert.documents]
+        return _plain("\n".join([self._own_instructions, *texts]))
+
+
+def lesson(
+    topic: str,
+    text: str,
+    why: str,
+    rank: float,
+    evidence: Iterable[Evidence],
+    subjects: Sequence[str],
+    *,
+    is_known: bool = False,
+    check: Check | None = None,
+    scope: tuple[str, ...] = (),
+    lead: str = "",
+) -> Candidate:
+    """The topic is its key, which stays when the commands change."""
+    cited = tuple({one.path: one for one in evidence}.values())
+    return Candidate(
+        "add",
+        NAME,
+        f"{NAME}:{topic}",
+        text,
+        why,
+        section="best_practices",
+        confidence=rank,
+        evidence=cited,
+        support=f"read from {cited[0].path}",
+        paths=tuple(one.path for one in cited if one.path),
+        check=check,
+        scope=scope,
+        checked=True,
+        lead=lead,
+        obvious="the instructions already cover it" * is_known,
+        subjects=tuple(subjects),
+    )
+
+
+def defined(run: Run) -> list[Evidence]:
+    return [Evidence(f"defines `{run.command}`", path=run.file)] if run.file else []
+
+
+def _plain(text: str) -> str:
+    """`pnpm lint` and `npm run lint` are one command."""
+    return _MANAGERS.sub("run ", text.lower())

@@ -1,0 +1,245 @@
+"""Gates and the short start: what CI and hooks demand, as commands that work locally."""
+
+import json
+
+import pytest
+from support.histories import run, texts, why_dropped
+
+from garden_tui.queue.check import RunFirst
+from garden_tui.tasks.ci import gating_jobs
+from garden_tui.tasks.ci_expressions import holds
+
+CI = ".github/workflows/ci.yml"
+MAKEFILE = """\
+lint:
+\tuv run ruff check
+format:
+\tuv run ruff check --fix
+"""
+INSTRUCTIONS = "# Shop\n\n" + "The shop sells things, and keeps its prices in cents. " * 5
+
+
+def workflow(*steps, on="[pull_request]", job=""):
+    listed = [step if isinstance(step, dict) else {"run": step} for step in steps]
+    lines = "".join(f"      - {json.dumps(step)}\n" for step in listed)
+    return f"on: {on}\njobs:\n  test:\n    runs-on: ubuntu-latest\n    {job}\n    steps:\n{lines}"
+
+
+def package(**scripts):
+    return json.dumps({"scripts": scripts})
+
+
+@pytest.fixture
+def gates(project):
+    def mined(files):
+        project.commit("Start", files)
+        found = (delta for delta in run(project).deltas if delta.origin == "gates")
+        return {delta.key.removeprefix("gates:"): delta for delta in found}
+
+    return mined
+
+
+def test_a_tool_of_ci_becomes_the_task_that_runs_it_with_its_fixer_and_check(gates):
+    lesson = gates({CI: workflow("ruff check --output-format github"), "Makefile": MAKEFILE})[
+        "lint:"
+    ]
+    assert lesson.text == "Before committing, run `make lint`; fix what you can with `make format`."
+    assert lesson.why == "CI rejects a change that fails `ruff check`, even if its tests pass."
+    assert lesson.check == RunFirst("make lint", ("*.py", "*.pyi"))
+    assert [evidence.path for evidence in lesson.evidence] == [CI, "Makefile"]
+
+
+def test_a_task_that_lacks_a_decisive_flag_does_not_stand_in(gates):
+    command = "cargo clippy --locked -- -D warnings"
+    lesson = gates({CI: workflow(command), "Makefile": "lint:\n\tcargo clippy\n"})["lint:"]
+    assert lesson.text == f"Before pushing, run `{command}`."
+    assert lesson.check == RunFirst(command, ("*.rs",), "push")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        workflow("make lint", on="[schedule]"),
+        workflow("make lint", on="{push: {tags: ['v*']}}"),
+        workflow("make lint", job="continue-on-error: true"),
+        workflow("make lint", job="if: contains(github.event.pull_request.labels.*.name, 'all')"),
+        workflow("make lint").replace("ubuntu", "windows"),
+        workflow({"run": "make lint", "if": "github.event_name == 'schedule'"}),
+        workflow({"uses": "actions/checkout@v4", "with": {"repository": "a/b"}}, "make lint"),
+        workflow("make lint || true"),
+        workflow("make lint-gone"),
+        workflow("make lint-all"),
+        workflow("make format"),
+        workflow("mypy ${{ steps.changed.outputs.files }}"),
+        workflow("go vet ./...", "go test ./...", "cargo test"),
+        "on: [pull_request\n",
+        "on: push\njobs: {a: 3, b: {steps: [4, {run: 5}], strategy: {matrix: {include: 6}}}}",
+    ],
+)
+def test_what_is_no_gate_or_cannot_be_run_locally_is_not_proposed(gates, text):
+    assert gates({CI: text, "Makefile": f"{MAKEFILE}lint-all: lint\n\tapt-get install x\n"}) == {}
+
+
+def test_a_gate_in_a_folder_is_scoped_to_it(gates):
+    files = {"web/package.json": package(lint="eslint ."), "web/pnpm-lock.yaml": ""}
+    step = {"run": "pnpm lint", "working-directory": "./web"}
+    lesson = gates({CI: workflow(step), **files})["lint:web"]
+    assert lesson.text == "Before committing changes in `web/`, run `pnpm run lint` there."
+    assert lesson.scope == lesson.check.paths == ("/web/**",)
+
+
+def test_pre_commit_that_only_calls_tasks_gives_way_to_them(gates):
+    config = "repos:\n- repo: local\n  hooks:\n  - {id: lint, entry: make, args: [lint]}\n"
+    ci = workflow({"uses": "pre-commit/action@v3"})
+    found = gates({CI: ci, ".pre-commit-config.yaml": config, "Makefile": MAKEFILE})
+    assert found["lint:"].check.command == "make lint"
+
+
+def test_a_hook_is_a_gate_where_ci_has_none(gates):
+    lesson = gates({".husky/pre-push": "make lint\n", "Makefile": MAKEFILE})["lint:"]
+    assert lesson.why.startswith("The pre-push hook rejects")
+
+
+@pytest.mark.parametrize("said", ["make lint", "make all", "uv run ruff check ."])
+def test_a_gate_that_the_instructions_name_in_a_fence_is_dropped(project, said):
+    files = {CI: workflow("make lint"), "Makefile": f"{MAKEFILE}all: lint\n"}
+    project.commit("Start", files | {"CLAUDE.md": f"{INSTRUCTIONS}\n```\n{said}\n```\n"})
+    reflection = run(project)
+    assert texts(reflection, "gates") == []
+    assert "already" in why_dropped(reflection, "make lint")
+
+
+@pytest.mark.parametrize(
+    ("files", "key", "text"),
+    [
+        (
+            {CI: workflow("bun run test"), "package.json": package(test="vitest"), "bun.lock": ""},
+            "test",
+            "Run the tests with `bun run test`, not `bun test`.",
+        ),
+        (
+            {
+                CI: workflow("make test-ci"),
+                "Makefile": "test:\n\tgo test ./...\ntest-ci:\n\tgo test -race ./...\n",
+            },
+            "suites",
+            "Before pushing, run `make test-ci`, not only `make test`.",
+        ),
+        (
+            {CI: workflow("go build -tags pure", "go test -tags=pure ./a", "go vet -tags pure,b")},
+            "build-tag",
+            "Pass `-tags pure` when you run `go build` or `go test` directly.",
+        ),
+        (
+            {CI: workflow("uv run --locked tox -e typing"), "tox.ini": ""},
+            "lint:",
+            "Before committing, run `uv run tox -e typing`.",
+        ),
+        (
+            {".gitlab-ci.yml": "types:\n  script: [mypy src]\n"},
+            "lint:",
+            "Before committing, run `mypy src`.",
+        ),
+        (
+            {CI: workflow("coverage report --fail-under=95")},
+            "coverage",
+            "Cover the code that you add with tests: CI requires 95% coverage.",
+        ),
+        (
+            {CI: workflow({"uses": "amannn/action-semantic-pull-request@v5"})},
+            "title",
+            "Title pull requests in Conventional Commits form, `type: subject`.",
+        ),
+        (
+            {CI: workflow("npx changeset status --since=origin/main")},
+            "changelog",
+            "Add a changeset in `.changeset/` with each change that users will see.",
+        ),
+        (
+            {
+                CI: workflow(
+                    "if git diff --name-only origin/main | grep -q '^data\\.db$'; then\n"
+                    "  echo no\n  exit 1\nfi"
+                )
+            },
+            "frozen:data.db",
+            "Keep changes to `data.db` out of PRs.",
+        ),
+        (
+            {
+                CI: workflow(
+                    {"uses": "actions/setup-python@v5", "with": {"python-version": "3.9"}}
+                ),
+                "pyproject.toml": 'requires-python = ">=3.9"\n',
+                "shop.py": "",
+            },
+            "python",
+            "Keep the code working on Python 3.9: do not rely on `match`, or `X | Y` types at"
+            " run time.",
+        ),
+    ],
+)
+def test_each_sort_of_gate(gates, files, key, text):
+    assert gates(files)[key].text == text
+
+
+START = """\
+setup:
+\tuv sync
+\tpre-commit install
+build:
+\tcargo build --all-features
+snapshots:
+\tpytest --snapshot-update
+"""
+
+
+def test_a_repository_without_instructions_gets_a_short_start(gates):
+    found = gates({"Makefile": START})
+    assert found.keys() == {"setup", "build", "snapshots"}
+    assert (
+        found["build"].why == "It passes `--all-features`, which a bare `cargo build` leaves out."
+    )
+
+
+def test_one_with_instructions_does_not(gates):
+    assert gates({"Makefile": START, "AGENTS.md": INSTRUCTIONS}) == {}
+
+
+def test_a_start_leaves_out_defaults_and_what_changes_the_machine(gates):
+    makefile = "setup:\n\tbrew install uv\n\tuv sync\n\tnpm ci\ntest:\n\tcargo test\n"
+    assert gates({"Makefile": f"{makefile}build:\n\tcargo build\n"}) == {}
+
+
+def test_steps_come_through_matrices_reusable_workflows_and_local_actions():
+    called = workflow(
+        {"uses": "./.github/actions/do", "with": {"task": "${{ matrix.task }}-${{ inputs.part }}"}},
+        on="[workflow_call]",
+        job="strategy: {matrix: {task: [lint, test]}}",
+    )
+    files = {
+        CI: "on: {push: {paths: [web/**]}}\n"
+        "jobs: {web: {uses: ./.github/workflows/called.yml, with: {part: web}}}",
+        ".github/workflows/called.yml": called,
+        ".github/actions/do/action.yml": "runs:\n  steps:\n  - run: make ${{ inputs.task }}\n",
+    }
+    (job,) = gating_jobs(files, lambda paths: {path: files[path] for path in paths})
+    assert job.paths == ("web/**",)
+    assert [(step.script, step.line) for step in job.steps] == [
+        ("make lint-web", 3),
+        ("make test-web", 3),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("condition", "truth"),
+    [
+        ("${{ a == 'X' && !cancelled() }}", True),
+        ("unknown == 'y' && a != 'x'", False),
+        ("unknown || startsWith(a, 'x')", True),
+        ("unknown || (a == 'y')", None),
+        ("(" * 500, None),
+    ],
+)
+def test_a_condition_is_true_false_or_unknown(condition, truth):
+    assert holds(condition, {"a": "x"}) is truth
