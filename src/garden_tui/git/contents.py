@@ -14,6 +14,7 @@ AS_PATCHES = ("-p", "-U0", "--no-prefix", "--format=%x01%H", *PLAIN_DIFF)
 _MAX_FILE_BYTES = 512 * 1024
 """A larger file is data, and is read as empty."""
 _MOST_GAPS = 6
+_LONGEST_LINE = 400
 
 
 class Hunk(NamedTuple):
@@ -23,6 +24,12 @@ class Hunk(NamedTuple):
 
 
 Patch = tuple[Hunk, ...]
+
+
+class Line(NamedTuple):
+    path: str
+    number: int
+    text: str
 
 
 class Contents:
@@ -44,6 +51,16 @@ class Contents:
         wanted = [blob for blob in dict.fromkeys(blobs) if blob not in self._texts]
         self._texts |= self._git.blobs(wanted, _MAX_FILE_BYTES) if wanted else {}
         return [self._texts.setdefault(blob, "") for blob in blobs]
+
+    def search(self, commit: str, words: Iterable[str], places: Iterable[str]) -> Iterator[Line]:
+        options = ("-I", "-i", "-F", "-n", "-z", "--no-textconv", "--no-recurse-submodules")
+        patterns = (part for word in words for part in ("-e", word))
+        # Git reports a blob that a partial clone lacks. What it found in the others still holds.
+        found = self._git.run("grep", *options, *patterns, commit, "--", *places, ok=(0, 1, 128))
+        for row in found.split("\n"):
+            name, *rest = row.split("\0", 2)
+            if len(rest) == 2 and name.startswith(f"{commit}:"):
+                yield Line(name.partition(":")[2], int(rest[0]), rest[1][:_LONGEST_LINE].rstrip())
 
     def patches(self, commits: Sequence[str]) -> list[Patch]:
         """Pass the newest first. In a partial clone, reading gives up after a few missing blobs."""
@@ -77,6 +94,13 @@ class Snapshot:
 
     def text(self, path: str) -> str:
         return self.read([path]).get(path, "")
+
+    def lines_with(
+        self, words: Iterable[str], among: Iterable[str] = ("**",), but: Iterable[str] = ()
+    ) -> list[Line]:
+        """In any letter case, and in the files that these globs match. Git reads each of them."""
+        places = [*(f":(glob){glob}" for glob in among), *(f":(glob,exclude){g}" for g in but)]
+        return list(self.contents.search(self.commit, words, places))
 
 
 def parse_patches(lines: Iterable[str]) -> Iterator[tuple[str, Patch]]:

@@ -9,8 +9,11 @@ from garden_tui.git.cochange import Traces, in_last_names, last_names
 from garden_tui.git.commits import Commit, History
 from garden_tui.git.contents import Patch, Snapshot
 from garden_tui.learning import weights
+from garden_tui.learning.tree.generated.generators import Generators
 from garden_tui.queue.delta import Delta
 from garden_tui.queue.items import Item
+from garden_tui.tasks.catalogue import TaskCatalogue
+from garden_tui.tasks.ci import Job, gating_jobs
 
 Adviser = Callable[[int, Sequence[Delta]], Iterable[Delta]]
 """A model's part in an iteration. It gets the iteration's number and the candidates, best first.
@@ -48,6 +51,19 @@ class Material:
         contents = self.snapshot.contents
         contents.patches([c.sha for c in sorted(commits, key=lambda commit: -commit.time)])
         return contents.patches([commit.sha for commit in commits])
+
+    @cached_property
+    def tasks(self) -> TaskCatalogue:
+        return TaskCatalogue(self.snapshot.blobs, self.snapshot.text)
+
+    @cached_property
+    def jobs(self) -> list[Job]:
+        """Those of CI that can fail a change."""
+        return gating_jobs(self.snapshot.blobs, self.snapshot.read)
+
+    @cached_property
+    def generators(self) -> Generators:
+        return Generators(self.snapshot, self.tasks, self.jobs)
 
     @cached_property
     def moves(self) -> dict[str, str]:

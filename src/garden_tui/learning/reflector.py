@@ -11,6 +11,7 @@ from garden_tui.learning.candidate import Candidate, Revision, drop
 from garden_tui.learning.material import Material
 from garden_tui.learning.miners import MINERS
 from garden_tui.learning.miners.miner import Miner, Stage
+from garden_tui.learning.tree.generated.lessons import drop_links
 from garden_tui.learning.weights import CAP, MAX_ITERATIONS
 from garden_tui.progress import Progress, silent
 from garden_tui.queue.delta import Delta
@@ -118,7 +119,7 @@ def reflect(
         MINERS,
         seeds=(_ready_made, track_record.reconsider),
         sources=(advice.hear,),
-        screens=(*screens.SCREENS, targets.narrow),
+        screens=(drop_links, *screens.SCREENS, targets.narrow),
         finish=(
             leads.set_aside,
             ranking.shortlist,

@@ -60,6 +60,12 @@ GATE_SUITES = 6  # with more suites beside the usual one, none is named
 GATE_TAG_SHARE = 0.8  # of CI's `go` commands must pass a build tag
 GATE_COVERAGE = 90  # the least threshold, in percent, that a change is likely to miss
 GATE_PYTHON_SHARE = 0.15  # of the files, for the oldest Python to matter
+MOST_GENERATORS, MOST_OUTPUTS = 3, 8  # lessons on generated files, and the names in one
+GENERATED_WINDOW = 1500  # the latest commits, one of which must have changed a generator's files
+MOST_HABITS = 2  # lessons on what siblings share
+KIND_FILES, KIND_SAMPLE = 20, 50  # the fewest files that make a kind, and how many are read
+NEARLY_ALL, FOLLOWERS = 0.9, 10  # the least share, and number, of cases that follow their siblings
+HELPER_SHARE = 0.75  # of shell tests use their helpers: lower, since some check only an exit code
 
 LATELY, BREAKS = 6, 3  # an accepted rule comes back if its latest trials hold so many breaks
 HELD_PER_BREAK = 3  # a part of it with this record is kept
@@ -82,6 +88,9 @@ GATE_RANK, AREA_GATE_RANK = 0.95, 0.7  # what CI holds every change to, or those
 TEST_GATE_RANK, SUITES_RANK = 0.9, 0.6  # the task for the tests, and further suites
 POLICY_RANK, OLDEST_RUNTIME_RANK = 0.85, 0.65  # what else CI demands
 START_RANK = 0.8  # how to set up and build, where there are no instructions
+GENERATED_RANK = 0.85  # a file that a command writes
+SELDOM_GENERATED = 0.4  # taken off that, divided by one more than its recent changes
+SIBLING_RANK = 0.55  # what nearly all files of a kind share
 MODEL_RANK = 0.5  # a model's lesson
 
 # Factors on a rank: 1 is neutral.

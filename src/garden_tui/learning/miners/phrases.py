@@ -1,5 +1,6 @@
 """Pieces of the sentences that miners write."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -9,7 +10,7 @@ from garden_tui.text.wording import one_line
 @lru_cache(maxsize=10_000)
 def code(name: str) -> str:
     """A name or a pattern as people write it: `src/**.py` becomes `src/**/*.py`."""
-    return "`" + one_line(name).replace("/**", "/**/*").replace("`", "'") + "`"
+    return "`" + re.sub(r"/\*\*(?!/)", "/**/*", one_line(name)).replace("`", "'") + "`"
 
 
 def template(pattern: str) -> str:

@@ -10,7 +10,6 @@ from garden_tui.learning.tree.gates import demands
 from garden_tui.learning.tree.gates.workshop import Run, Workshop
 from garden_tui.queue.check import Check
 from garden_tui.queue.details import Evidence
-from garden_tui.tasks.ci import gating_jobs
 
 NAME = "gates"
 
@@ -24,7 +23,7 @@ class Setting:
     def __init__(self, material: Material) -> None:
         self._material = material
         self.workshop = Workshop(material.snapshot)
-        jobs = gating_jobs(material.snapshot.blobs, material.snapshot.read)
+        jobs = material.jobs
         self.jobs = [job for job in jobs if job.on_pull_request] or jobs
         self.demands = demands.of_ci(self.jobs, self.workshop)
 

@@ -1,0 +1,1 @@
+"""Tracked files that a program writes, and the command that really writes them."""

@@ -1,0 +1,171 @@
+"""One lesson for each generator, and the screen that keeps other miners off its files."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from garden_tui.git import roles
+from garden_tui.git.cochange import union
+from garden_tui.git.rules import stem_in
+from garden_tui.groups import grouped
+from garden_tui.host.instructions import rule_paths
+from garden_tui.learning import weights
+from garden_tui.learning.candidate import Candidate, Revision, change, drop
+from garden_tui.learning.material import Material
+from garden_tui.learning.miners.miner import Miner
+from garden_tui.learning.miners.phrases import code, listing
+from garden_tui.learning.tree.generated.commands import Command, Commands, plain
+from garden_tui.learning.tree.generated.generators import Generator
+from garden_tui.learning.tree.generated.names import names_for
+from garden_tui.queue.check import NeverEdit
+from garden_tui.queue.details import Evidence
+from garden_tui.text.wording import count
+
+NAME = "generated"
+
+_SAYS_GENERATED = re.compile(r"(?i)generat|(not|never|n't) (hand-)?edit|by hand")
+
+
+def _mine(material: Material) -> Iterator[Candidate]:
+    if material.only is not None:
+        return
+    generators = material.generators
+    lessons = [_lesson(g, material) for g in _joined(generators.found, generators.commands)]
+    for place, lesson in enumerate(sorted(lessons, key=lambda lesson: -lesson.merit)):
+        is_surplus = place >= weights.MOST_GENERATORS and not lesson.lead
+        yield replace(lesson, lead="other generated files change more") if is_surplus else lesson
+    if paths := generators.unexplained:
+        names = names_for(paths, material.snapshot.blobs)[: weights.SUPPORT]
+        yield Candidate(
+            "add",
+            NAME,
+            f"{NAME}:unexplained",
+            f"Do not edit {listing(names, 'or')} by hand.",
+            evidence=tuple(Evidence("says that it is generated", path=p) for p in paths[:3]),
+            support=f"{count(len(paths), 'file')} marked as generated",
+            paths=tuple(paths[:3]),
+            lead="nothing shows which command writes them",
+        )
+
+
+def _joined(generators: Sequence[Generator], commands: Commands) -> Iterator[Generator]:
+    """Under the task that people run: the one that calls `go generate`, or that CI compares."""
+    tasks = [c for c in commands.all if c.kind == "task"]
+    umbrellas = {
+        task: commands.started_by(task.text, task.folder)
+        for task in tasks
+        if task.says_it_generates and commands.compared_in(task)
+    }
+
+    def caller(generator: Generator) -> Command:
+        own = generator.command
+        if own.kind == "directive":
+            above = (task for task in tasks if task.folder in roles.upwards(own.folder))
+            every = (task for task in above if task.script.lstrip("@") == "go generate ./...")
+            return next(every, own)
+        wider = [u for u in umbrellas if u.folder == own.folder and plain(own.text) in umbrellas[u]]
+        is_apart = generator.sources or not wider
+        return own if is_apart else max(wider, key=lambda task: len(umbrellas[task]))
+
+    for parts in grouped(generators, lambda g: (caller(g).text, caller(g).folder)).values():
+        whole = tuple(path for part in parts for path in part.whole)
+        partly = tuple(path for part in parts for path in part.partly)
+        sources = parts[0].sources if len(parts) == 1 else ()
+        yield Generator(caller(parts[0]), whole, partly, sources)
+
+
+def _lesson(generator: Generator, material: Material) -> Candidate:
+    command, files, traces = generator.command, material.snapshot.blobs, material.traces
+    whole, partly = names_for(generator.whole, files), names_for(generator.partly, files)
+    names, outputs = [*whole, *partly], [*generator.whole, *generator.partly]
+    changes = union(traces.changed.get(path, 0) for path in outputs)
+    lately = (changes >> max(len(traces.ordinary) - weights.GENERATED_WINDOW, 0)).bit_count()
+    call = _call(command)
+    workflow = material.generators.commands.compared_in(command)
+    lead = "" if lately else "its files have not changed for long"
+    if len(names) > weights.MOST_OUTPUTS:
+        whole, partly = whole[: weights.SUPPORT], partly[: weights.SUPPORT]
+        lead = "its files are too scattered to name"
+    elif not whole and not generator.sources:
+        lead = "it writes only parts of files, from sources that are not shown"
+    globs = tuple(_glob(name) for name in whole)
+    return Candidate(
+        "add",
+        NAME,
+        f"{NAME}:{call}",
+        _wording(call, whole, partly, generator.sources),
+        "A hand edit is lost at the next run"
+        + (", and CI fails on a stale file." if workflow else "."),
+        section="known_issues",
+        confidence=weights.GENERATED_RANK,
+        evidence=(
+            Evidence(f"defines {code(call)}", path=command.file),
+            *([Evidence("runs it, and looks for a difference", path=workflow)] if workflow else []),
+            *(Evidence("is written by it", path=path) for path in outputs[:3]),
+        ),
+        support=f"writes {count(len(outputs), 'tracked file')}",
+        paths=tuple(filter(None, map(_place, (*whole, *partly)))),
+        rank=weights.GENERATED_RANK - weights.SELDOM_GENERATED / (1 + lately),
+        check=NeverEdit(globs, call) if globs and not lead else None,
+        scope=(*globs, *map(_glob, (*partly, *generator.sources))),
+        lead=lead,
+        subjects=(command.name if command.kind == "script" else command.text,),
+    )
+
+
+def _call(command: Command) -> str:
+    if command.kind == "directive":
+        return f"go generate ./{command.folder}".removesuffix(" ./")
+    return f"cd {command.folder} && {command.text}" if command.folder else command.text
+
+
+def _wording(call: str, whole: list[str], partly: list[str], sources: Sequence[str]) -> str:
+    if not whole:
+        after = f"After changing {listing(sources, 'or')}, run" if sources else "Run"
+        return f"{after} {code(call)} to update the generated parts of {listing(partly)}."
+    is_one = len(whole) == 1 and not re.search(r"\*|/$", whole[0])
+    source = f" from {listing(sources)}" if sources else ""
+    text = f"Do not edit {listing(whole, 'or')} by hand: regenerate {'it' if is_one else 'them'}"
+    also = f", which also updates parts of {listing(partly)}" if partly else ""
+    return f"{text}{source} with {code(call)}{also}."
+
+
+def _place(name: str) -> str:
+    return roles.folder(name.partition("*")[0]) if "*" in name else name
+
+
+def _glob(name: str) -> str:
+    return rule_paths.for_path(name, keep_stars=True)
+
+
+def _check(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
+    entries = (entry.text for expert in material.experts for entry in expert.entries)
+    told = "\n".join(filter(_SAYS_GENERATED.search, entries))
+    for candidate in candidates:
+        names = [roles.name(path.rstrip("/")) for path in candidate.paths]
+        if names and all(name in told for name in names):
+            yield drop(candidate, "the instructions already say that it is generated")
+        else:
+            yield change(candidate, "its files are tracked today", checked=True)
+
+
+def drop_links(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
+    """A link from or into a generated file would send people to edit it by hand."""
+    for candidate in (c for c in candidates if c.is_mined and c.kind == "add" and c.rules):
+        outputs = material.generators.outputs
+        for end in dict.fromkeys(end for rule in candidate.rules for end in (rule.when, rule.then)):
+            if end in outputs or _is_mostly_generated(end, material):
+                yield drop(candidate, f"{end} is generated, and follows its source by a command")
+                break
+
+
+def _is_mostly_generated(pattern: str, material: Material) -> bool:
+    pattern += "**" * pattern.endswith("/")
+    if "*" not in pattern:
+        return False
+    generated = sum(stem_in(pattern, path) is not None for path in material.generators.outputs)
+    every = (stem_in(pattern, path) is not None for path in material.snapshot.blobs)
+    return generated > 0 and 2 * generated > sum(every)
+
+
+MINER = Miner(NAME, _mine, _check)
