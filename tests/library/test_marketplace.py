@@ -3,12 +3,14 @@
 import json
 import re
 import shlex
+from contextlib import suppress
 
 import click
 import pytest
 from support.endpoint import ToolCall, texts_in
 from support.host import Host
 from support.project import agent_text, snapshot, write_files
+from support.transcripts import Transcript
 
 from garden_tui import seed
 from garden_tui.cli import main
@@ -16,8 +18,8 @@ from garden_tui.cli import main
 PLUGINS = seed.MARKETPLACE / "plugins"
 CORE = """architecture-strategist best-practices-researcher bug-reproduction-validator
 code-simplicity-reviewer framework-docs-researcher git-history-analyzer
-pattern-recognition-specialist performance-oracle repo-research-analyst security-sentinel
-spec-flow-analyzer"""
+pattern-recognition-specialist performance-oracle reflector repo-research-analyst
+security-sentinel spec-flow-analyzer"""
 LIBRARY = """data-integrity-guardian design-implementation-reviewer design-iterator
 figma-design-sync frontend-races-reviewer python-reviewer rails-conventions-reviewer
 rails-strict-reviewer style-editor typescript-reviewer"""
@@ -117,6 +119,61 @@ def test_compound_ends_with_a_lesson_and_a_suggestion_in_the_queue(project, home
     texts = [item["text"] for item in project.json("queue", "list")]
     assert "When you retry, wait" in texts
     assert any("rails-strict-reviewer" in text for text in texts)
+
+
+@pytest.mark.parametrize("is_long", [False, True], ids=["short output", "output saved to a file"])
+def test_reflect_has_a_read_only_agent_look_and_queues_only_a_true_quotation(
+    project, home, is_long
+):
+    host = install(home, project)
+    project.commit("Start", {"cart.py": "# Prices aren't floats: use `Decimal` for $(sums)\n"})
+    said = Transcript(home, project.root).says("no, use uv, not pip")
+    for n in range(60 * is_long):
+        said.says(f"never call helper{n} from " + " or ".join(f"part{n}x{k}" for k in range(12)))
+    seen = {}
+
+    def submit(prompt, quote):
+        lesson = {"kind": "add", "text": "Hold prices as `Decimal`"}
+        lessons = json.dumps([{**lesson, "evidence": [{"path": "cart.py", "quote": quote}]}])
+        example = re.search(r"printf .*", prompt)[0]
+        for escape in re.findall(r"`(\\u00\w\w)`", prompt):
+            lessons = lessons.replace(json.loads(f'"{escape}"'), escape)
+        filled = example.replace("<its JSON list>", lessons)
+        return ToolCall("Bash", {"command": filled})
+
+    def session():
+        """Runs the command's own examples. Each yield gives the next request."""
+        prompt = "\n".join(texts_in((yield)["messages"]))
+        mining = re.search("`(garden-tui reflect.*?)`", prompt)[1]
+        mined = last_result((yield ToolCall("Bash", {"command": mining})))
+        task = {"description": "Reflect", "prompt": mined, "run_in_background": False}
+        agent = yield ToolCall("Agent", {"subagent_type": "garden:reflector", **task})
+        seen["tools"] = {tool["name"] for tool in agent["tools"]}
+        if saved := re.search(r"saved to: (\S+)", mined):
+            search = {"pattern": '"deltas"', "path": saved[1], "output_mode": "content"}
+            mined = last_result((yield ToolCall("Grep", search)))
+        seen["mined"], seen["was saved"] = mined, bool(saved)
+        read = last_result((yield ToolCall("Read", {"file_path": str(project.root / "cart.py")})))
+        report = "\n".join(texts_in((yield re.search("Prices.*", read)[0])["messages"]))
+        seen["refusal"] = last_result((yield submit(prompt, "Prices are always cents")))
+        yield submit(prompt, re.search(r"Prices.*\(sums\)", report)[0])
+
+    turns = session()
+    next(turns)
+
+    def model(request):
+        with suppress(StopIteration):
+            return turns.send(request) if request.get("tools") else "done"
+        return "done"
+
+    host.run("claude", "-p", "/garden:reflect", cwd=project.root, replies=model)
+    assert seen["tools"] == {"Read", "Glob", "Grep"}
+    assert '"deltas"' in seen["mined"]
+    assert seen["was saved"] == is_long
+    assert "which is not in cart.py at HEAD" in seen["refusal"]
+    [item] = [item for item in project.json("queue", "list") if item["origin"] == "proposal"]
+    assert item["evidence"][0]["quote"] == "Prices aren't floats: use `Decimal` for $(sums)"
+    assert project.git("status", "--porcelain") == ""
 
 
 def last_result(request):

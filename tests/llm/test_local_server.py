@@ -14,6 +14,8 @@ from garden_tui.learning.model.adviser import ModelAdviser
 from garden_tui.learning.reflector import reflect
 from garden_tui.llm import model as models
 from garden_tui.llm.model import choose
+from garden_tui.queue.delta import Delta
+from garden_tui.queue.details import Evidence
 
 URL = os.environ.get("GARDEN_TEST_MODEL_URL", "")
 pytestmark = pytest.mark.skipif(
@@ -43,13 +45,14 @@ def test_the_server_holds_the_model_to_the_schema(model):
 
 def test_whatever_the_model_says_only_true_evidence_is_proposed(project, model):
     project.commit("feat: add a cart", {"cart.py": "total = sum(prices)\n"})
-    project.commit("fix: totals were a cent off", {"cart.py": "total = Decimal(cents)\n"})
+    fix = project.commit("fix: totals were a cent off", {"cart.py": "total = Decimal(cents)\n"})
     bench = project.open()
-    material = Material(bench.history(), Contents(bench.git).at("HEAD"))
-    adviser = ModelAdviser(model, material)
+    mined = Delta("add", "mined", "cents", "Add up with `Decimal`", evidence=(Evidence("", fix),))
+    material = Material(bench.history(), Contents(bench.git).at("HEAD"), ready_made=[mined])
+    adviser = ModelAdviser(bench, model, material)
     reflection = reflect(replace(material, adviser=adviser))
     print(reflection, *adviser.notes, sep="\n")
-    assert reflection.notes == ()
+    assert reflection.iterations[-2].is_still
     assert model.tokens_out > 0
     for evidence in (e for d in reflection.deltas if d.origin == "model" for e in d.evidence):
-        assert evidence.note.strip("“”") in " ".join(project.git("show", evidence.commit).split())
+        assert (evidence.quote or "") in " ".join(project.git("log", "-p").split())

@@ -21,6 +21,7 @@ from garden_tui.review.report import as_markdown
 from garden_tui.store import files
 from garden_tui.store.queue import Status
 from garden_tui.text import json_edit
+from garden_tui.text.wording import one_line
 
 _reason_option = click.option("--reason", default="", help="Why; it shapes later proposals.")
 
@@ -94,6 +95,8 @@ def show(project: Project, id: str, as_json: bool) -> None:
             output.say(f"\n{title}")
         for cited in item[key]:
             output.say(f"  {cited.get('commit', '')[:7] or cited.get('path', '')}  {cited['note']}")
+            if "quote" in cited:
+                output.say(f"    “{one_line(cited['quote'])}”")
     if against:
         output.say("\nLines that say otherwise")
     for line in against:

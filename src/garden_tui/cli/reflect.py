@@ -53,7 +53,7 @@ def reflect(
 
         if dry_run:
             project = project.for_looking()
-            request = runs.preview(project, domain, since, model, progress)
+            request = runs.preview(project, domain, since, model, progress, max_iterations)
             model = runs.NO_MODEL
         run = runs.reflect(
             project, domain, since, max_iterations, model, progress, announce=announce

@@ -166,4 +166,4 @@ def contradiction(project: Project, found: Contradiction) -> Json:
 
 
 def _evidence(evidence: Evidence) -> Json:
-    return {k: v for k, v in _fields(evidence, "commit path note").items() if v is not None}
+    return {k: v for k, v in _fields(evidence, "commit path note quote").items() if v is not None}

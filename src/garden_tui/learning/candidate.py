@@ -28,8 +28,6 @@ class Candidate(Delta):
     """A habit that most commits follow, so one more such commit is no new evidence."""
     is_bundled: bool = False
     """Not to be joined with related rules again."""
-    is_reworded: bool = False
-    """The model has worded it, and the miner no longer does."""
     obvious: str = ""
     """Why it goes without saying, if it does."""
     lead: str = ""

@@ -1,6 +1,6 @@
 """Everything that the reflector may look at."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,18 +9,12 @@ from garden_tui.git.cochange import Traces, in_last_names, last_names
 from garden_tui.git.commits import Commit, History
 from garden_tui.git.contents import Patch, Snapshot
 from garden_tui.learning import weights
+from garden_tui.learning.model.advice import Adviser
 from garden_tui.learning.tree.generated.generators import Generators
 from garden_tui.queue.delta import Delta
 from garden_tui.queue.items import Item
 from garden_tui.tasks.catalogue import TaskCatalogue
 from garden_tui.tasks.ci import Job, gating_jobs
-
-Adviser = Callable[[int, Sequence[Delta]], Iterable[Delta]]
-"""A model's part in an iteration. It gets the iteration's number and the candidates, best first.
-
-A returned delta with the key of a candidate rewords its `text` and `why`; one with a new key is
-added. Each key is heard once. Raising `Refusal` ends its part, and the run goes on without it.
-"""
 
 
 @dataclass(frozen=True)

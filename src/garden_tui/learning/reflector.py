@@ -1,22 +1,22 @@
 """The reflector: mine once, then refine until an iteration changes nothing."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from garden_tui.errors import Refusal
 from garden_tui.learning import ranking, screens, track_record
 from garden_tui.learning.areas import Targets
 from garden_tui.learning.candidate import Candidate, Revision, drop
 from garden_tui.learning.material import Material
 from garden_tui.learning.miners import MINERS
 from garden_tui.learning.miners.miner import Miner, Stage
+from garden_tui.learning.model.advice import Advice
 from garden_tui.learning.tree.generated.lessons import drop_links
 from garden_tui.learning.weights import CAP, MAX_ITERATIONS
 from garden_tui.progress import Progress, silent
 from garden_tui.queue.delta import Delta
 from garden_tui.store.item_body import item_id
-from garden_tui.text.wording import count, one_line
+from garden_tui.text.wording import count
 
 
 @dataclass(frozen=True)
@@ -72,39 +72,8 @@ class Leads:
             self.found.append(candidate)
             yield drop(candidate, f"only a lead: {candidate.lead}")
 
-    def best(self) -> tuple[Delta, ...]:
-        return tuple(lead.delta() for lead in sorted(self.found, key=lambda c: -c.merit)[:CAP])
-
-
-@dataclass
-class Advice:
-    """The model's answers. Only its first for each key counts, so that the loop can settle."""
-
-    heard: set[str] = field(default_factory=set)
-    failures: list[str] = field(default_factory=list)
-    rounds: int = 0
-
-    def hear(self, candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
-        if material.adviser is None or self.failures:
-            return
-        self.rounds += 1
-        current = {candidate.key: candidate for candidate in candidates}
-        shown = [candidate.delta() for candidate in ranking.ranked(candidates, material)]
-        try:
-            answers = list(material.adviser(self.rounds, shown))
-        except Refusal as failure:
-            self.failures.append(str(failure))
-            return
-        for answer in answers:
-            if answer.key in self.heard:
-                continue
-            self.heard.add(answer.key)
-            text, why = one_line(answer.text), one_line(answer.why)
-            if (old := current.get(answer.key)) is None:
-                yield Revision((), (Candidate.of(answer),), "suggested by the model")
-            elif old.kind == "add" and (text, why) != (old.text, old.why):
-                new = replace(old, text=text, why=why or old.why, is_reworded=True)
-                yield Revision((old,), (new,), "reworded by the model")
+    def best(self) -> list[Candidate]:
+        return sorted(self.found, key=lambda lead: -lead.merit)[:CAP]
 
 
 def reflect(
@@ -114,11 +83,10 @@ def reflect(
     on_iteration: Callable[[Iteration], None] = lambda iteration: None,
     discarded: list[Candidate] | None = None,
 ) -> Reflection:
-    targets, advice, leads = Targets(material), Advice(), Leads()
+    targets, leads = Targets(material), Leads()
     plan = Stages(
         MINERS,
         seeds=(_ready_made, track_record.reconsider),
-        sources=(advice.hear,),
         screens=(drop_links, *screens.SCREENS, targets.narrow),
         finish=(
             leads.set_aside,
@@ -132,10 +100,31 @@ def reflect(
         iterations.append(iteration)
         candidates = left
         on_iteration(iteration)
+    converged = iterations[-1].is_still
+    if material.adviser:
+        progress("waiting for the model")
+        by_claim: dict[Hashable, Candidate] = {
+            candidate.claim: candidate for candidate in candidates
+        }
+        best_first = [by_claim[c.claim] for c in ranking.ranked(candidates, material)]
+        if advice := material.adviser(best_first, leads.best()):
+            log = _followed(advice, _Log(by_claim, []), plan.screens, material)
+            iterations.append(log.iteration(len(iterations) + 1))
+            candidates = list(log.candidates.values())
+            on_iteration(iterations[-1])
     deltas = tuple(targets.aim(c).delta() for c in ranking.ranked(candidates, material))
-    return Reflection(
-        iterations[-1].is_still, tuple(iterations), deltas, tuple(advice.failures), leads.best()
-    )
+    best_leads = tuple(lead.delta() for lead in leads.best())
+    return Reflection(converged, tuple(iterations), deltas, leads=best_leads)
+
+
+def _followed(advice: Advice, log: "_Log", tests: Sequence[Stage], material: Material) -> "_Log":
+    """The model's own iteration. Its new claims are screened as the miners' were."""
+    screened = set(log.candidates)
+    log.apply(advice.revisions)
+    log.dropped += [Note(text, why) for text, why in advice.ignored]
+    for test in tests:
+        log.apply(test([c for c in log.candidates.values() if c.claim not in screened], material))
+    return log
 
 
 class Stages(NamedTuple):
@@ -145,8 +134,6 @@ class Stages(NamedTuple):
     """Find candidates, and test them."""
     seeds: Sequence[Stage] = ()
     """Add candidates in the first iteration."""
-    sources: Sequence[Stage] = ()
-    """Add or reword candidates in every iteration."""
     screens: Sequence[Stage] = ()
     """Drop candidates that are not worth proposing."""
     finish: Sequence[Stage] = ()
@@ -161,8 +148,8 @@ def iterate(
     discarded: list[Candidate] | None = None,
 ) -> Iterator[tuple[Iteration, list[Candidate]]]:
     """Each iteration, with the candidates that it leaves. The others are added to `discarded`."""
-    analysis = [*(miner.find for miner in plan.miners), *plan.seeds, *plan.sources]
-    refinement = [*(step for m in plan.miners for step in (m.test, m.merge)), *plan.sources]
+    analysis = [*(miner.find for miner in plan.miners), *plan.seeds]
+    refinement = [step for m in plan.miners for step in (m.test, m.merge)]
     candidates: dict[Hashable, Candidate] = {}
     for number in range(1, max_iterations + 1):
         log, is_last = (

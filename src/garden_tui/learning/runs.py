@@ -19,10 +19,11 @@ from garden_tui.learning import reflector, track_record, weights
 from garden_tui.learning.areas import Areas, Domain, missing_domains
 from garden_tui.learning.candidate import Candidate
 from garden_tui.learning.material import Material
-from garden_tui.learning.model.adviser import ORIGIN, ModelAdviser, question
+from garden_tui.learning.model.adviser import ModelAdviser, question
+from garden_tui.learning.model.rulings import ORIGIN
 from garden_tui.learning.reflector import Iteration, Note, Reflection
 from garden_tui.learning.transcripts import lessons
-from garden_tui.llm.model import Model, Preview, choose
+from garden_tui.llm.model import Preview, choose
 from garden_tui.progress import Progress, silent
 from garden_tui.project import Project
 from garden_tui.queue import items
@@ -49,11 +50,11 @@ def reflect(
 ) -> Reflection:
     """Fill the queue. A run that is cancelled or refused leaves it as it was.
 
-    Without `model`, the configured one takes part, if any. `announce` gets its first request.
+    Without `model`, the configured one takes part, if any. `announce` gets its request.
     """
     chosen = choose(project, model, announce)
     material = _with_sources(project, domain, since, progress)
-    adviser = ModelAdviser(chosen, material) if chosen else None
+    adviser = ModelAdviser(project, chosen, material) if chosen else None
     run = reflector.reflect(
         replace(material, adviser=adviser), max_iterations, progress, on_iteration
     )
@@ -71,11 +72,20 @@ def preview(
     since: str | None = None,
     model: str | None = None,
     progress: Progress = silent,
+    max_iterations: int = weights.MAX_ITERATIONS,
 ) -> Preview | None:
-    """The first request that `reflect` would send; None if no model is chosen. Sends nothing."""
+    """The request that `reflect` would send, if any. Sends nothing."""
     if (chosen := choose(project, model)) is None:
         return None
-    return _first_request(chosen, _with_sources(project, domain, since, progress), progress)
+    material, requests = _with_sources(project, domain, since, progress), list[Preview]()
+
+    def listen(proposals: Sequence[Candidate], leads: Sequence[Candidate]) -> None:
+        briefing = ModelAdviser(project, chosen, material).briefing(proposals, leads)
+        if briefing.candidates:
+            requests.append(chosen.preview(question(briefing)))
+
+    reflector.reflect(replace(material, adviser=listen), max_iterations, progress)
+    return next(iter(requests), None)
 
 
 def last_reflection(project: Project) -> Reflection | None:
@@ -186,15 +196,3 @@ def _keep(project: Project, run: Reflection, is_full: bool) -> None:
     undoable = earlier.intersection(item.delta.id for item in items.own(project))
     project.database.remember(_QUEUED, sorted(ours | undoable))
     project.database.remember(_LAST_RUN, msgspec.to_builtins(run))
-
-
-def _first_request(model: Model, material: Material, progress: Progress = silent) -> Preview:
-    """The first request that reflecting on `material` would send. Sends nothing."""
-    mined: list[Delta] = []
-
-    def listen(iteration: int, candidates: Sequence[Delta]) -> list[Delta]:
-        mined.extend(candidates)
-        return []
-
-    reflector.reflect(replace(material, adviser=listen), 1, progress)
-    return model.preview(question(ModelAdviser(model, material).briefing(1, mined)))

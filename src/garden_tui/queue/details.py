@@ -18,6 +18,8 @@ class Evidence:
     note: str = ""
     commit: str | None = None
     path: str | None = None
+    quote: str | None = None
+    """Words that were found in the commit, or else in the file at HEAD."""
 
 
 class _Tagged(Struct, frozen=True, tag=True):

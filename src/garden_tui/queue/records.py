@@ -96,7 +96,7 @@ def is_lesson(delta: Delta) -> bool:
 
 def mark(evidence: Evidence) -> str:
     """What stands for a piece of evidence in the record. The mark of a mark is itself."""
-    return hashed(evidence.note + (evidence.path or ""))[:23]
+    return hashed(evidence.note + (evidence.path or "") + (evidence.quote or ""))[:23]
 
 
 def refusals(root: Path) -> dict[Path, Refused]:

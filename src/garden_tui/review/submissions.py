@@ -13,6 +13,7 @@ from garden_tui.errors import Refusal
 from garden_tui.experts.curator.desk import Desk, new_desk
 from garden_tui.experts.curator.targets import Landing
 from garden_tui.experts.discovery import find_experts
+from garden_tui.git import quotations
 from garden_tui.git.process import NoHistory
 from garden_tui.host.instructions import rule_paths
 from garden_tui.project import Project
@@ -25,6 +26,7 @@ from garden_tui.text.meaning import semantic_hash
 from garden_tui.text.wording import did_you_mean, is_unicode, one_line, printable, shorten
 
 _MAX_TEXT = 10_000
+_MAX_QUOTE = 1000
 _MAX_PROPOSALS = 200
 _OF_AN_ITEM = (
     *("id", "origin", "files", "support", "counter_evidence", "more"),
@@ -135,7 +137,7 @@ def _parse(data: object) -> list[Proposal]:
 
 
 def _as_delta(project: Project, proposal: Proposal) -> Delta:
-    """Refuses a proposal that cites a commit or path which the project never had."""
+    """Refuses a proposal that cites a commit, path or quotation which the project never had."""
     evidence = []
     for item in proposal.evidence:
         commit = _commit(project, item.commit) if item.commit else None
@@ -143,8 +145,12 @@ def _as_delta(project: Project, proposal: Proposal) -> Delta:
             raise Refusal(f"the evidence cites commit {item.commit}, which this repository lacks")
         if item.path and not _ever_had(project, item.path):
             raise Refusal(f"the evidence cites {item.path}, which this project never had")
+        if quote := (item.quote or "").strip():
+            _check_quote(project, quote, commit, item.path)
         if commit or item.path or item.note.strip():
-            evidence.append(Evidence(printable(item.note), commit, item.path))
+            evidence.append(
+                Evidence(printable(item.note), commit, item.path, printable(quote) or None)
+            )
     entries = tuple(filter(None, (proposal.entry, *proposal.entries)))
     text = printable(proposal.text).strip()
     return Delta(
@@ -210,8 +216,32 @@ def _commit(project: Project, name: str) -> str | None:
     return project.git.resolve(name)
 
 
+def _check_quote(project: Project, quote: str, commit: str | None, cited: str | None) -> None:
+    words, path = f"the evidence quotes “{shorten(quote, 60)}”", cited and _file_of(cited)
+    if len(quote) > _MAX_QUOTE:
+        raise Refusal(f"{words}, which is longer than the limit of {_MAX_QUOTE:,} characters")
+    if commit:
+        place, texts = f"commit {commit[:7]}", quotations.of_commit(project.git, commit, path)
+    elif not path:
+        raise Refusal(f"{words}, but names no `path` or `commit` to find it in")
+    elif _commit(project, "HEAD") and (
+        text := quotations.committed_text(project.git, "HEAD", path)
+    ):
+        place, texts = "HEAD", [text]
+    else:
+        raise Refusal(f"{words} from {path}, which is no file at HEAD; only committed text counts")
+    if not any(quotations.is_in(quote, text) for text in texts):
+        place = f"{path} at {place}" if path else place
+        raise Refusal(f"{words}, which is not in {place}; copy the words exactly")
+
+
+def _file_of(cited: str) -> str:
+    """Without a line number."""
+    return posixpath.normpath(re.sub(r":\d[\d-]*$", "", cited))
+
+
 def _ever_had(project: Project, cited: str) -> bool:
-    path = os.path.normpath(re.sub(r":\d[\d-]*$", "", cited))
+    path = os.path.normpath(_file_of(cited))
     if os.path.isabs(path) or path.split(os.sep)[0] == ".." or "\0" in path:
         return False
     if os.path.lexists(project.places.root / path):

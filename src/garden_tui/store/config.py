@@ -33,11 +33,11 @@ class Config:
     model: str = ""
     """Which model joins the reflector. None does unless it is named here or by `--model`."""
     model_url: str = ""
-    model_tokens: int = 12_000
+    model_tokens: int = 60_000
     """The most that one request may carry."""
     model_answer_tokens: int = 16_000
     """The most tokens in one answer, the model's thinking included."""
-    model_timeout: int = 120
+    model_timeout: int = 300
 
 
 def load(folder: Path) -> Config:

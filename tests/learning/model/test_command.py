@@ -15,10 +15,8 @@ def answer(project, home):
     project.commit("feat: add a cart", {"cart.py": "total = sum(prices)\n"})
     fix = project.commit("fix: totals were a cent off", {"cart.py": "total = Decimal(cents)\n"})
     evidence = [{"commit": fix[:7], "quote": "total = Decimal(cents)"}]
-    return {
-        "lessons": [{"rule": RULE, "because": "floats", "evidence": evidence}],
-        "rewordings": [],
-    }
+    lesson = {"about": [], "reason": "", "action": "lesson", "text": RULE, "evidence": evidence}
+    return {"decisions": [lesson]}
 
 
 def queued(project):
@@ -31,15 +29,46 @@ def test_nothing_is_sent_without_a_choice_or_in_a_dry_run(project, home, answer)
         project.run("reflect")
         shown = project.run("reflect", "--model", "openai:small", "--dry-run").stdout
     assert server.requests == []
-    assert "+total = Decimal(cents)" in shown
+    assert "P1: Use uv, not pip" in shown
+    assert '"replaces"' in shown
 
 
 def test_a_run_says_what_it_sends_and_what_it_used(project, home, answer):
     with Endpoint(lambda request: completion(answer)) as server:
         configure(home, model="openai:small", model_url=server.url)
         said = project.run("reflect", "--json").stderr
-    assert said.index("sending 2 commits") < said.index("20 tokens in")
+    assert said.index("sending 1 proposal") < said.index("10 tokens in")
     assert queued(project) == {"model": RULE, "transcripts": "Use uv, not pip"}
+
+
+def test_the_preview_is_what_is_then_sent(project, home, answer):
+    with Endpoint(lambda request: completion(answer)) as server:
+        configure(home, model="openai:small", model_url=server.url)
+        preview = project.json("reflect", "--dry-run")["request"]
+        project.run("reflect")
+    [request] = server.requests
+    assert preview["text"] == "\n\n".join(message["content"] for message in request["messages"])
+
+
+def test_a_dropped_proposal_leaves_the_queue_with_its_reason(project, home, answer):
+    project.run("reflect")
+    drop = {"decisions": [{"about": ["P1"], "reason": "Said once.", "action": "drop"}]}
+    with Endpoint(lambda request: completion(drop)) as server:
+        configure(home, model="openai:small", model_url=server.url)
+        run = project.json("reflect")
+    assert run["converged"]
+    assert [note["why"] for note in run["iterations"][-1]["dropped"]] == [
+        "dropped by the model: Said once."
+    ]
+    assert queued(project) == {}
+
+
+def test_with_nothing_to_judge_nothing_is_sent(project, home):
+    project.commit("Start", {"a.py": "a\n"})
+    with Endpoint(None) as server:
+        configure(home, model="openai:small", model_url=server.url)
+        assert "nothing to judge" in project.run("reflect").stderr
+    assert server.requests == []
 
 
 def test_a_failure_is_said_and_the_miners_results_are_queued(project, home, answer):
@@ -53,5 +82,5 @@ def test_through_the_real_claude_code(project, home, answer):
     reply = ToolCall("StructuredOutput", answer)
     command = ("garden-tui", "reflect", "--model", "claude")
     done = Host(home).run(*command, cwd=project.root, replies=lambda request: reply)
-    assert "+total = Decimal(cents)" in done.sent
+    assert "P1: Use uv, not pip" in done.sent
     assert queued(project)["model"] == RULE

@@ -16,7 +16,6 @@ from support.histories import (
 )
 from support.project import snapshot
 
-from garden_tui.errors import Refusal
 from garden_tui.learning import runs
 from garden_tui.learning.reflector import reflect
 from garden_tui.progress import Cancelled
@@ -106,28 +105,6 @@ def test_decided_items_do_not_use_up_the_cap(project):
     reflection = reflect(replace(runs.material(bench), ready_made=many))
     assert len(reflection.deltas) == 15
     assert not {delta.key for delta in reflection.deltas} & {delta.key for delta in many[:12]}
-
-
-def test_an_adviser_adds_and_rewords_and_cannot_keep_the_loop_from_settling(material):
-    def adviser(number, candidates):
-        recipe = next(candidate for candidate in candidates if candidate.origin == "recipes")
-        return [
-            replace(recipe, text=f"Register it ({number})"),
-            lesson("new", material.history.head),
-        ]
-
-    reflection = reflect(replace(material, adviser=adviser))
-    assert reflection.converged
-    assert {"Register it (1)", "Lesson new"} <= set(texts(reflection))
-
-
-def test_a_failing_adviser_leaves_the_miners_results(material):
-    def adviser(number, candidates):
-        raise Refusal("the model timed out")
-
-    reflection = reflect(replace(material, adviser=adviser))
-    assert reflection.notes == ("the model timed out",)
-    assert reflection.deltas == reflect(material).deltas
 
 
 def test_reflecting_fills_the_queue_survives_a_restart_and_writes_no_file(project, home):

@@ -1,7 +1,7 @@
 """What a miner is: a few plain functions, which the reflector calls at the right time."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from garden_tui.git.commits import Commit
 from garden_tui.git.rules import Rule
@@ -35,12 +35,9 @@ class Miner:
     def find(self, candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
         return (Revision((), (candidate,), candidate.support) for candidate in self.mine(material))
 
-    def test(self, candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
+    def test(self, candidates: Sequence[Candidate], material: Material) -> Iterable[Revision]:
         untested = [i for i in candidates if i.origin == self.name and not i.checked]
-        for old, new, why in self.check(untested, material) if untested else ():
-            if old[0].is_reworded and len(new) == 1 and new[0].claim == old[0].claim:
-                new = (replace(new[0], text=old[0].text, why=old[0].why or new[0].why),)
-            yield Revision(old, new, why)
+        return self.check(untested, material) if untested else ()
 
     def merge(self, candidates: Sequence[Candidate], material: Material) -> Iterable[Revision]:
         tested = [i for i in candidates if i.origin == self.name and i.checked]

@@ -1,144 +1,143 @@
-"""What the model is shown in one iteration, cut to a budget of tokens."""
+"""What the model is shown, within a budget of tokens. Whatever does not fit is named."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, groupby
 
-from garden_tui.git import roles
-from garden_tui.git.commits import Commit
-from garden_tui.git.contents import Hunk
-from garden_tui.git.kinds import is_fix
-from garden_tui.learning.areas import Targets
+from garden_tui.experts.model import Document, Expert
+from garden_tui.host.instructions.imports import real
+from garden_tui.host.instructions.loading import load_instructions
+from garden_tui.learning.candidate import Candidate
 from garden_tui.learning.material import Material
-from garden_tui.queue.delta import Delta
-from garden_tui.text.secrets import holds_secrets, mask
-from garden_tui.text.wording import count, estimate_tokens, printable, shorten
-from garden_tui.text.words import keywords
+from garden_tui.learning.model import excerpts
+from garden_tui.project import Project
+from garden_tui.queue.check import described
+from garden_tui.queue.details import Evidence
+from garden_tui.text.secrets import mask
+from garden_tui.text.wording import count, estimate_tokens, one_line, printable, shorten
 
-_CANDIDATES, _COMMITS, _RECENT = 15, 30, 300  # the most shown, and the latest commits to pick from
-_FILES, _LINES, _WIDTH = 5, 14, 160  # files of a commit, lines of a diff, characters of a line
-
-
-@dataclass(frozen=True)
-class Shown:
-    """One commit, as the model saw it."""
-
-    commit: Commit
-    message: str
-    diffs: dict[str, str]
-
-    @property
-    def text(self) -> str:
-        files = (f"--- {printable(mask(path))}\n{diff}" for path, diff in self.diffs.items())
-        return "\n".join((f"## commit {self.commit.short}", self.message, *files))
+_FRAME = 150  # tokens for the headings, and for saying what is left out
+_FOR_EVIDENCE = 0.25  # the share of the room that instructions leave to the evidence
+_MOST_CITED = 5
 
 
 @dataclass(frozen=True)
 class Briefing:
-    candidates: Sequence[Delta]
-    """The model knows them by their place here, from 1."""
-    commits: Sequence[Shown]
-    known: Sequence[str]
+    candidates: Mapping[str, Candidate]
+    """By the label that the model knows them by, such as P1 or L2."""
+    instructions: Mapping[str, str]
+    """Each file that is shown, by its path."""
+    evidence: Sequence[str]
+    left_out: str = ""
 
     @property
     def text(self) -> str:
         parts = {
-            "Already known": self.known,
-            "Commits": [shown.text for shown in self.commits],
-            "Candidates": list(_numbered(self.candidates)),
+            "Instructions as they stand": list(self.instructions.values()),
+            "Evidence": self.evidence,
+            "Proposals": [_described(k, c) for k, c in self.candidates.items() if not c.lead],
+            "Leads": [_described(k, c) for k, c in self.candidates.items() if c.lead],
         }
-        return "\n\n".join("\n".join((f"# {title}", *lines)) for title, lines in parts.items())
+        shown = (
+            "\n\n".join((f"# {title}", *(texts or ["None."]))) for title, texts in parts.items()
+        )
+        gap = [f"Left out for lack of room: {self.left_out}."] * bool(self.left_out)
+        return "\n\n".join((*shown, *gap))
 
     @property
     def contents(self) -> str:
+        leads = sum(bool(candidate.lead) for candidate in self.candidates.values())
         return (
-            f"{count(len(self.commits), 'commit')} with messages and diffs, "
-            f"{count(len(self.known), 'entry', 'entries')} of expertise, "
-            f"and {count(len(self.candidates), 'candidate')}"
+            f"{count(len(self.candidates) - leads, 'proposal')}, {count(leads, 'lead')}, "
+            f"{count(len(self.instructions), 'file')} of instructions, "
+            f"and {count(len(self.evidence), 'excerpt')} of files and commits"
         )
 
 
-def brief(material: Material, candidates: Sequence[Delta], room: int, explore: bool) -> Briefing:
-    """Shows the commits that the candidates cite and, with `explore`, other recent ones."""
-    room -= estimate_tokens(Briefing((), (), ()).text)
-    candidates = [candidate for candidate in candidates if candidate.kind == "add"][:_CANDIDATES]
-    lines = list(_numbered(candidates))
-    candidates = candidates[: sum(total <= room // 4 for total in accumulate(map(_cost, lines)))]
-    room -= sum(map(_cost, lines[: len(candidates)]))
+def brief(
+    project: Project,
+    material: Material,
+    proposals: Sequence[Candidate],
+    leads: Sequence[Candidate],
+    tokens: int,
+) -> Briefing:
+    """An instruction file is shown whole, or not at all."""
+    room = _Room(tokens - _FRAME)
+    lessons = [proposal for proposal in proposals if proposal.kind == "add"]
+    every = {f"P{n}": proposal for n, proposal in enumerate(lessons, 1)}
+    every |= {f"L{n}": lead for n, lead in enumerate(leads, 1)}
+    candidates = {k: c for k, c in every.items() if room.takes(_described(k, c), tokens // 2)}
 
-    commits = _choose_commits(material, candidates, explore)
-    patches = material.snapshot.contents.patches([commit.sha for commit in commits])
-    every = {shown.text: shown for shown in map(_show, commits, patches)}
-    has_expertise = any(expert.entries for expert in material.experts)
-    texts = _fitting(every, room * 2 // 3 if has_expertise else room)
-    room -= sum(map(_cost, texts))
+    evidence = excerpts.behind(list(candidates.values()), material)
+    spared = min(int(room.left * _FOR_EVIDENCE), sum(map(_cost, evidence)))
+    files = {
+        path: printable(mask(f'<file path="{path}">\n{document.text.strip()}\n</file>'))
+        for path, document in _shared_instructions(project, material).items()
+    }
+    instructions = {path: text for path, text in files.items() if room.takes(text, spared)}
+    shown = [text for text in evidence if room.takes(text)]
 
-    known = _fitting(_known(material, keywords("\n".join((*texts, *lines)))), room)
-    return Briefing(candidates, [every[text] for text in texts], known)
-
-
-def _numbered(candidates: Sequence[Delta]) -> Iterator[str]:
-    for number, candidate in enumerate(candidates, 1):
-        fields = {"because": candidate.why, "commits": " ".join(candidate.commits[:3])}
-        details = "".join(f" | {name}: {value}" for name, value in fields.items() if value)
-        yield printable(mask(f"{number}. {candidate.text}{details}"))
-
-
-def _choose_commits(material: Material, candidates: Sequence[Delta], explore: bool) -> list[Commit]:
-    cited = [material.history.find(c.commits[0]) for c in candidates if c.commits]
-    recent = material.traces.ordinary[-_RECENT:][::-1] if explore else []
-    targets = Targets(material) if material.domain else None
-    recent.sort(
-        key=lambda trace: (
-            targets is not None and targets.owner(trace.paths) != material.domain,
-            not is_fix(trace.commit.subject),
-            all(roles.role(path) not in ("code", "config") for path in trace.paths),
-        )
+    unseen, unshown = len(every) - len(candidates), len(evidence) - len(shown)
+    unread = [shorten(path, 70) for path in files if path not in instructions]
+    gaps = (
+        f"{unseen} of the proposals and leads" * bool(unseen),
+        *unread[:3],
+        f"{count(len(unread[3:]), 'more file')} of instructions" * bool(unread[3:]),
+        count(unshown, "excerpt") * bool(unshown),
     )
-    ordered = [*cited[:3], *(trace.commit for trace in recent), *cited[3:]]
-    return list({commit.sha: commit for commit in ordered if commit}.values())[:_COMMITS]
+    return Briefing(candidates, instructions, shown, ", ".join(filter(None, gaps)))
 
 
-def _show(commit: Commit, hunks: Sequence[Hunk]) -> Shown:
-    by_path = {path: list(group) for path, group in groupby(hunks, lambda hunk: hunk.path)}
-    paths = [p for p in by_path if roles.role(p) not in ("lock", "asset") and not holds_secrets(p)]
-    paths = sorted(paths, key=lambda path: roles.role(path) != "code")[:_FILES]
-    most = _LINES * (3 if len(paths) == 1 else 1)
-    diffs = {path: _excerpt(_diff(by_path[path]), most) for path in paths}
-    return Shown(commit, _excerpt(f"{commit.subject}\n{commit.body}", 12, 3 * _WIDTH), diffs)
+@dataclass
+class _Room:
+    left: int
 
-
-def _diff(hunks: Iterable[Hunk]) -> str:
-    sides = (side for hunk in hunks for side in (("-", hunk.removed), ("+", hunk.added)))
-    return "\n".join(sign + line for sign, lines in sides for line in lines if line)
-
-
-def _excerpt(text: str, most: int, width: int = _WIDTH) -> str:
-    lines = list(filter(None, printable(mask(text[:50_000])).split("\n")))
-    kept = [line if len(line) <= width else line[:width] + "…" for line in lines[:most]]
-    return mask("\n".join(kept + ["…"] * (len(lines) > most)))  # a cut line may match anew
-
-
-def _known(material: Material, topic: set[str]) -> Iterator[str]:
-    """The entries, those nearest to the topic first."""
-
-    def nearness(text: str) -> float:
-        words = keywords(text)
-        return len(words & topic) / (len(words) + 5)
-
-    entries = [(expert.domain, e.text) for expert in material.experts for e in expert.entries]
-    entries.sort(key=lambda entry: (entry[0] != material.domain, -nearness(entry[1])))
-    return (mask(f"[{domain}] {shorten(mask(text), 240)}") for domain, text in entries[:400])
-
-
-def _fitting(texts: Iterable[str], room: int) -> list[str]:
-    kept = []
-    for text in texts:
-        if _cost(text) <= room:
-            kept.append(text)
-            room -= _cost(text)
-    return kept
+    def takes(self, text: str, sparing: int = 0) -> bool:
+        if fits := _cost(text) <= self.left - sparing:
+            self.left -= _cost(text)
+        return fits
 
 
 def _cost(text: str) -> int:
-    return estimate_tokens(text + "\n")
+    return estimate_tokens(text + "\n\n")
+
+
+def _shared_instructions(project: Project, material: Material) -> dict[str, Document]:
+    """First those that every session gets. Never `material.private`, nor what git ignores."""
+    root, tracked = real(project.places.root), material.history.files
+    loaded = load_instructions(project, start=project.places.root).files
+    always = {real(file.path) for file in loaded if file.loads == "start"}
+
+    def order(expert: Expert) -> tuple[bool, ...]:
+        is_asked_for, is_expert = expert.domain == material.domain, expert.kind != "instructions"
+        return real(expert.path) not in always, not is_asked_for, is_expert
+
+    documents = {
+        real(document.path).relative_to(root).as_posix(): document
+        for expert in sorted(material.experts, key=order)
+        for document in expert.documents
+        if document.text.strip() and real(document.path).is_relative_to(root)
+    }
+    ignored = project.git.ignored([path for path in documents if path not in tracked])
+    return {path: document for path, document in documents.items() if path not in ignored}
+
+
+def _described(label: str, candidate: Candidate) -> str:
+    fields = {
+        label: candidate.text,
+        "why": candidate.why,
+        "only a lead": candidate.lead,
+        "paths": ", ".join(candidate.scope),
+        "check": described(candidate.check) if candidate.check else "",
+        f"mined by {candidate.origin}": candidate.support or "no counts",
+        "for": "; ".join(_cited(candidate.evidence)),
+        "against": "; ".join(_cited(candidate.counter)),
+    }
+    return "\n  ".join(
+        one_line(mask(f"{name}: {value}")) for name, value in fields.items() if value
+    )
+
+
+def _cited(evidence: Sequence[Evidence]) -> Iterator[str]:
+    for item in evidence[:_MOST_CITED]:
+        said = (shorten(mask(words or ""), 200) for words in (item.note, item.quote))
+        yield " ".join(filter(None, ((item.commit or "")[:7], item.path, *said)))

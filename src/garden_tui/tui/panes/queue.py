@@ -280,12 +280,16 @@ def _evidence(
         commit = history.find(item.commit) if history and item.commit else None
         if commit:
             lines += [paragraphs.commit_line(commit.sha, commit.day, commit.subject, "bold")]
-            lines += [*paragraphs.commit_body(commit, 8), GAP]
+            lines += paragraphs.commit_body(commit, 8)
         elif item.commit:
             lines.append(paragraphs.commit_line(item.commit, item.path, item.note))
         else:
             place = f"{item.path} " if item.path else "· "
             lines.append(Paragraph([(place, "info"), (item.note, "")], 2))
+        if item.quote:
+            lines.append(Paragraph([(f"  “{one_line(item.quote)}”", "dim")], 2))
+        if commit:
+            lines.append(GAP)
     if more and len(items) > _BRIEF_EVIDENCE:
         lines += prose(f"and {len(items) - _BRIEF_EVIDENCE} more: press {more}", "dim")
     return lines
