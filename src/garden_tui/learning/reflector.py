@@ -86,7 +86,8 @@ def reflect(
     targets, leads = Targets(material), Leads()
     plan = Stages(
         MINERS,
-        seeds=(_ready_made, track_record.reconsider),
+        # A link to a generated file goes before it can be bundled with sound ones.
+        seeds=(drop_links, _ready_made, track_record.reconsider),
         screens=(drop_links, *screens.SCREENS, targets.narrow),
         finish=(
             leads.set_aside,

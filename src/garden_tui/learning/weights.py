@@ -62,6 +62,7 @@ GATE_COVERAGE = 90  # the least threshold, in percent, that a change is likely t
 GATE_PYTHON_SHARE = 0.15  # of the files, for the oldest Python to matter
 MOST_GENERATORS, MOST_OUTPUTS = 3, 8  # lessons on generated files, and the names in one
 GENERATED_WINDOW = 1500  # the latest commits, one of which must have changed a generator's files
+JOINT_CHANGES, SOURCE_LIKENESS = 6, 0.6  # commits that a source shares with its output; their share
 MOST_HABITS = 2  # lessons on what siblings share
 KIND_FILES, KIND_SAMPLE = 20, 50  # the fewest files that make a kind, and how many are read
 NEARLY_ALL, FOLLOWERS = 0.9, 10  # the least share, and number, of cases that follow their siblings

@@ -131,6 +131,11 @@ NOTHING = {
         "Makefile": "a:\n\tsqlc -f a\nb:\n\tsqlc -f b\n",
         "db/db.go": GO.format("sqlc"),
     },
+    "a namesake in another folder is written": {
+        "package.json": package(gen="node gen.js"),
+        "gen.js": 'writeFileSync(join(out, "index.ts"), text)\n',
+        "index.ts": "export {}\n",
+    },
     "a task only changes it": {
         "Makefile": "gen:\n\tjq .a data.json > tmp\n\tmv tmp data.json\n",
         "data.json": "{}\n",
@@ -194,3 +199,11 @@ def test_no_link_leads_into_a_generated_file(project):
     reflection = run(project)
     assert not texts(reflection, "co-change")
     assert "db/schema.sql is generated" in why_dropped(reflection, "src/models.py")
+
+
+def test_the_history_shows_when_to_regenerate(project):
+    project.commit("Start", {"Makefile": "gen:\n\tdump > db/schema.sql\n"})
+    add_columns(project, columns(8))
+    (lesson,) = (delta for delta in run(project).deltas if delta.origin == "generated")
+    assert lesson.text.endswith("with `make gen`. Do so after changing `src/models.py`.")
+    assert "src/models.py" in lesson.scope

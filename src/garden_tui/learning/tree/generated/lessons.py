@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from garden_tui.git import roles
-from garden_tui.git.cochange import union
+from garden_tui.git.cochange import Traces, union
 from garden_tui.git.rules import stem_in
 from garden_tui.groups import grouped
 from garden_tui.host.instructions import rule_paths
@@ -23,6 +23,7 @@ from garden_tui.text.wording import count
 
 NAME = "generated"
 
+_INPUTS = ("code", "config")
 _SAYS_GENERATED = re.compile(r"(?i)generat|(not|never|n't) (hand-)?edit|by hand")
 
 
@@ -88,12 +89,14 @@ def _lesson(generator: Generator, material: Material) -> Candidate:
         lead = "its files are too scattered to name"
     elif not whole and not generator.sources:
         lead = "it writes only parts of files, from sources that are not shown"
+    triggers = () if generator.sources or not whole else _triggers(changes, outputs, traces)
     globs = tuple(_glob(name) for name in whole)
     return Candidate(
         "add",
         NAME,
         f"{NAME}:{call}",
-        _wording(call, whole, partly, generator.sources),
+        _wording(call, whole, partly, generator.sources)
+        + (f" Do so after changing {listing(triggers)}." if triggers else ""),
         "A hand edit is lost at the next run"
         + (", and CI fails on a stale file." if workflow else "."),
         section="known_issues",
@@ -107,10 +110,28 @@ def _lesson(generator: Generator, material: Material) -> Candidate:
         paths=tuple(filter(None, map(_place, (*whole, *partly)))),
         rank=weights.GENERATED_RANK - weights.SELDOM_GENERATED / (1 + lately),
         check=NeverEdit(globs, call) if globs and not lead else None,
-        scope=(*globs, *map(_glob, (*partly, *generator.sources))),
+        scope=(*globs, *map(_glob, (*partly, *generator.sources, *triggers))),
         lead=lead,
         subjects=(command.name if command.kind == "script" else command.text,),
     )
+
+
+def _triggers(changes: int, outputs: Sequence[str], traces: Traces) -> tuple[str, ...]:
+    """The one file or folder whose commits are nearly the same as those of the outputs."""
+    start = (changes & -changes).bit_length()  # past the commit that added them
+    along = (path for path, _ in traces.tally(changes).most_common(weights.SHORTLIST))
+    paths = [
+        p for p in along if p in traces.files and p not in outputs and roles.role(p) in _INPUTS
+    ]
+    likeness = {}
+    for place in filter(None, dict.fromkeys([*paths, *map(roles.folder, paths)])):
+        own = union(traces.changed[path] for path in traces.under(place)) >> start
+        both, either = own & changes >> start, own | changes >> start
+        is_apart = not any(output.startswith(place) for output in outputs)
+        if is_apart and both.bit_count() >= weights.JOINT_CHANGES:
+            likeness[place] = both.bit_count() / either.bit_count()
+    best = sorted(likeness, key=lambda place: -likeness[place])[:1]
+    return tuple(place for place in best if likeness[place] >= weights.SOURCE_LIKENESS)
 
 
 def _call(command: Command) -> str:

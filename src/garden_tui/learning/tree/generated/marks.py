@@ -73,9 +73,10 @@ def _templates(marked: list[str], snapshot: Snapshot) -> set[str]:
 
 
 def is_ours(path: str) -> bool:
-    """Not a lock file, vendored code, a fixture or a picture."""
+    """Not a lock file, vendored code, a changelog, a fixture or a picture."""
     return (
-        roles.role(path) not in ("lock", "asset", "changelog")
+        roles.role(path) not in ("lock", "asset")
+        and not (roles.role(path) == "changelog" and ("/" not in path or "change" in path.lower()))
         and not roles.is_under(path, (*_NOT_OURS, *roles.SAMPLES))
         and not re.search(r"(^|/)(go\.mod|pylock[\w.]{0,40}|requirements[^/]{0,60})$", path)
     )

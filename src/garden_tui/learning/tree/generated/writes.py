@@ -16,6 +16,8 @@ _COPIES = ("cp", "mv", "rsync")
 _NOT_READERS = (*_COPIES, "rm", "mkdir", "cd", "echo", "git", "touch")
 _TIDIES = re.compile(r"fmt|format|prettier|lint|biome|ruff|black|isort|goimports")
 _LITERAL = re.compile(r"""["'`]([\w$@{}./-]{1,200})["'`]""")
+_JOINS = re.compile(r"[jJ]oin\w{0,4}\(|resolve\(| / |\+")
+_AT_ROOT = re.compile(r"""(?i)(root(_?dir)?|__dirname|cwd\(\))\W{1,5}["'`/]""")
 _ASSIGNED = re.compile(r"\s*+(?:const |let |var |local )?(\w++)(?:: ?\w++)? ?:?=")
 _WRITES = re.compile(r"""(?i)write\w{0,20}\(|\.Create\(|open\(.{0,200}["']w[bt]?["']|\s> ?["$\w]""")
 _READS = re.compile(r"""(?i)(read|load|require)\w{0,20}\(|open\((?!.{0,200}["']w)""")
@@ -90,7 +92,8 @@ def _read_program(
         writes, reads = _WRITES.search(line), _READS.search(line)
         if writes and "stdout" not in line:
             target = line[writes.start() :] if ">" in writes[0] else line.partition(",")[0]
-            traffic.written |= paths.intersection(_paths_in(target, bases))
+            is_joined = _JOINS.search(target)
+            traffic.written |= paths if is_joined else paths.intersection(_paths_in(target, bases))
             traffic.written.update(*(variables.get(w, ()) for w in re.findall(r"\w++", target)))
         elif reads:
             traffic.read.update(paths, *(variables.get(w, ()) for w in re.findall(r"\w++", line)))
@@ -99,8 +102,15 @@ def _read_program(
 
 
 def _paths_in(line: str, bases: tuple[str, ...]) -> Iterator[str]:
-    """Each string, and all of them joined, from each folder in which the program may start."""
-    parts = [re.sub(r"^(\$\{?\w++\}?)?/", "", part) for part in _LITERAL.findall(line)]
-    for path in {*parts, "/".join(parts)} if parts else ():
-        if "/" in path or roles.extension(path):
-            yield from (posixpath.normpath(posixpath.join(base, path)) for base in bases)
+    """What its strings may stand for, from each folder in which the program may start."""
+    parts = _LITERAL.findall(line)
+    if parts and _JOINS.search(line):
+        parts = ["/".join(part.strip("/") for part in parts)]
+    for part in parts:
+        path = re.sub(r"^(\$\{?\w++\}?)?/", "", part)
+        if "/" in path:
+            starts = {*bases, *roles.upwards(bases[-1])}
+        else:  # such a name may lie in any folder that a variable holds
+            is_placed = _AT_ROOT.search(line) or not (_JOINS.search(line) or path != part)
+            starts = set(bases) if is_placed and roles.extension(path) else set()
+        yield from (posixpath.normpath(posixpath.join(start, path)) for start in starts)
