@@ -17,7 +17,7 @@ def test_reflect_prints_the_contracts_json_and_fills_the_queue(project):
     result = shop(project).json("reflect")
     assert result["converged"] is True
     assert set(result["iterations"][0]) == {"number", "insights", "added", "changed", "dropped"}
-    assert set(result["iterations"][0]["added"][0]) == {"text", "why"}
+    assert set(result["iterations"][0]["added"][0]) == {"text", "why", "id"}
     assert result["deltas"] == project.json("queue", "list") and len(result["deltas"]) == 3
 
 
