@@ -9,7 +9,7 @@ from pathlib import Path
 from garden_tui.doctor.stale.checkout import UNCOMMITTED
 from garden_tui.findings import Finding
 from garden_tui.git.commits import History
-from garden_tui.host.transcripts.misses import MissedCall, missed_calls
+from garden_tui.host.transcripts.calls import ToolCall, conversations
 from garden_tui.project import Project
 from garden_tui.text.wording import count
 
@@ -20,7 +20,13 @@ _WORD_END = r"(?![\w-]|[.:]\w)"
 def counted(project: Project, findings: list[Finding]) -> list[Finding]:
     if not any(finding.code in _CAN_TRIP for finding in findings):
         return findings
-    misses, history = missed_calls(project), project.history()
+    history = project.history()
+    misses = [
+        (conversation.session, call)
+        for conversation in conversations(project)
+        for call in conversation.calls
+        if call.outcome != "done" and call.absences
+    ]
 
     def with_sessions(finding: Finding) -> Finding:
         if finding.code not in _CAN_TRIP or not finding.subject:
@@ -46,7 +52,7 @@ def _false_since(history: History, finding: Finding) -> str:
     return f"{datetime.fromtimestamp(commit.time, UTC):%Y-%m-%dT%H:%M:%S}" if commit else ""
 
 
-def _is_about(call: MissedCall, finding: Finding, root: Path, folder: str) -> bool:
+def _is_about(call: ToolCall, finding: Finding, root: Path, folder: str) -> bool:
     subject = finding.subject.removeprefix("./").strip("/")
     if call.path:
         tried = (root / call.path).as_posix()
@@ -59,7 +65,7 @@ def _is_about(call: MissedCall, finding: Finding, root: Path, folder: str) -> bo
     name = re.split("[ /]", subject)[-1]
     command = call.command.replace(f"{root.as_posix()}/", "")
     return _names(command, subject) and any(
-        re.search(rf"(?<![\w.-]){re.escape(name)}{_WORD_END}", line) for line in call.complaints
+        re.search(rf"(?<![\w.-]){re.escape(name)}{_WORD_END}", line) for line in call.absences
     )
 
 

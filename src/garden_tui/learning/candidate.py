@@ -44,6 +44,8 @@ class Candidate(Delta):
 
     @classmethod
     def of(cls, delta: Delta) -> "Candidate":
+        if isinstance(delta, Candidate):
+            return delta
         return cls(**_delta_fields(delta), checked=True, is_mined=False)
 
     def delta(self) -> Delta:

@@ -15,6 +15,7 @@ from garden_tui.git.process import NoHistory
 from garden_tui.git.since import commits_since
 from garden_tui.host.instructions.imports import real
 from garden_tui.host.instructions.loading import LOCAL_FILE, load_instructions
+from garden_tui.host.transcripts import unread
 from garden_tui.learning import reflector, track_record, weights
 from garden_tui.learning.areas import Areas, Domain, missing_domains
 from garden_tui.learning.candidate import Candidate
@@ -60,7 +61,7 @@ def reflect(
     )
     deltas = tuple(replace(delta, head=material.history.head) for delta in run.deltas)
     run = replace(run, deltas=deltas, notes=(*run.notes, *(adviser.notes if adviser else ())))
-    run = _masked(run)
+    run = _masked(replace(run, notes=(*run.notes, *unread.notes(project))))
     _keep(project, run, is_full=not (domain or since))
     project.database.remember(_LAST_SINCE, since)
     return run
@@ -162,7 +163,8 @@ def _with_sources(
         _ensure_known(domain, basis)
     only = commits_since(project.git, basis.history, since) if since else None
     progress("checking what the experts cite")
-    ready_made = [*repairs.deltas(project), *lessons.deltas(project, progress)]
+    ready_made = repairs.deltas(project)
+    ready_made += lessons.candidates(project, basis, ready_made, progress)
     ready_made = [delta for delta in ready_made if only is None or _is_among(delta, only)]
     target_of = Landing(new_desk(project, basis.experts)).choose
     return replace(basis, domain=domain, only=only, ready_made=ready_made, target_of=target_of)

@@ -1,6 +1,5 @@
 """Replays checks on the project's transcripts and commits, as if the hook had been there."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -9,7 +8,7 @@ from garden_tui.git.commits import FileChange
 from garden_tui.git.kinds import is_ordinary
 from garden_tui.git.process import NoHistory
 from garden_tui.host.transcripts.calls import ToolCall, TurnEnd, actions_of
-from garden_tui.host.transcripts.sessions import HostSession, find_sessions
+from garden_tui.host.transcripts.sessions import WORKTREE, HostSession, find_sessions
 from garden_tui.project import Project
 from garden_tui.queue.check import ChangeWith
 from garden_tui.rules.agreed import Agreement
@@ -22,7 +21,6 @@ from garden_tui.rules.record import Trial
 from garden_tui.text.secrets import mask
 from garden_tui.text.wording import shorten
 
-_WORKTREE = re.compile(r"(?:[^/]+/)?\.?worktrees/[^/]+(?:/|$)")
 _LONGEST_LEAD_UP = 12
 
 _Action = ToolCall | TurnEnd
@@ -118,7 +116,7 @@ def _placed(call: ToolCall, root: str) -> dict[str, list[AgentStep]]:
     for step in steps_of(call.tool, call.arguments, call.cwd or root, is_new=False):
         if f"{step.path}/".startswith(f"{root}/"):
             path = step.path[len(root) + 1 :]
-            checkout = found[0] if (found := _WORKTREE.match(path)) else ""
+            checkout = found[0] if (found := WORKTREE.match(path)) else ""
             step.path = path.removeprefix(checkout)
             by_checkout.setdefault(checkout.rstrip("/"), []).append(step)
     return by_checkout

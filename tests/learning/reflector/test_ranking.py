@@ -227,18 +227,17 @@ def test_many_decisions_move_a_rank_only_so_far(rank_after, status):
 def test_rules_from_transcripts_rank_by_how_clearly_they_were_given(project, home):
     for number in range(6):
         session = Transcript(home, project.root).says("always run the linter first")
-        if number < 3:
-            session.is_refused("git push")
         if number < 2:
             session.says("don't mock the database")
-    session.says("never edit the schema")
-    session.says("never skip the hooks because they sign commits")
-    session.fails("pytest", "bash: pytest: command not found").runs("uv run pytest")
-    ranks = {delta.text: delta.merit for delta in lessons.deltas(project.open())}
+    session.says("never edit the schema by hand")
+    session.says("never skip the commit hooks because they sign commits")
+    project.commit("Start", {"cart.py": ""})
+    found = lessons.candidates(project.open(), runs.material(project.open()))
+    ranks = {lesson.text: lesson.merit for lesson in found}
     repeated, explained = (
         ranks.pop("Always run the linter first"),
-        ranks.pop("Never skip the hooks"),
+        ranks.pop("Never skip the commit hooks"),
     )
-    plain = ranks.pop("Never edit the schema")
+    plain = ranks.pop("Never edit the schema by hand")
     assert 1 > repeated > explained > plain > max(ranks.values())
-    assert len(ranks) == 3
+    assert len(ranks) == 1

@@ -67,7 +67,15 @@ class TranscriptRow(msgspec.Struct, frozen=True, rename="camel"):
     attachment: _Attachment = _Attachment()
     shape: _RequestShape = _RequestShape()
     user_feedback: str | None = None
-    tool_denial_by_person: bool = False
+    is_meta: bool = False
+    is_sidechain: bool = False
+    is_compact_summary: bool = False
+    prompt_source: str | None = None
+    row_source: str | None = None
+    entrypoint: str | None = None
+    operation: str = ""
+    content: Any = None
+    """What a `queue-operation` row holds."""
     data: msgspec.Raw = msgspec.Raw()
 
     @property
@@ -87,11 +95,6 @@ class TranscriptRow(msgspec.Struct, frozen=True, rename="camel"):
     def text(self) -> str:
         return "\n".join(block.text for block in self.blocks if block.type == "text")
 
-    @property
-    def by_person(self) -> bool:
-        """Tool results, notifications and scripted prompts are `user` rows too."""
-        return self.origin is not None and self.origin.kind == "human"
-
 
 class _Relay(msgspec.Struct, frozen=True):
     message: TranscriptRow
@@ -100,25 +103,22 @@ class _Relay(msgspec.Struct, frozen=True):
 _DECODER = msgspec.json.Decoder(TranscriptRow)
 
 
-def read_rows(path: Path) -> Iterator[TranscriptRow]:
-    """The conversation's rows."""
-    for row in rows_holding(path, b""):
-        if row.type in ("user", "assistant"):  # the other types repeat the same words
-            yield row
-        elif (typed := row.attachment).type == "queued_command":  # typed while the model worked
-            turn = _Turn(typed.prompt)
-            yield msgspec.structs.replace(row, type="user", message=turn, origin=typed.origin)
-
-
 def rows_holding(path: Path, *marks: bytes) -> Iterator[TranscriptRow]:
     """Rows of any type. Only the lines with one of the marks are decoded.
 
     What cannot be read is passed over: the host may be writing or deleting the file right now.
     """
+    return filter(None, rows_or_gaps(path, *marks))
+
+
+def rows_or_gaps(path: Path, *marks: bytes) -> Iterator[TranscriptRow | None]:
+    """With None for each such line that could not be decoded."""
     for line in _lines(path):
         if any(mark in line for mark in marks):
-            with suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            try:
                 yield _DECODER.decode(line.removeprefix(BOM_UTF8))
+            except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+                yield None
 
 
 def _lines(path: Path) -> Iterator[bytes]:

@@ -5,10 +5,12 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from garden_tui.host.transcripts.rows import read_rows
+from garden_tui.host.transcripts.rows import rows_holding
 from garden_tui.places import Places
 
 _LONGEST_NAME = 200  # the host cuts a folder's name there, and adds a hash
+WORKTREE = re.compile(r"(?:[^/]+/)?\.?worktrees/[^/]+(?:/|$)")
+"""How a path from the root starts if it leads into a worktree, which may be long gone."""
 
 
 @dataclass(frozen=True)
@@ -39,9 +41,14 @@ def folder_name(cwd: Path) -> str:
     return name[:_LONGEST_NAME]
 
 
+def first_folder(transcript: Path) -> Path | None:
+    rows = (row for row in rows_holding(transcript, b'"cwd"') if row.type in ("user", "assistant"))
+    return next((Path(row.cwd) for row in rows if row.cwd), None)
+
+
 def _started_in(root: Path, transcript: Path) -> bool:
     """The folder's name cannot tell `shop/old` from `shop-old`, but the first row can."""
-    cwd = next((Path(row.cwd) for row in read_rows(transcript) if row.cwd), None)
+    cwd = first_folder(transcript)
     if cwd is None or not cwd.is_relative_to(root):
         return False
     between = (cwd, *cwd.parents)[: len(cwd.relative_to(root).parts)]
