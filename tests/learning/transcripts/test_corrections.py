@@ -133,7 +133,6 @@ def test_recorded_interactive_sessions(project, session, learned):
     assert [lesson.text for lesson in learned()] == [
         "Never delete tests, mark them as skipped instead",
         "Use uv, not pip",
-        "To run the tests, use `python3 -m unittest discover -s tests`, not `python3 tests/run.py`",
     ]
 
 

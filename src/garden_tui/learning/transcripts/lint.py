@@ -65,7 +65,7 @@ def lessons(ground: Ground) -> Iterator[Candidate]:
         seen, file = found[rule], files[rule]
         yield ground.lesson(
             f"{ORIGIN} lint {rule}",
-            f"{_ADVICE[rule]} (`{rule}` enforces it)",
+            f"{_ADVICE[rule]}; the `{rule}` linter enforces it",
             f"{file} switches it on, and it failed after Claude's edits {in_sessions(seen)}",
             seen,
             weights.LINT_RANK,

@@ -84,7 +84,7 @@ def _cures(ground: Ground, attempts: Sequence[_Attempt]) -> Iterator[Candidate]:
         yield ground.lesson(
             key,
             _advice(cure, place, error),
-            f"That cured a failure {in_sessions(seen)}: “{error}”",
+            f"That cured a failure {in_sessions(seen)}, such as “{error}”",
             seen,
             weights.CURE_RANK,
             subjects=(cure.right, "fresh") if cure.kind == "first" else (cure.right,),
