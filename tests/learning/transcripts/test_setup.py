@@ -7,7 +7,7 @@ from support.endpoint import ToolCall
 from support.host import Host
 from support.transcripts import Transcript
 
-from garden_tui.learning.transcripts.commands import Run, bare, cure_of
+from garden_tui.learning.transcripts.commands import CommandRun, bare, cure_of
 from garden_tui.queue.check import NeverRun
 
 NOT_FOUND = "bash: line 1: pytest: command not found"
@@ -155,5 +155,5 @@ commands = st.lists(st.sampled_from(PIECES), max_size=5).map(" ".join).map(bare)
 @settings(max_examples=400)
 @given(commands, commands)
 def test_a_cure_always_names_two_different_commands(failed, worked):
-    cure = cure_of(Run(failed, NOT_FOUND, False), [Run(worked, "", True)])
+    cure = cure_of(CommandRun(failed, NOT_FOUND, False), [CommandRun(worked, "", True)])
     assert cure is None or "" != cure.wrong != cure.right != ""

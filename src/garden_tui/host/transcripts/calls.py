@@ -83,7 +83,7 @@ class Conversation(NamedTuple):
         return (event for event in self.events if isinstance(event, ToolCall))
 
 
-class Reading(NamedTuple):
+class TranscriptReading(NamedTuple):
     calls: list[ToolCall]
     ends: list[TurnEnd]
     remarks: list[Remark]
@@ -113,11 +113,11 @@ def actions_of(project: Project, session: HostSession) -> list[ToolCall | TurnEn
     return sorted(actions.values(), key=lambda action: action.time)
 
 
-def reading_of(project: Project, path: Path) -> Reading:
-    return project.cached(path, partial(_read, path), Reading)
+def reading_of(project: Project, path: Path) -> TranscriptReading:
+    return project.cached(path, partial(_read, path), TranscriptReading)
 
 
-def _read(path: Path) -> Reading:
+def _read(path: Path) -> TranscriptReading:
     calls: dict[str, ToolCall] = {}
     ends: list[TurnEnd] = []
     listener, rows, gaps = Listener(), 0, 0
@@ -142,7 +142,7 @@ def _read(path: Path) -> Reading:
             is_cut_short = row.text.startswith(("[Request interrupted", "Stop hook feedback"))
             ends += [] if is_cut_short else [replace(last, id=row.uuid or last.time)]
     ends = [replace(end, id=end.id or end.time) for end in ends]
-    return Reading(list(calls.values()), ends, listener.remarks, rows, gaps)
+    return TranscriptReading(list(calls.values()), ends, listener.remarks, rows, gaps)
 
 
 def _call(block: Block, row: TranscriptRow, outer: TranscriptRow) -> ToolCall | None:

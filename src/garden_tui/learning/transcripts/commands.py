@@ -45,7 +45,7 @@ _JOBS = {
 _PREPARING = ("install dependencies", "build", "generate code")
 
 
-class Run(NamedTuple):
+class CommandRun(NamedTuple):
     command: str
     """Without what only trims its output."""
     error: str
@@ -61,7 +61,7 @@ class Cure(NamedTuple):
     right: str
 
 
-def cure_of(failed: Run, later: Sequence[Run]) -> Cure | None:
+def cure_of(failed: CommandRun, later: Sequence[CommandRun]) -> Cure | None:
     """From the commands that came next, with no edit or person between."""
     for number, run in enumerate(later):
         if run.error:

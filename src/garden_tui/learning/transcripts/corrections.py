@@ -9,7 +9,12 @@ from garden_tui.host.transcripts.remarks import Remark
 from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate
 from garden_tui.learning.conditions import scope_named
-from garden_tui.learning.transcripts.sightings import Ground, Sighting, in_sessions, sessions_in
+from garden_tui.learning.transcripts.sightings import (
+    SessionGround,
+    Sighting,
+    in_sessions,
+    sessions_in,
+)
 from garden_tui.text.meaning import semantic_hash
 from garden_tui.text.secrets import mask
 from garden_tui.text.wording import shorten
@@ -82,7 +87,7 @@ class _Said(NamedTuple):
     """Whether it was plainly meant to last. If not, it counts only once it has been repeated."""
 
 
-def lessons(ground: Ground) -> Iterator[Candidate]:
+def lessons(ground: SessionGround) -> Iterator[Candidate]:
     heard: dict[str, list[tuple[_Said, Sighting]]] = defaultdict(list)
     for session, events in ground.conversations:
         for remark in (e for e in events if isinstance(e, Remark) and e.answers):
@@ -155,7 +160,7 @@ def _is_corrective(rule: str) -> bool:
     return len(tokens(rule)) > 2 and bool({"not", "instead", "rather"} & set(tokens(rule)))
 
 
-def _outdated(ground: Ground, rule: str) -> str:
+def _outdated(ground: SessionGround, rule: str) -> str:
     """What speaks against the rule in today's files."""
     if gone := [p for p in _PATH.findall(rule) if "/" in p and not ground.tracks(p)]:
         return f"{gone[0]} is not in the repository"

@@ -8,7 +8,7 @@ from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate
 from garden_tui.learning.transcripts.sightings import (
     ORIGIN,
-    Ground,
+    SessionGround,
     Sighting,
     in_sessions,
     sessions_in,
@@ -57,7 +57,7 @@ _SETTINGS = {"errcheck": "check-blank"}
 """Without this setting, the rule asks only for what anyone does."""
 
 
-def lessons(ground: Ground) -> Iterator[Candidate]:
+def lessons(ground: SessionGround) -> Iterator[Candidate]:
     found = _findings(ground)
     often = [r for r in found if r in _ADVICE and sessions_in(found[r]) >= weights.LINTED]
     files = {rule: file for rule in often if (file := _enabler(ground, _SETTINGS.get(rule, rule)))}
@@ -74,7 +74,7 @@ def lessons(ground: Ground) -> Iterator[Candidate]:
         )
 
 
-def _findings(ground: Ground) -> dict[str, list[Sighting]]:
+def _findings(ground: SessionGround) -> dict[str, list[Sighting]]:
     """By rule. A finding that names a file counts only if the session had edited that file."""
     found = defaultdict(list)
     for conversation in ground.conversations:
@@ -90,7 +90,7 @@ def _findings(ground: Ground) -> dict[str, list[Sighting]]:
     return found
 
 
-def _enabler(ground: Ground, rule: str) -> str:
+def _enabler(ground: SessionGround, rule: str) -> str:
     """The configuration at the root that names the rule, other than to switch it off."""
     names = sorted(filter(_CONFIGURATION.fullmatch, ground.material.history.files))
     for name, text in ground.material.snapshot.read(names).items():

@@ -15,7 +15,7 @@ from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate
 from garden_tui.learning.transcripts.sightings import (
     ORIGIN,
-    Ground,
+    SessionGround,
     Sighting,
     in_sessions,
     sessions_in,
@@ -31,14 +31,14 @@ _MAY_BE_ABSENT = re.compile(
 )
 
 
-class _Citation(NamedTuple):
+class _WrongLine(NamedTuple):
     domain: str
     file: str
     lines: list[str]
     mention: Mention
 
 
-def lessons(ground: Ground, repairs: Sequence[Delta]) -> Iterator[Candidate]:
+def lessons(ground: SessionGround, repairs: Sequence[Delta]) -> Iterator[Candidate]:
     mended = [n.words for d in repairs if isinstance(d.details, Repair) for n in d.details.names]
     for path, tries in _missing(ground).items():
         seen = [sighting for sighting, _ in tries]
@@ -70,7 +70,7 @@ def lessons(ground: Ground, repairs: Sequence[Delta]) -> Iterator[Candidate]:
             yield ground.lesson(key, text, why, seen, weights.MISSING_RANK, lead=lead)
 
 
-def _missing(ground: Ground) -> dict[str, list[tuple[Sighting, str]]]:
+def _missing(ground: SessionGround) -> dict[str, list[tuple[Sighting, str]]]:
     """By the first part of the path that is not there, each try with its whole path.
 
     What sessions often found or wrote comes and goes, as a build's output or a branch's file does.
@@ -116,7 +116,7 @@ def _from_root(name: str, call: ToolCall, session: HostSession) -> str:
     return path[inner.end() :] if (inner := WORKTREE.match(path)) else path
 
 
-def _meant(ground: Ground, path: str, tried: set[str]) -> str:
+def _meant(ground: SessionGround, path: str, tried: set[str]) -> str:
     """What is there instead, if only one thing can be."""
     files, parent = ground.material.history.files, roles.folder(path)
     inside = [name[len(path) + 1 :] for name in tried if name != path]
@@ -136,7 +136,7 @@ def _is_same_kind(one: str, other: str) -> bool:
     return any(re.fullmatch(kind, one) and re.fullmatch(kind, other) for kind in kinds)
 
 
-def _citations(ground: Ground, path: str, right: str) -> Iterator[_Citation]:
+def _citations(ground: SessionGround, path: str, right: str) -> Iterator[_WrongLine]:
     """Where the instructions give this path, or an end of it that fits nothing else."""
     parts = path.split("/")
     ends = ["/".join(parts[n:]) for n in range(max(1, len(parts) - 1))]
@@ -151,17 +151,17 @@ def _citations(ground: Ground, path: str, right: str) -> Iterator[_Citation]:
                         for start in columns(line, words + slash):
                             stop = start + len(words + slash)
                             mention = Mention(number, start, stop, now + slash)
-                            yield _Citation(expert.domain, file, lines, mention)
+                            yield _WrongLine(expert.domain, file, lines, mention)
 
 
-def _names(citations: Sequence[_Citation]) -> Iterator[FalseName]:
+def _names(citations: Sequence[_WrongLine]) -> Iterator[FalseName]:
     for file, lines in {citation.file: citation.lines for citation in citations}.items():
         yield from false_names(
             file, lines, [(c.mention, False) for c in citations if c.file == file]
         )
 
 
-def _words(citation: _Citation) -> str:
+def _words(citation: _WrongLine) -> str:
     return citation.lines[citation.mention.line][citation.mention.start : citation.mention.stop]
 
 

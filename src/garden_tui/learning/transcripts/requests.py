@@ -12,7 +12,7 @@ from garden_tui.learning.candidate import Candidate
 from garden_tui.learning.transcripts.corrections import sentences_in
 from garden_tui.learning.transcripts.sightings import (
     ORIGIN,
-    Ground,
+    SessionGround,
     Sighting,
     in_sessions,
     sessions_in,
@@ -39,7 +39,7 @@ class _Request(NamedTuple):
     """Then Claude had left it out."""
 
 
-def lessons(ground: Ground) -> Iterator[Candidate]:
+def lessons(ground: SessionGround) -> Iterator[Candidate]:
     runs, updates = defaultdict(list), defaultdict(list)
     pages = _pages(ground)
     for at, sentence, follows_edits in _sentences(ground):
@@ -64,7 +64,7 @@ def lessons(ground: Ground) -> Iterator[Candidate]:
 
 
 def _lesson(
-    ground: Ground,
+    ground: SessionGround,
     key: str,
     text: str,
     asked: list[_Request],
@@ -86,7 +86,7 @@ def _lesson(
         )
 
 
-def _sentences(ground: Ground) -> Iterator[tuple[Sighting, str, bool]]:
+def _sentences(ground: SessionGround) -> Iterator[tuple[Sighting, str, bool]]:
     for session, events in ground.conversations:
         has_edited = False
         for event in events:
@@ -98,7 +98,7 @@ def _sentences(ground: Ground) -> Iterator[tuple[Sighting, str, bool]]:
                     yield Sighting(session, event.time, f"“{sentence}”"), sentence, has_edited
 
 
-def _pages(ground: Ground) -> dict[str, str]:
+def _pages(ground: SessionGround) -> dict[str, str]:
     """By its name as people type it, each page whose name is its own. One at the root wins."""
     named = defaultdict(list)
     for path in ground.material.history.files:

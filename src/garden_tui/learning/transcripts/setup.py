@@ -10,10 +10,10 @@ from garden_tui.host.transcripts.calls import ToolCall
 from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate
 from garden_tui.learning.transcripts import commands
-from garden_tui.learning.transcripts.commands import Cure, Run, head_of, job_of
+from garden_tui.learning.transcripts.commands import CommandRun, Cure, head_of, job_of
 from garden_tui.learning.transcripts.sightings import (
     ORIGIN,
-    Ground,
+    SessionGround,
     Sighting,
     in_sessions,
     sessions_in,
@@ -38,20 +38,20 @@ _INSTALL = re.compile(r"\S+ (?:install|sync|ci)(?: --[\w-]+)*")
 
 class _Attempt(NamedTuple):
     at: Sighting
-    run: Run
+    run: CommandRun
     cure: Cure | None
 
 
-def lessons(ground: Ground) -> Iterator[Candidate]:
+def lessons(ground: SessionGround) -> Iterator[Candidate]:
     attempts = sorted(_attempts(ground), key=lambda attempt: attempt.at.time)
     yield from _cures(ground, attempts)
     yield from _lost_flags(ground, attempts)
     yield from _settings(ground, attempts)
 
 
-def _attempts(ground: Ground) -> Iterator[_Attempt]:
+def _attempts(ground: SessionGround) -> Iterator[_Attempt]:
     for session, events in ground.conversations:
-        stretches: list[list[tuple[str, Run]]] = [[]]
+        stretches: list[list[tuple[str, CommandRun]]] = [[]]
         for call in events:
             if not isinstance(call, ToolCall) or call.is_edit:
                 stretches.append([])
@@ -59,7 +59,7 @@ def _attempts(ground: Ground) -> Iterator[_Attempt]:
                 command = commands.bare(ground.portable(call.command, session))
                 error = commands.error_among(call.complaints) if command else ""
                 error, is_at_root = ground.portable(error, session), call.cwd == str(session.root)
-                run = Run(command, error, call.outcome == "done", is_at_root)
+                run = CommandRun(command, error, call.outcome == "done", is_at_root)
                 stretches[-1] += [(call.time, run)] if command else []
         for stretch in stretches:
             for number, (time, run) in enumerate(stretch, 1):
@@ -69,7 +69,7 @@ def _attempts(ground: Ground) -> Iterator[_Attempt]:
                 yield _Attempt(Sighting(session, time, quote), run, cure)
 
 
-def _cures(ground: Ground, attempts: Sequence[_Attempt]) -> Iterator[Candidate]:
+def _cures(ground: SessionGround, attempts: Sequence[_Attempt]) -> Iterator[Candidate]:
     cured = [(attempt, _general(ground, attempt.cure)) for attempt in attempts if attempt.cure]
     for key, same in grouped(cured, lambda pair: _key(pair[1])).items():
         failures, cure = [attempt for attempt, _ in same], same[-1][1]
@@ -92,7 +92,7 @@ def _cures(ground: Ground, attempts: Sequence[_Attempt]) -> Iterator[Candidate]:
         )
 
 
-def _general(ground: Ground, cure: Cure) -> Cure:
+def _general(ground: SessionGround, cure: Cure) -> Cure:
     """A step for one package of a workspace stands for the root's task of that name."""
     if cure.kind == "first" and (task := ground.task_of(cure.right)):
         program = head_of(cure.right).split()[0]
@@ -103,7 +103,7 @@ def _general(ground: Ground, cure: Cure) -> Cure:
     return cure._replace(wrong=_without_path(ground, cure.wrong)) if cure.kind == "flag" else cure
 
 
-def _without_path(ground: Ground, head: str) -> str:
+def _without_path(ground: SessionGround, head: str) -> str:
     """In `pytest tests`, the second word is no subcommand."""
     program, _, last = head.partition(" ")
     is_folder = ground.tracks(last) and not re.fullmatch("test|build|run|lint|check", last)
@@ -128,7 +128,7 @@ def _advice(cure: Cure, place: str, error: str) -> str:
     return f"In a fresh checkout or worktree, run `{cure.right}` before you run {needing}"
 
 
-def _doubt(ground: Ground, cure: Cure) -> str:
+def _doubt(ground: SessionGround, cure: Cure) -> str:
     """Why the cure may not hold for everyone today."""
     if cure.kind == "first" and not (ground.task_of(cure.right) or _INSTALL.fullmatch(cure.right)):
         return "its cure is no task of the project"
@@ -147,7 +147,7 @@ def _doubt(ground: Ground, cure: Cure) -> str:
     return ""
 
 
-def _place(ground: Ground, failures: Sequence[_Attempt]) -> str:
+def _place(ground: SessionGround, failures: Sequence[_Attempt]) -> str:
     """The one path that all of the commands were given."""
     given = (
         {
@@ -169,7 +169,7 @@ def _has_worked_since(cure: Cure, place: str, last: _Attempt, every: Sequence[_A
     )
 
 
-def _lost_flags(ground: Ground, attempts: Sequence[_Attempt]) -> Iterator[Candidate]:
+def _lost_flags(ground: SessionGround, attempts: Sequence[_Attempt]) -> Iterator[Candidate]:
     """Flags that Claude remembers from another version of one of the project's tools."""
 
     def refused(attempt: _Attempt) -> tuple[str, str]:
@@ -193,7 +193,7 @@ def _lost_flags(ground: Ground, attempts: Sequence[_Attempt]) -> Iterator[Candid
             )
 
 
-def _settings(ground: Ground, attempts: Sequence[_Attempt]) -> Iterator[Candidate]:
+def _settings(ground: SessionGround, attempts: Sequence[_Attempt]) -> Iterator[Candidate]:
     """Tests that lack a variable, where a task that loads the settings has run them well."""
 
     def unset(attempt: _Attempt) -> str:
@@ -220,7 +220,7 @@ def _settings(ground: Ground, attempts: Sequence[_Attempt]) -> Iterator[Candidat
         )
 
 
-def _loads_settings(ground: Ground, command: str) -> bool:
+def _loads_settings(ground: SessionGround, command: str) -> bool:
     steps = (s for call in simple_commands(command)[:1] for s in started_by(ground.tasks, call, ""))
     return any(_LOADS_SETTINGS.search(" ".join(word.text for word in s.words)) for s in steps)
 

@@ -33,7 +33,7 @@ class Sighting(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Ground:
+class SessionGround:
     """The sessions, and the repository of today that their lessons are held to."""
 
     project: Project
