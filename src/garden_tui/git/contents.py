@@ -26,7 +26,7 @@ class Hunk(NamedTuple):
 Patch = tuple[Hunk, ...]
 
 
-class Line(NamedTuple):
+class FoundLine(NamedTuple):
     path: str
     number: int
     text: str
@@ -52,7 +52,9 @@ class Contents:
         self._texts |= self._git.blobs(wanted, _MAX_FILE_BYTES) if wanted else {}
         return [self._texts.setdefault(blob, "") for blob in blobs]
 
-    def search(self, commit: str, words: Iterable[str], places: Iterable[str]) -> Iterator[Line]:
+    def search(
+        self, commit: str, words: Iterable[str], places: Iterable[str]
+    ) -> Iterator[FoundLine]:
         options = ("-I", "-i", "-F", "-n", "-z", "--no-textconv", "--no-recurse-submodules")
         patterns = (part for word in words for part in ("-e", word))
         # Git reports a blob that a partial clone lacks. What it found in the others still holds.
@@ -60,7 +62,9 @@ class Contents:
         for row in found.split("\n"):
             name, *rest = row.split("\0", 2)
             if len(rest) == 2 and name.startswith(f"{commit}:"):
-                yield Line(name.partition(":")[2], int(rest[0]), rest[1][:_LONGEST_LINE].rstrip())
+                yield FoundLine(
+                    name.partition(":")[2], int(rest[0]), rest[1][:_LONGEST_LINE].rstrip()
+                )
 
     def patches(self, commits: Sequence[str]) -> list[Patch]:
         """Pass the newest first. In a partial clone, reading gives up after a few missing blobs."""
@@ -97,7 +101,7 @@ class Snapshot:
 
     def lines_with(
         self, words: Iterable[str], among: Iterable[str] = ("**",), but: Iterable[str] = ()
-    ) -> list[Line]:
+    ) -> list[FoundLine]:
         """In any letter case, and in the files that these globs match. Git reads each of them."""
         places = [*(f":(glob){glob}" for glob in among), *(f":(glob,exclude){g}" for g in but)]
         return list(self.contents.search(self.commit, words, places))

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal
 
 from garden_tui.git import roles
-from garden_tui.git.contents import Line, Snapshot
+from garden_tui.git.contents import FoundLine, Snapshot
 from garden_tui.groups import grouped
 from garden_tui.learning.tree.gates.workshop import Workshop
 from garden_tui.learning.tree.generated.marks import is_ours
@@ -73,7 +73,11 @@ class Command:
 
 class Commands:
     def __init__(
-        self, snapshot: Snapshot, tasks: TaskCatalogue, jobs: Sequence[Job], directives: list[Line]
+        self,
+        snapshot: Snapshot,
+        tasks: TaskCatalogue,
+        jobs: Sequence[Job],
+        directives: list[FoundLine],
     ) -> None:
         self._snapshot, self._tasks, self._jobs = snapshot, tasks, jobs
         self.all = [
@@ -187,7 +191,7 @@ def plain(command: str) -> str:
     return re.sub(r"^(npm|pnpm|yarn|bun|mise)( run)? ", "run ", command).removeprefix("./")
 
 
-def _directive(line: Line) -> Command:
+def _directive(line: FoundLine) -> Command:
     folder, script = posixpath.dirname(line.path), line.text.partition(" ")[2]
     return Command("go generate", "directive", line.path, folder, script)
 

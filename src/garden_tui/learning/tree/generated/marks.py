@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from garden_tui.git import roles
-from garden_tui.git.contents import Line, Snapshot
+from garden_tui.git.contents import FoundLine, Snapshot
 from garden_tui.groups import grouped
 from garden_tui.text import globs
 
@@ -41,7 +41,7 @@ class Marks:
     """For each marked file, the lines that say so. None, if only `.gitattributes` does."""
     regions: frozenset[str]
     """Files of which only a part may be generated."""
-    directives: list[Line]
+    directives: list[FoundLine]
     """Each `//go:generate`."""
 
 
@@ -87,13 +87,13 @@ def forbids_edits(header: tuple[str, ...]) -> bool:
     return any(map(_FORBIDS.search, header))
 
 
-def _is_header(line: Line) -> bool:
+def _is_header(line: FoundLine) -> bool:
     if line.number > (_PAST_FRONTMATTER if line.text.startswith("<!--") else _TOP):
         return line.number <= _PAST_LICENCE and bool(_STANDARD.match(line.text))
     return roles.role(line.path) == "docs" or bool(_COMMENT.match(line.text))
 
 
-def _opens_region(line: Line) -> bool:
+def _opens_region(line: FoundLine) -> bool:
     return bool(_COMMENT.match(line.text) and _REGION.search(line.text))
 
 

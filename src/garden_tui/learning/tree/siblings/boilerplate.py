@@ -9,7 +9,13 @@ from garden_tui.groups import grouped
 from garden_tui.learning import weights
 from garden_tui.learning.material import Material
 from garden_tui.learning.miners.phrases import code, listing
-from garden_tui.learning.tree.siblings.habit import Habit, is_own, nearly_all, own_files, sample
+from garden_tui.learning.tree.siblings.habit import (
+    SharedHabit,
+    is_own,
+    nearly_all,
+    own_files,
+    sample,
+)
 
 _SOURCES = (".go", ".py", ".rs", ".ts", ".tsx", ".js", ".java", ".kt", ".c", ".cc", ".cpp", ".cs")
 _LICENCE = re.compile(
@@ -19,7 +25,7 @@ _ASSERTION = re.compile(r"(?m)^(?:function )?((?:assert|expect)\w*+) ?\(\)")
 _MOST_LANGUAGES = 3
 
 
-def licence_headers(material: Material) -> Iterator[Habit]:
+def licence_headers(material: Material) -> Iterator[SharedHabit]:
     kinds = grouped(own_files(material, _SOURCES), roles.extension)
     shown: dict[str, list[str]] = {}
     read = 0
@@ -30,7 +36,7 @@ def licence_headers(material: Material) -> Iterator[Habit]:
         if nearly_all(usual, notices.keys() - usual):
             shown[ending], read = usual, read + len(notices)
     if followers := [path for paths in shown.values() for path in paths]:
-        yield Habit(
+        yield SharedHabit(
             "licence header",
             f"Start each new {listing(shown, 'or')} file with the licence header, "
             f"as in {code(min(next(iter(shown.values())), key=len))}.",
@@ -48,7 +54,7 @@ def _notice(text: str) -> str:
     return re.sub(r"[\W\d]++", " ", found[1]) if found else ""
 
 
-def shell_assertions(material: Material) -> Iterator[Habit]:
+def shell_assertions(material: Material) -> Iterator[SharedHabit]:
     shell = (p for p in material.snapshot.blobs if p.endswith((".sh", ".bash")) and is_own(p))
     helpers = [p for p in shell if roles.is_test(p) and re.search("assert|helper", roles.name(p))]
     for helper, text in material.snapshot.read(helpers).items():
@@ -64,7 +70,7 @@ def shell_assertions(material: Material) -> Iterator[Habit]:
         followers = [path for path in calls if calls[path]]
         if len(followers) >= max(weights.HELPER_SHARE * len(calls), weights.FOLLOWERS):
             used = Counter(name for path in followers for name in sorted(calls[path]))
-            yield Habit(
+            yield SharedHabit(
                 f"assertions {helper}",
                 f"In the shell tests under {code(top)}, check results with the helpers of "
                 f"{code(helper)}, such as {listing(name for name, _ in used.most_common(3))}.",

@@ -10,7 +10,7 @@ import tomli
 
 from garden_tui.git import roles
 from garden_tui.learning.material import Material
-from garden_tui.learning.tree.siblings.habit import Habit, nearly_all, own_files
+from garden_tui.learning.tree.siblings.habit import SharedHabit, nearly_all, own_files
 from garden_tui.tasks.values import table
 
 _MOST_MANIFESTS = 20
@@ -65,7 +65,7 @@ _STYLES = (
 _PARSERS: dict[str, Callable[[str], Any]] = {"Cargo.toml": tomli.loads, "package.json": json.loads}
 
 
-def habits(material: Material) -> Iterator[Habit]:
+def habits(material: Material) -> Iterator[SharedHabit]:
     declared = {manifest: list(_declared(manifest, material)) for manifest in _PARSERS}
     if any(map(_SET_BY_TOOL.search, material.snapshot.read(_SETTINGS).values())):
         declared["package.json"] = []
@@ -76,7 +76,7 @@ def habits(material: Material) -> Iterator[Habit]:
         following = [path for path, version in cases if style.follows.fullmatch(version)]
         others = [path for path, version in cases if not style.follows.fullmatch(version)]
         if nearly_all(following, others):
-            yield Habit(
+            yield SharedHabit(
                 f"dependencies {style.subject}",
                 style.text,
                 style.why,

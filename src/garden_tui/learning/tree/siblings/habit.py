@@ -10,7 +10,7 @@ from garden_tui.learning.material import Material
 _NOT_OURS = (*roles.VENDORED, *roles.BUILT, *roles.FIXTURES, *roles.SAMPLES, "templates", "docs")
 
 
-class Habit(NamedTuple):
+class SharedHabit(NamedTuple):
     key: str
     text: str
     why: str

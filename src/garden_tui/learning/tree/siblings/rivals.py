@@ -10,7 +10,7 @@ from garden_tui.git import roles
 from garden_tui.learning import weights
 from garden_tui.learning.material import Material
 from garden_tui.learning.miners.phrases import code
-from garden_tui.learning.tree.siblings.habit import Habit, nearly_all, own_files, sample
+from garden_tui.learning.tree.siblings.habit import SharedHabit, nearly_all, own_files, sample
 
 
 class Rival(NamedTuple):
@@ -86,7 +86,7 @@ _RIVALS = (
 )
 
 
-def habits(material: Material) -> Iterator[Habit]:
+def habits(material: Material) -> Iterator[SharedHabit]:
     for rival in _RIVALS:
         files = [
             p for p in own_files(material, rival.endings) if roles.is_test(p) == rival.in_tests
@@ -98,7 +98,7 @@ def habits(material: Material) -> Iterator[Habit]:
                 yield habit
 
 
-def _counted(rival: Rival, name: str, files: list[str], material: Material) -> Habit | None:
+def _counted(rival: Rival, name: str, files: list[str], material: Material) -> SharedHabit | None:
     """What the sample hints at, counted in every file."""
     home = _home(name, files)
     if home is None:
@@ -112,7 +112,7 @@ def _counted(rival: Rival, name: str, files: list[str], material: Material) -> H
     if not nearly_all(ours, stock - inside) or (rival.wraps_it and not inside):
         return None
     top, shown = roles.common_folder(map(posixpath.dirname, ours)), home.rstrip("/") or name
-    return Habit(
+    return SharedHabit(
         f"{rival.purpose} {shown}",
         f"{rival.purpose} {code(shown)}, not {rival.stock_name}.",
         rival.why,
