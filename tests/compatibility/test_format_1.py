@@ -109,7 +109,9 @@ def test_decisions_still_hold(project, old):
     assert statuses == ["accepted", "accepted", "declined", "never", "never"]
     assert "also update `src/command_registry.py`" in project.json("report")["markdown"]
 
-    lessons = " ".join(proposed(project, "--since", project.git("rev-parse", ":/execFileSync")))
+    since = ("--since", project.git("rev-parse", ":/execFileSync"))
+    leads = project.json("reflect", "--model", "none", *since)["leads"]  # as single fixes now are
+    lessons = " ".join(lead["text"] for lead in leads)
     assert [name for name in FIXED if name in lessons] == ["src/cart.py"]
 
     for words in ("Add go-reviewer", "Update leak-finder", "call style-reviewer", "shop-"):

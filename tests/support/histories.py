@@ -13,7 +13,7 @@ def add_command(project, name, registered=True, top=""):
     old = project.read(registry) if (project.root / registry).exists() else ""
     files = {f"{top}src/commands/{name}.py": f"def run():\n    return {name!r}\n"}
     if registered:
-        files[registry] = f"{old}from commands import {name}\n"
+        files[registry] = f"{old}register({name!r})\n"
     return project.commit(f"Add the {name} command", files)
 
 
@@ -29,15 +29,23 @@ def columns(number, word="column"):
     return [f"{word}_{n}" for n in range(number)]
 
 
+def mend(project, cart="src/cart.py", subject="fix(cart): round the total only once"):
+    """A fix that gives its cause."""
+    old = project.read(cart) if (project.root / cart).exists() else ""
+    line = f"total_{old.count('round(')} = round(sum(lines), 2)\n"
+    return project.commit(f"{subject}\n\n{CAUSE}\n\nFixes #{project.commits}", {cart: old + line})
+
+
 def shop(project, top=""):
-    """A recipe, a coupled pair, and a fix that gives its cause."""
+    """A recipe, a coupled pair, and a fix that was needed three times."""
     cart = f"{top}src/cart.py"
-    project.commit("Start", {f"{top}src/registry.py": "", cart: "total = sum(rounded)\n"})
+    project.commit("Start", {f"{top}src/registry.py": ""})
+    for _ in range(2):
+        mend(project, cart)
     for name in ("refund", "invoice", "export", "restock"):
         add_command(project, name, top=top)
     add_columns(project, columns(6), (f"{top}db/schema.sql", f"{top}src/models.py"))
-    fixed = {cart: "total = round(sum(lines), 2)\n"}
-    project.commit(f"fix(cart): round the total only once\n\n{CAUSE}", fixed)
+    mend(project, cart)
     return project
 
 

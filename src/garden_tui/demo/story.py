@@ -10,11 +10,6 @@ _RESOURCES = ("books", "authors", "carts", "orders", "reviews", "coupons", "wish
 _COLUMNS = "isbn_code born_on expires_at total_cents star_count valid_until is_shared paid_on"
 _PAGES = ("search", "checkout", "account", "basket")
 
-_ROUNDING = """fix(db): store prices as whole cents
-
-Totals were off by a cent because floats cannot hold amounts such as 0.10 exactly.
-Store every amount as an integer number of cents, and divide only for display."""
-
 
 @dataclass(frozen=True)
 class Scene:
@@ -53,6 +48,13 @@ def scenes() -> Iterator[Scene]:
         yield from _INCIDENTS.get(number, ())
 
 
+def _rounding(amount: str) -> Scene:
+    cause = "were off by a cent because floats cannot hold amounts such as 0.10 exactly"
+    code = f"\n\ndef {amount}_cents({amount}):\n    return round({amount} * 100)\n"
+    message = f"fix(db): store prices as whole cents\n\n{amount.title()}s {cause}."
+    return Scene(message, {"db/money.py": code})
+
+
 _MAKEFILE = "{}:\n\tpython -m db.seed\n"
 _SKELETON = {
     "Makefile": _MAKEFILE.format("seed"),
@@ -67,14 +69,11 @@ _SKELETON = {
     "db/money.py": "def total(prices):\n    return sum(prices)\n",
 }
 _INCIDENTS = {
-    1: [Scene("docs: add the agents and their experts", garden.PROJECT)],
+    0: [_rounding("discount")],
+    1: [_rounding("refund"), Scene("docs: add the agents and their experts", garden.PROJECT)],
     2: [Scene("build: rename the seed target", rewrites={"Makefile": _MAKEFILE.format("db-seed")})],
     3: [Scene("wip", {"web/search.js": "// later: sort by relevance\n"})],
-    4: [
-        Scene(
-            _ROUNDING, {"db/money.py": "\n\ndef cents(amount):\n    return round(amount * 100)\n"}
-        )
-    ],
+    4: [_rounding("total")],
     5: [Scene("refactor(api): sessions get a module", moves={"api/auth.py": "api/sessions.py"})],
     6: [Scene("fix(web): keep the basket on reload", {"web/basket.js": "restoreBasket();\n"})],
 }

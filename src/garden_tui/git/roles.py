@@ -89,6 +89,11 @@ def has_test_cases(path: str) -> bool:
     return bool(re.search(_TEST_CASES, path, re.I))
 
 
+def is_declaration(path: str) -> bool:
+    """Whether it only states the types of code that stands elsewhere."""
+    return path.endswith((".d.ts", ".d.mts", ".d.cts", ".pyi", ".rbs"))
+
+
 def is_under(path: str, kinds: Collection[str]) -> bool:
     """Whether a folder above it has one of these names, such as `SAMPLES`."""
     return any(part in kinds for part in path.lower().split("/")[:-1])

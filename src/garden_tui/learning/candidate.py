@@ -26,8 +26,6 @@ class Candidate(Delta):
     """False for what came ready-made or from the model."""
     is_routine: bool = False
     """A habit that most commits follow, so one more such commit is no new evidence."""
-    is_bundled: bool = False
-    """Not to be joined with related rules again."""
     obvious: str = ""
     """Why it goes without saying, if it does."""
     lead: str = ""

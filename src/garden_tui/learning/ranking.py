@@ -31,11 +31,6 @@ def freshness(position: int, traces: Traces) -> float:
     return weights.OLDEST + (1 - weights.OLDEST) * math.exp(-age / weights.AGEING)
 
 
-def shortlist(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
-    for candidate in ranked(candidates, material)[weights.SHORTLIST :]:
-        yield drop(candidate, f"not among the best {weights.CAP}")
-
-
 def cap(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
     distinct: list[Candidate] = []
     for candidate in sorted(candidates, key=lambda i: (-i.merit, i.claim)):

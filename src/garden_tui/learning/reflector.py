@@ -89,12 +89,7 @@ def reflect(
         # A link to a generated file goes before it can be bundled with sound ones.
         seeds=(drop_links, _ready_made, track_record.reconsider),
         screens=(drop_links, *screens.SCREENS, targets.narrow),
-        finish=(
-            leads.set_aside,
-            ranking.shortlist,
-            *(miner.explain for miner in MINERS),
-            ranking.cap,
-        ),
+        finish=(leads.set_aside, ranking.cap),
     )
     iterations, candidates = [], list[Candidate]()
     for iteration, left in iterate(material, plan, max_iterations, progress, discarded):

@@ -42,6 +42,8 @@ class Migration(_Tagged, frozen=True):
     old: str
     new: str
     extensions: tuple[str, ...]
+    folder: str = ""
+    """Where it holds, with a closing slash; empty for everywhere."""
 
 
 class Correction(_Tagged, frozen=True):

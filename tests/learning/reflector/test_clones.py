@@ -11,6 +11,7 @@ from support.histories import (
     add_columns,
     add_command,
     columns,
+    mend,
     run,
     shop,
     texts,
@@ -33,7 +34,7 @@ def clone(project, *options):
 def test_a_shallow_clone_learns_nothing_from_the_commit_where_it_ends(project):
     copy = clone(shop(project), "--depth=8")
     bench = copy.open()
-    assert set(texts(runs.reflect(bench))) == {PAIR, FIX}
+    assert set(texts(runs.reflect(bench))) == {PAIR}
     assert copy.json("backtest")["cuts"] > 0
     copy.git("fetch", "-q", "--unshallow")
     assert set(texts(runs.reflect(bench))) == ALL
@@ -43,7 +44,7 @@ def test_a_partial_clone_works_and_fetches_nothing(project):
     copy = clone(shop(project), "--filter=blob:none")
     missing = copy.git("rev-list", "--objects", "--missing=print", "HEAD")
     assert "\n?" in missing
-    assert set(texts(run(copy))) == ALL
+    assert set(texts(run(copy))) == {RECIPE}  # the others rest on patches
     copy.run("backtest")
     assert copy.git("rev-list", "--objects", "--missing=print", "HEAD") == missing
 
@@ -73,7 +74,14 @@ def test_a_detached_head(project):
 def test_after_a_rewrite_the_queue_cites_the_new_commits(project):
     bench = shop(project).open()
     ids = {delta.id for delta in runs.reflect(bench).deltas}
-    project.git("rebase", "-q", "--force-rebase", "--root", GIT_COMMITTER_NAME="Another")
+    project.git(
+        "rebase",
+        "-q",
+        "--force-rebase",
+        "--committer-date-is-author-date",
+        "--root",
+        GIT_COMMITTER_NAME="Another",
+    )
     runs.reflect(bench)
     pending, commits = items.pending(bench), set(project.git("rev-list", "HEAD").split())
     assert {delta.id for delta in pending} == ids
@@ -86,15 +94,15 @@ def test_squash_merges(project):
         project.git("checkout", "-q", "-b", name)
         add_command(project, name, registered=False)
         project.commit(
-            "Register", {"src/registry.py": project.read("src/registry.py") + name + "\n"}
+            "Register", {"src/registry.py": project.read("src/registry.py") + f"add({name})\n"}
         )
         project.git("checkout", "-q", "main")
         project.git("merge", "-q", "--squash", name)
         project.commit(f"Add {name} (#{number})")
     body = f"* fix: try something, because why not\n\n* fix: round once\n\n{CAUSE}"
     project.touch(f"fix: round the total only once (#9)\n\n{body}", "src/cart.py")
-    why = {delta.text: delta.why for delta in run(project).deltas}
-    assert set(why) == {RECIPE, FIX} and why[FIX] == CAUSE
+    reflection = run(project)
+    assert texts(reflection) == [RECIPE] and [lead.why for lead in reflection.leads] == [CAUSE]
 
 
 def test_paths_in_any_script_and_with_spaces(project):
@@ -110,7 +118,8 @@ def test_paths_in_any_script_and_with_spaces(project):
 def test_hostile_names_and_messages_stay_text(project):
     unnameable = ("\x1b[2J\n.sql", "caf\udce9.py")
     add_columns(project, columns(6), ("--output=x.sql", "a: b/[b]`x` #.py", *unnameable))
-    project.touch(f"fix: round \x1b[2J once\n\n{CAUSE}", "cart.py")
+    for _ in range(3):
+        mend(project, subject="fix: round \x1b[2J once")
     items = project.json("reflect")["deltas"]
     assert len(items) == 2 and all(item["text"].isprintable() and item["diff"] for item in items)
     project.run("queue", "accept", "--all")

@@ -28,8 +28,8 @@ def test_a_dry_run_shows_the_diffs_and_queues_nothing(project):
 
 
 def test_since_takes_a_revision_or_a_date_and_nothing_else(project):
-    assert proposed(shop(project), "--since", "HEAD~1") == {FIX}
-    assert proposed(project, "--since", "2026-01-06") == {PAIR, FIX}
+    assert proposed(shop(project), "--since", "HEAD~7") == {PAIR}
+    assert proposed(project, "--since", "2026-01-08") == {PAIR}
     assert proposed(project, "--since", "40 years ago") == {RECIPE, PAIR, FIX}
     assert proposed(project, "--since", "HEAD") == set()
     for wrong in ("mian", "--all"):
@@ -61,7 +61,7 @@ def test_the_backtest_scores_later_commits_by_earlier_rules(project):
     }
     assert (result["naive"]["predictions"], result["naive"]["right"]) == (19, 18)
     assert result["proposed"] == result["miners"]["co-change"]
-    assert [iteration["predictions"] for iteration in result["iterations"]] == [19, 10, 10, 10]
+    assert [iteration["predictions"] for iteration in result["iterations"]] == [19, 10, 10]
 
 
 def test_the_fair_baseline_leaves_out_bots_and_what_is_proposed_the_obvious(project):

@@ -112,8 +112,8 @@ def test_a_declined_rule_returns_with_new_evidence_and_a_refused_one_in_no_form(
 
 
 def test_a_decision_and_its_reason_lower_the_rank_of_like_proposals(project):
-    add_columns(shop(project), columns(6), ("web/form.html", "web/form.js"))
-    other = "When you change `web/form.html` or `web/form.js`, also update the other."
+    add_columns(shop(project), columns(6), ("web/form.js", "web/form.php"))
+    other = "When you change `web/form.js` or `web/form.php`, also update the other."
 
     def rank():
         return next(delta.rank for delta in run(project).deltas if delta.text == PAIR)
@@ -188,16 +188,6 @@ def test_a_rule_of_which_a_part_still_holds_comes_back_narrowed(project):
     assert narrowed in project.read(".claude/rules/db.md")
     add_columns(project, ["last_column"])
     assert [str(r) for r in runs.track_records(project.open()).values()] == ["held 1, broken 0"]
-
-
-def test_a_migration_is_broken_by_a_new_use_of_the_old_name(project):
-    for call, subject in (("tmpdir", "Start"), ("tmp_path", "Use tmp_path instead of tmpdir")):
-        project.commit(subject, {f"tests/test_{n}.py": f"def test({call}): ...\n" for n in "abc"})
-    decide(project, "accept", "When you write tests, use `tmp_path`, not `tmpdir`.")
-    project.commit("Test d", {"tests/test_d.py": "def test_d(tmpdir): pass\n"})
-    project.commit("Test e", {"tests/test_e.py": "def test_e(tmp_path): assert 1\n"})
-    project.touch("Other", "other.py")
-    assert [str(r) for r in runs.track_records(project.open()).values()] == ["held 1, broken 1"]
 
 
 def test_domains_are_the_busy_areas_that_no_expert_looks_after(project):

@@ -1,10 +1,17 @@
 """The miners that read messages and patches: fixes, reverts, migrations and conventions."""
 
+from dataclasses import replace
+
 import pytest
-from support.histories import CAUSE, FIX, run, shop, texts, why_dropped
+from support.histories import CAUSE, FIX, mend, run, shop, texts, why_dropped
 
 from garden_tui.git import kinds
+from garden_tui.learning import runs
 from garden_tui.learning.miners import messages
+from garden_tui.queue import items
+from garden_tui.queue.delta import Delta
+from garden_tui.queue.details import Convention, Evidence, Migration
+from garden_tui.review import decisions
 
 LOCKING = "Reads slow to a crawl on NFS because every request takes the lock."
 
@@ -13,11 +20,8 @@ LOCKING = "Reads slow to a crawl on NFS because every request takes the lock."
     ("body", "quote"),
     [
         (f"Tidy up first.\n\n{CAUSE}\n\nCo-authored-by: A <a@example.com>", CAUSE),
-        ("Root cause: the cache key left out\nthe locale", "the cache key left out the locale."),
-        (
-            "The key left out the locale. This caused stale pages.",
-            "The key left out the locale. This caused stale pages.",
-        ),
+        ("Why: pages broke when\nthe key changed", "pages broke when the key changed."),
+        ("The key left out the locale. This caused stale pages.", None),
         ("```\nfails because of this\n```\n\nFixes #12", None),
         (
             "<!-- Say why, because reviewers need it -->\n- [x] Tests must pass on every platform",
@@ -28,8 +32,7 @@ LOCKING = "Reads slow to a crawl on NFS because every request takes the lock."
     ],
 )
 def test_the_cause_is_quoted_from_prose_alone(body, quote):
-    cause = messages.cause(body)
-    assert (cause and cause.quote) == quote
+    assert messages.cause(body) == quote
 
 
 @pytest.mark.parametrize(
@@ -40,33 +43,31 @@ def test_the_gist_of_a_subject(subject):
     assert kinds.gist(subject) == "round once"
 
 
-@pytest.mark.parametrize(
-    ("subject", "more", "is_lesson"),
-    [
-        ("fix: round the total only once", {}, True),
-        ("Fix totals that were off", {}, False),
-        ("fix: round the total only once", {"tests/test_cart.py": "assert total\n"}, False),
-        (
-            "fix: round the total only once",
-            {"cart.py": "# Rounding each line loses a cent.\n"},
-            False,
-        ),
-    ],
-)
-def test_a_fix_is_a_lesson_if_it_advises_and_nothing_else_warns(project, subject, more, is_lesson):
-    project.commit("Start", {"cart.py": "total = sum(rounded)\n"})
-    project.commit(f"{subject}\n\n{CAUSE}", {"cart.py": "total = round(sum(lines))\n"} | more)
-    assert bool(run(project).deltas) == is_lesson
+def test_a_fix_is_a_lead_until_the_mistake_recurs(project):
+    for _ in range(2):
+        mend(project)
+    reflection = run(project)
+    assert not reflection.deltas and [lead.why for lead in reflection.leads] == [CAUSE]
+    mend(project)
+    (delta,) = run(project).deltas
+    assert (delta.text, delta.support, len(delta.commits)) == (FIX, "fixed 3 times", 3)
+
+
+def test_a_subject_that_is_no_instruction_stays_a_lead(project):
+    for _ in range(3):
+        mend(project, subject="Fix totals that were off")
+    assert not run(project).deltas
+
+
+def test_copies_of_one_fix_count_once(project):
+    for _ in range(3):
+        project.touch(f"fix: round the total only once\n\n{CAUSE}", "cart.py")
+    assert not run(project).deltas
 
 
 def test_a_fix_falls_when_its_code_is_rewritten(project):
     shop(project).commit("Use decimals", {"src/cart.py": "total = Money.add_up(lines)\n"})
     assert "rewritten" in why_dropped(run(project), FIX)
-
-
-def test_a_fix_falls_when_a_later_commit_returns_to_the_matter(project):
-    sha = shop(project).touch("Round the total twice after all", "src/cart.py")
-    assert sha[:7] in why_dropped(run(project), FIX)
 
 
 @pytest.mark.parametrize(
@@ -92,97 +93,70 @@ def try_and_revert(project, reason):
     return tried, project.commit(message), locked
 
 
-def test_a_revert_with_a_reason_is_a_lesson(project):
-    tried, revert, _ = try_and_revert(project, LOCKING)
-    (delta,) = run(project).deltas
-    assert 'do not retry "Lock the store on reads"' in delta.text
-    assert (delta.why, delta.commits) == (LOCKING, [revert[:7], tried[:7]])
+def test_a_revert_with_a_reason_is_a_lead(project):
+    try_and_revert(project, LOCKING)
+    reflection = run(project)
+    (lead,) = reflection.leads
+    assert (reflection.deltas, lead.why) == ((), LOCKING) and "Lock the store on reads" in lead.text
 
 
 @pytest.mark.parametrize("reason", ["", "No longer needed, because the driver has its own lock."])
-def test_a_revert_that_teaches_nothing_is_not_proposed(project, reason):
+def test_a_revert_that_teaches_nothing_is_none(project, reason):
     try_and_revert(project, reason)
-    assert not run(project).deltas
+    assert not run(project).leads
 
 
-@pytest.mark.parametrize("subject", ["Lock the store on reads (take two)", "Make reads safe"])
-def test_a_revert_is_no_lesson_once_the_change_has_landed_again(project, subject):
-    project.commit(subject, try_and_revert(project, LOCKING)[2])
-    reflection = run(project)
-    assert not reflection.deltas and why_dropped(reflection, "do not retry")
+def test_a_revert_is_no_lead_once_the_change_has_landed_again(project):
+    project.commit("Lock the store on reads (take two)", try_and_revert(project, LOCKING)[2])
+    assert not run(project).leads
 
 
-def scripts(call, names="abc"):
-    return {f"tools/{name}.js": f"const out = {call}(command);\n" for name in names}
+SHELL = "execSync is unsafe because it runs a shell on its input."
 
 
-@pytest.mark.parametrize("subject", ["Use execFileSync instead of execSync", "Harden a script"])
-def test_a_call_replaced_everywhere_is_a_migration(project, subject):
-    project.commit("Start", scripts("execSync"))
-    for name in "abc":
-        project.commit(subject, scripts("execFileSync", name))
-    assert texts(run(project)) == [
-        "When you would reach for `execSync`, use `execFileSync` instead."
-    ]
+def scripts(call, names="abc", folder="tools"):
+    return {f"{folder}/{name}.js": f"const out = {call}(command);\n" for name in names}
 
 
-def test_a_dropped_dependency_is_the_reason_for_a_migration(project):
-    for name, subject in (("jest", "Start"), ("vitest", "Replace jest with vitest")):
-        project.commit(subject, {**scripts(name), "package.json": f'{{"{name}": "1"}}\n'})
-    (delta,) = run(project).deltas
-    assert delta.why.startswith("`jest` was taken out of `package.json`")
+def migrate(project, body=SHELL, others=None):
+    project.commit("Start", scripts("execSync") | (others or {}))
+    project.commit(f"Use spawn instead of execSync\n\n{body}", scripts("spawn"))
+    return run(project)
 
 
-@pytest.mark.parametrize("subject", ["Migrate to @new/maps from @old/maps", "Change a library"])
-def test_a_scoped_package_is_named_whole(project, subject):
-    project.commit("Start", {f"{name}.js": "import x from '@old/maps'\n" for name in "abc"})
-    for name in "abc":
-        project.commit(subject, {f"{name}.js": "import x from '@new/maps'\n"})
-    assert texts(run(project)) == ["When you would reach for `@old/maps`, use `@new/maps` instead."]
+def test_a_migration_is_scoped_to_where_it_holds_and_judged_there(project):
+    (delta,) = migrate(project, others=scripts("execSync", "d", "legacy")).deltas
+    assert (delta.text, delta.why) == ("In `tools/`, use `spawn`, not `execSync`.", SHELL)
+    assert delta.scope == ("tools/**/*.js",)
+    project.run("queue", "accept", delta.id)
+    for call, folder in (("execSync", "legacy"), ("execSync", "tools"), ("spawn", "tools/more")):
+        project.commit("More", scripts(call, "e", folder))
+    assert list(map(str, runs.track_records(project.open()).values())) == ["held 1, broken 1"]
 
 
 @pytest.mark.parametrize(
-    ("old", "subject", "is_deprecated"),
-    [
-        ("substr", "Replace deprecated substr with cut", True),
-        ("deprecate", "Replace deprecate with cut", False),
-    ],
+    ("body", "others"),
+    [(SHELL, {"o.js": "// execSync"}), ("", scripts("execSync", "d", "old"))],
 )
-def test_a_name_is_called_deprecated_only_if_the_commit_says_so(
-    project, old, subject, is_deprecated
-):
-    project.commit("Start", scripts(old))
-    project.commit(subject, scripts("cut"))
-    (delta,) = run(project).deltas
-    assert (delta.why == f"`{old}` is deprecated.") == is_deprecated
-
-
-def test_a_new_web_address_is_no_migration(project):
-    for host, subject in (("lint.io", "Start"), ("lint.dev", "Replace lint.io with lint.dev")):
-        project.commit(subject, {f"{name}.js": f"// See https://{host}/rules\n" for name in "abc"})
-    assert not run(project).deltas
-
-
-@pytest.mark.parametrize(
-    ("body", "lasts"), [("", False), ("execSync runs a shell on its input.", True)]
-)
-def test_an_old_migration_is_a_lesson_only_with_its_reason(project, body, lasts):
-    project.commit("Start", scripts("execSync"))
-    project.commit(f"Use execFileSync instead of execSync\n\n{body}", scripts("execFileSync"))
-    project.commit("Years later", GIT_COMMITTER_DATE="2040-01-01T00:00:00Z")
-    assert bool(run(project).deltas) == lasts
+def test_a_migration_is_a_lead_without_a_reason_or_an_old_way_to_reach_for(project, body, others):
+    reflection = migrate(project, body, others)
+    assert not reflection.deltas and [lead.origin for lead in reflection.leads] == ["migrations"]
 
 
 def test_a_migration_that_did_not_take_hold_is_dropped(project):
-    project.commit("Start", scripts("execSync", "abcdef"))
-    project.commit("Use execFileSync instead of execSync", scripts("execFileSync"))
-    assert "did not take hold" in why_dropped(run(project), "execSync")
+    reflection = migrate(project, others=scripts("execSync", "d"))
+    assert "did not take hold" in why_dropped(reflection, "execSync")
 
 
 def test_renaming_a_function_of_ones_own_is_no_migration(project):
-    for name, subject in (("runIt", "Start"), ("execute", "Replace runIt with execute")):
-        project.commit(subject, {**scripts(name), "tools/lib.js": f"function {name}(c) {{}}\n"})
-    assert not run(project).deltas
+    reflection = migrate(project, others={"lib.js": "function spawn(command) {}\n"})
+    assert not (reflection.deltas or reflection.leads)
+
+
+def test_a_reworded_message_is_no_migration(project):
+    for word, subject in (("Redacted", "Start"), ("Scrubbed", "Replace Redacted with Scrubbed")):
+        project.commit(subject, {f"{name}.py": f'say("{word}")\n' for name in "abc"})
+    assert not run(project).leads
 
 
 def typed_commits(project, number, untyped=0):
@@ -202,32 +176,60 @@ def test_a_strong_commit_format_is_a_rule_and_one_more_commit_does_not_bring_it_
 
 def test_a_weak_commit_format_is_only_a_tendency(project):
     typed_commits(project, 20, untyped=7)
-    assert "a tendency" in why_dropped(run(project), "When you commit")
+    assert "a tendency" in why_dropped(run(project), "commit subjects")
 
 
-def test_changelog_and_release_habits(project):
-    project.commit("Start", {"CHANGES.md": "", "version.txt": ""})
-    for n in range(10):
+def test_a_format_that_has_faded_is_dropped(project):
+    typed_commits(project, 30)
+    typed_commits(project, 5, untyped=5)
+    assert "faded" in why_dropped(run(project), "commit subjects")
+
+
+def test_one_persons_format_is_dropped(project):
+    for number in range(3):
+        project.commit("Tidy", {f"own{number}.py": ""}, GIT_AUTHOR_NAME=f"Other {number}")
+    typed_commits(project, 20)
+    assert "one person's" in why_dropped(run(project), "commit subjects")
+
+
+def test_a_prefix_that_goes_with_a_folder(project):
+    for n in range(20):
+        project.touch(f"registry: add tool {n}", "registry/tools.toml")
+        project.touch(f"docs: explain {n}", "docs/tools.md")
+    (delta,) = run(project).deltas
+    assert delta.text.endswith("changes only `registry/`, start its subject with `registry:`.")
+
+
+def test_a_changelog_habit(project):
+    project.commit("Start", {"CHANGES.md": ""})
+    for n in range(20):
         project.touch("Improve", f"part{n}.py", f"tests/test_part{n}.py", "CHANGES.md")
-        if n % 2:
-            project.touch(f"Release 1.{n}.0", "CHANGES.md", "version.txt")
-    assert sorted(texts(run(project), "conventions")) == [
+    assert texts(run(project), "conventions") == [
         "When you change behaviour that users can see, "
-        "add an entry to `CHANGES.md` in the same commit.",
-        "When you cut a release, update `CHANGES.md` and `version.txt` in one commit.",
+        "add an entry to `CHANGES.md` in the same commit."
     ]
 
 
-def test_branch_names_are_read_from_merges(project):
-    head = project.commit("Start", {"a.py": ""})
-    for n in range(15):
-        subject = f"Merge pull request #{n} from shop/{('feat', 'bug')[n % 2]}/{n}"
-        side = project.git("commit-tree", "HEAD^{tree}", "-p", head, "-m", "Work")
-        head = project.git("commit-tree", "HEAD^{tree}", "-p", head, "-p", side, "-m", subject)
-    project.git("reset", "-q", head)
-    assert texts(run(project)) == [
-        "When you start a branch, begin its name with `feat/` or `bug/`."
-    ]
+@pytest.mark.parametrize(
+    ("origin", "details", "record"),
+    [
+        ("conventions", Convention("lower-case"), "held 1, broken 1"),
+        ("conventions", Convention("branches"), "never triggered"),
+        ("conventions", Convention("releases"), "never triggered"),
+        ("migrations", Migration("tmpdir", "tmp_path", (".py",)), "held 1, broken 1"),
+    ],
+)
+def test_a_sort_of_lesson_that_is_no_longer_proposed_keeps_its_record(
+    project, origin, details, record
+):
+    evidence = (Evidence("seen", project.commit("start", {"CLAUDE.md": "# Shop\n"})),)
+    old = Delta("add", origin, "old", "An old one.", "", "CLAUDE.md", evidence=evidence)
+    opened = project.open()
+    queued = items.offer(opened, [replace(old, details=details)])
+    decisions.accept(opened, decisions.plan(opened, queued))
+    project.commit("test a", {"test_a.py": "def test_a(tmp_path): ...\n"})
+    project.commit("Test b", {"test_b.py": "def test_b(tmpdir): pass\n"})
+    assert list(map(str, runs.track_records(project.open()).values())) == [record]
 
 
 def test_observed_usage_is_refreshed_when_it_has_drifted(project):

@@ -33,15 +33,66 @@ def test_a_recipe_shows_its_counter_example(project):
 
 def test_a_recipe_falls_when_its_registry_no_longer_lists_the_files(project):
     shop(project).commit("Discover commands", {"src/registry.py": "load_all()\n"})
-    assert "does not name these files today" in why_dropped(run(project), RECIPE)
+    assert "does not list these files today" in why_dropped(run(project), RECIPE)
 
 
 def test_recipes_of_sibling_folders_become_one(project):
     project.commit("Start", {"all.go": ""})
     for name in columns(8, "check"):
         new = f"checks/{'fast' if int(name[-1]) % 2 else 'slow'}/{name}.go"
-        project.commit(name, {new: name, "all.go": project.read("all.go") + f"{name}\n"})
+        project.commit(name, {new: name, "all.go": project.read("all.go") + f"add({name})\n"})
     assert texts(run(project)) == ["When you add `checks/<path>.go`, also update `all.go`."]
+
+
+def add_parts(project, new, entries):
+    """Five new files, each with a line in every one of these targets."""
+    project.commit("Start", dict.fromkeys(entries, ""))
+    for name in ("alpha", "beta", "gamma", "delta", "omega"):
+        lines = {f: f"{project.read(f)}{e.replace('@', name)}\n" for f, e in entries.items()}
+        project.commit(f"Add {name}", {new.replace("@", name): name, **lines})
+
+
+@pytest.mark.parametrize(
+    ("new", "target", "entry"),
+    [
+        ("agents/@.go", "cmd/setup.go", 'case "@":'),
+        ("lib/@.py", "main.py", "def instrument_@(self):"),
+        ("docs/@.md", "mkdocs.yml", "- The @ page: @.md"),
+        ("docs/@.rst", "docs/index.rst", "@"),
+        ("src/kit/@/index.ts", "package.json", '"./@": "./dist/kit/@/index.js"'),
+    ],
+)
+def test_a_target_that_lists_its_siblings_makes_a_recipe(project, new, target, entry):
+    add_parts(project, new, {target: entry})
+    (recipe,) = run(project).deltas
+    quote = recipe.why.split("`")[1]
+    assert f"also update `{target}`" in recipe.text and quote in project.read(target)
+
+
+@pytest.mark.parametrize(
+    ("new", "target", "entry"),
+    [
+        ("lib/@.py", "main.py", "from lib import @"),
+        ("ui/@.ts", "app.ts", "export * from './ui/@'"),
+        ("lib/@.py", "main.py", "# see @"),
+        ("src/cli/@.rs", "src/cli/mod.rs", "Self::@(command) => command.run(),"),
+        ("lib/@.py", "tests/test_lib.py", "def test_@():"),
+        ("crates/@/Cargo.toml", "Cargo.toml", '"crates/@",'),
+        ("lib/@.py", "pyproject.toml", '"@",'),
+        ("docs/@.md", "src/kinds.py", 'kind("@")'),
+        ("examples/@.py", "run.py", 'show("@")'),
+    ],
+)
+def test_a_caller_a_test_or_a_tools_demand_makes_none(project, new, target, entry):
+    add_parts(project, new, {target: entry})
+    reflection = run(project)
+    assert not reflection.deltas and why_dropped(reflection, f"also update `{target}`")
+
+
+def test_one_trigger_gets_one_rule_without_its_mere_caller(project):
+    entries = {"a.py": 'add("@")', "b.toml": "@:", "c.py": "from lib import @"}
+    add_parts(project, "lib/@.py", entries)
+    assert texts(run(project)) == ["When you add `lib/<name>.py`, also update `a.py` and `b.toml`."]
 
 
 def test_a_link_that_holds_one_way_is_said_one_way(project):
@@ -73,6 +124,15 @@ def test_files_that_are_near_copies_are_said_to_be(project):
     assert "copies of the same lines" in delta.why
 
 
+def test_a_copy_that_only_catches_up_is_no_trigger(project):
+    text = "".join(f"a line that both of them have, number {n}\n" for n in range(9))
+    for _ in range(6):
+        project.commit("Change", {"next.json": (text := f"{text}a\n")})
+        project.commit("Sync", dict.fromkeys(("next.json", "stable.json"), text := f"{text}b\n"))
+    reflection = run(project)
+    assert not reflection.deltas and "catches up" in why_dropped(reflection, "stable.json")
+
+
 def test_a_rule_that_a_documented_generator_carries_out_is_known(project):
     shop(project).commit("Explain", {"CLAUDE.md": "- `make new` generates the registry.py line\n"})
     assert "already says so" in why_dropped(run(project), RECIPE)
@@ -85,7 +145,7 @@ def test_a_generated_file_may_be_named_in_words(project):
 
 
 def test_a_habit_that_has_faded_is_dropped(project):
-    add_columns(project, columns(16))
+    add_columns(project, columns(20))
     for name in ("db/schema.sql", "src/models.py") * 3:
         project.touch("Change", name)
     reflection = run(project)
@@ -102,6 +162,9 @@ def test_a_habit_that_has_faded_is_dropped(project):
         ("src/api.py", "src/client.py"),
         ("src/routes.py", "tests/test_server.py"),
         ("pyproject.toml", "CHANGELOG.md"),
+        ("src/api.py", "docs/api.md"),
+        ("ui/Cart.vue", "ui/store.ts"),
+        ("a/package.json", "b/package.json"),
         (".github/workflows/lint.yml", ".github/workflows/docs.yml"),
     ],
 )
@@ -154,32 +217,23 @@ def test_renames_are_followed_and_dead_files_left_out(project):
     assert texts(run(project)) == [PAIR]
 
 
-def test_twin_folders_give_one_general_rule(project):
-    for page in ("intro", "install", "usage"):
-        add_columns(project, columns(5), (f"en/{page}.md", f"ja/{page}.md"))
-    assert texts(run(project)) == ["When you change `en/<path>.md`, also update `ja/<path>.md`."]
-
-
-def test_a_general_rule_that_fails_gives_way_to_its_parts(project):
-    for name in ("a", "b", "c"):
-        add_columns(project, columns(5, name), (f"api/{name}.py", "openapi.json"))
-    for _ in range(12):
-        project.touch("Tidy", "api/helpers.py")
+@pytest.mark.parametrize("are_copies", [True, False])
+def test_twin_folders_give_one_general_rule_if_all_are_copies(project, are_copies):
+    project.write({} if are_copies else {"app/own.js": "one\n", "site/own.js": "two\n"})
+    for name in ("menu", "form", "list"):
+        lines = columns(5, f"a line that is long enough, of the {name}")
+        add_columns(project, lines, (f"app/{name}.js", f"site/{name}.js"))
+    general = "When you change `app/<path>.js`, also update `site/<path>.js`."
     reflection = run(project)
-    changes = [note for iteration in reflection.iterations for note in iteration.changed]
-    assert any("`api/*.py`" in note.text for note in changes) and reflection.converged
-    assert texts(reflection) == [
-        "When you change `api/a.py`, `api/b.py` or `api/c.py`, also update `openapi.json`."
+    assert reflection.converged
+    assert texts(reflection) == [general] if are_copies else len(texts(reflection)) == 3
+
+
+def test_a_declaration_follows_its_source(project):
+    add_columns(project, columns(6), ("lib/errors.js", "types/errors.d.ts"))
+    assert texts(run(project)) == [
+        "When you change `lib/errors.js`, also update `types/errors.d.ts`."
     ]
-
-
-@pytest.mark.parametrize("head", ["// Generated: do not edit\n", '\n// line 1 "api.proto"\n'])
-def test_a_generated_file_follows_its_source(project, head):
-    project.commit("Start", {"client.ts": head, "api.proto": ""})
-    add_columns(project, columns(6), ("client.ts", "api.proto"))
-    (delta,) = run(project).deltas
-    assert delta.text == "When you change `api.proto`, also update `client.ts`."
-    assert "regenerate" in delta.why
 
 
 def test_nine_of_ten_is_trusted_more_than_three_of_three():

@@ -43,7 +43,7 @@ def test_a_small_history_yields_its_recipe_pair_and_fix_and_nothing_else(project
     assert sorted(texts(reflection)) == sorted([RECIPE, PAIR, FIX])
     why = {delta.text: delta.why for delta in reflection.deltas}
     assert why[FIX] == CAUSE
-    assert "listed there by name, as in `from commands import export`" in why[RECIPE]
+    assert "such as `register('invoice')` in `src/registry.py`" in why[RECIPE]
     assert "`column_5`" in why[PAIR]
 
 
@@ -55,8 +55,7 @@ def test_the_run_ends_with_an_iteration_that_changes_nothing(material):
     assert len(first.added) == first.insights > last.insights == 3
     assert last.is_still and not any(iteration.is_still for iteration in middle)
     merged = [(i.number, n.why) for i in middle for n in i.changed if n.text == PAIR]
-    assert merged[0] == (2, "2 related rules said as one")
-    assert merged[1] == (3, "stands up to its counter-examples: held in 6 of 6 commits")
+    assert merged == [(2, "2 related rules said as one")]
 
 
 @pytest.mark.parametrize("limit", [1, 2])

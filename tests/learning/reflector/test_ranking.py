@@ -4,19 +4,16 @@ from dataclasses import replace
 from itertools import count
 
 import pytest
-from support.histories import RECIPE, add_columns, add_command, columns, run, shop
+from support.histories import RECIPE, add_columns, add_command, columns, mend, run, shop
 from support.project import Repository
 from support.transcripts import Transcript
 
 from garden_tui.learning import runs
 from garden_tui.learning.candidate import Candidate
-from garden_tui.learning.miners import messages
 from garden_tui.learning.ranking import ranked
 from garden_tui.learning.transcripts import lessons
 from garden_tui.queue.delta import Delta
 from garden_tui.queue.items import Item
-
-CAUSE = "Totals were off by a cent because `add_up` rounded each line."
 
 
 @pytest.fixture
@@ -32,51 +29,32 @@ def rank(tmp_path):
     return rank
 
 
-def pair(project, files=("db/schema.sql", "src/models.py"), commits=6, others=0, later=0):
-    for name in columns(commits):
-        project.write({f"{name}/{n}.txt": "" for n in range(others)})
-        add_columns(project, [name], files)
+def pair(project, commits=6, later=0):
+    add_columns(project, columns(commits))
     for number in range(later):
         project.touch("Tidy", f"part{number}.py")
-    return files[0]
+    return "schema.sql"
 
 
-def recipe(project, is_listed=True, others=0, later=0):
-    for name in columns(7):
-        project.write({f"{name}/{n}.txt": "" for n in range(others)})
-        project.write({f"rules/{name}.py": "", "index.toml": "" if name == "column_0" else name})
-        project.commit("Add a rule")
-    project.commit("Sort", {"index.toml": "\n".join(columns(7)) if is_listed else "all"})
+def recipe(project, later=0):
+    project.commit("Start", {"src/registry.py": ""})
+    for name in columns(6):
+        add_command(project, name)
     for number in range(later):
         project.touch("Tidy", f"part{number}.py")
-    return "When you add `rules/"
+    return RECIPE
 
 
-def fix(project, earlier_fixes=0, advice="round the total only once", tests=()):
-    project.touch("Start", "cart.py", *tests)
-    for number in range(earlier_fixes):
-        project.touch(f"Fix crash {number}", "cart.py")
-    project.commit(f"Fix: {advice}\n\n{CAUSE}", {"cart.py": "total = round(sum(lines))\n"})
-    return advice
-
-
-def revert(project):
-    project.commit("Round each line", {"cart.py": "total = sum(rounded)\n"})
-    project.commit(f'Revert "Round each line"\n\n{CAUSE}', {"cart.py": "total = sum(lines)\n"})
-    return "do not retry"
-
-
-def migration(project, subject="Use spawn instead of execSync", uses=1):
-    project.commit("Start", {f"{name}.js": "execSync(command)\n" * uses for name in "abc"})
-    for name in "abc":
-        project.commit(subject, {f"{name}.js": "spawn(command)\n" * uses})
-    return "execSync"
+def fix(project):
+    for _ in range(3):
+        mend(project)
+    return "round the total"
 
 
 def typed_subjects(project):
     for number in range(20):
         project.touch("feat: add a part", f"part{number}.py")
-    return "When you commit"
+    return "commit subjects"
 
 
 def stale_usage(project):
@@ -86,15 +64,9 @@ def stale_usage(project):
     return "observed_usage"
 
 
-def releases(project):
-    for number in range(4):
-        project.touch(f"Release 1.{number}.0", "CHANGES.md", "version.txt")
-    return "cut a release"
-
-
 def changelog(project):
     project.touch("Start", "CHANGES.md")
-    for number in range(10):
+    for number in range(20):
         project.touch("Improve", f"part{number}.py", f"tests/test_part{number}.py", "CHANGES.md")
     return "users can see"
 
@@ -107,80 +79,14 @@ def broken_rule(project):
     return "Retire"
 
 
-@pytest.mark.parametrize(
-    ("history", "handicap"),
-    [
-        (pair, {"later": 3}),
-        (pair, {"others": 1}),
-        (pair, {"files": ("examples/schema.sql", "src/models.py")}),
-        (pair, {"files": ("db/schema.json", "src/models.json")}),
-        (recipe, {"is_listed": False}),
-        (recipe, {"others": 2}),
-        (fix, {"tests": ["tests/test_tax.py"]}),
-    ],
-    ids=["older", "crowded", "example", "one type", "unlisted", "crowded recipe", "testable"],
-)
-def test_a_weaker_lesson_ranks_lower(rank, history, handicap):
-    assert rank(history, **handicap) < 0.999 * rank(history)
-
-
-def test_a_general_rule_keeps_its_rank_in_code_that_has_tests(rank):
-    assert rank(fix, advice="always round once", tests=["tests/test_tax.py"]) == rank(fix)
-
-
-def test_a_recipe_that_its_registry_confirms_ages_more_slowly(rank):
-    def kept(**options):
-        return rank(recipe, later=12, **options) / rank(recipe, **options)
-
-    assert kept(is_listed=True) > kept(is_listed=False) + 0.002
-
-
-def test_twin_folders_outrank_one_pair_with_as_many_commits(rank):
-    def twins(project):
-        for page in ("intro", "install", "usage"):
-            add_columns(project, columns(5), (f"en/{page}.md", f"ja/{page}.md"))
-        return "<path>"
-
-    assert rank(twins) > rank(pair, commits=15)
-
-
-def test_a_fix_in_a_hot_spot_ranks_higher_up_to_a_limit(rank):
-    quiet, hot, hotter = (rank(fix, earlier_fixes=number) for number in (0, 12, 16))
-    assert quiet < hot == hotter
-
-
-def test_a_wider_migration_ranks_higher(rank):
-    assert rank(migration, uses=5) > rank(migration)
+def test_a_link_ages_and_a_recipe_that_its_registry_confirms_more_slowly(rank):
+    assert 1 > rank(recipe, later=12) / rank(recipe) > rank(pair, later=12) / rank(pair) + 0.002
 
 
 def test_each_sort_of_lesson_has_its_place(rank):
-    proven = rank(pair, commits=30)
-    announced = rank(migration)
-    named = rank(migration, subject="Drop execSync, as spawn is safer")
-    assert proven > rank(changelog) > announced > rank(revert) > named
-    assert named > rank(migration, subject="Harden a script")
-    assert proven > rank(broken_rule) > rank(releases) > rank(stale_usage) > rank(typed_subjects)
-    assert rank(revert) > rank(fix)
-
-
-@pytest.mark.parametrize(
-    "worse",
-    [
-        "Totals were wrong by a cent after `add_up` rounded each line.",
-        "Off because `add_up` rounded each line.",
-        "Totals were off by a cent because the sum rounded each line.",
-        "Totals are now right because `add_up` rounds only the sum.",
-        "Totals were off by a cent because my `add_up` rounded each line.",
-    ],
-    ids=["implied", "terse", "no code name", "the cure", "a story"],
-)
-def test_a_plain_cause_is_quoted_rather_than_a_worse_one_before_it(worse):
-    assert messages.cause(f"{worse} {CAUSE}").quote == CAUSE
-
-
-def test_a_constraint_is_quoted_rather_than_a_plain_cause():
-    constraint = "Totals were off because `add_up` must get amounts in whole cents."
-    assert messages.cause(f"{CAUSE} {constraint}").quote == constraint
+    assert rank(recipe) > rank(pair)
+    assert rank(pair, commits=30) > rank(changelog) > rank(broken_rule) > rank(stale_usage)
+    assert rank(stale_usage) > rank(typed_subjects) > rank(fix)
 
 
 LESSON = Candidate("add", "fixes", "key", "Round the total once", paths=("cart.py",))

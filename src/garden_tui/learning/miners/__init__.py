@@ -1,6 +1,6 @@
 """The miners. A new one is a file in this folder, and a row here."""
 
-from garden_tui.learning.miners import cochange, conventions, fixes, migrations, recipes, reverts
+from garden_tui.learning.miners import cochange, conventions, fixes, migrations, recipes
 from garden_tui.learning.tree.gates import miner as gates
 from garden_tui.learning.tree.generated import lessons as generated
 from garden_tui.learning.tree.siblings import lessons as siblings
@@ -13,7 +13,7 @@ MINERS = (
     generated.MINER,
     siblings.MINER,
     migrations.MINER,
-    fixes.MINER,
-    reverts.MINER,
+    fixes.FIXES,
+    fixes.REVERTS,
     conventions.MINER,
 )

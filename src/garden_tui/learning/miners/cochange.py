@@ -1,24 +1,38 @@
-"""Co-change: a change to one file needs a change to another."""
+"""Co-change: copies, and contracts between languages, where one side must follow the other."""
 
 import re
+from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import chain, filterfalse, islice, takewhile
 
 from garden_tui import groups
 from garden_tui.git import roles
 from garden_tui.git.cochange import Traces
-from garden_tui.git.rules import Rule, Tally, stem_in
+from garden_tui.git.contents import Patch
+from garden_tui.git.rules import Rule, Tally, tally
 from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision
 from garden_tui.learning.material import Material
 from garden_tui.learning.miners import links
 from garden_tui.learning.miners.miner import Miner
 from garden_tui.learning.miners.phrases import code, listing, template
-from garden_tui.learning.miners.reasons import explain_links
 from garden_tui.learning.ranking import freshness
+from garden_tui.library import manifests
+from garden_tui.text.code import IMPORT
 
 NAME = "co-change"
+
+_NAME = re.compile(
+    r"\b[A-Za-z][a-z\d]*(?:[A-Z][a-z\d]+)+\b"
+    r"|\b[A-Za-z][A-Za-z\d]*(?:_[A-Za-z\d]+)+\b"
+)
+_LINE = re.compile(r"\S.{18,}")
+_VARIANT = re.compile(r"(^|/)(template|starter|example)-[^/]{1,80}/")
+_VERSIONED = re.compile(r"\d\.\d[^/]{0,40}/")
+_FAMILIES = (r"[cm]?[jt]sx?|vue|svelte|astro|s?css|html", r"[ch](pp|xx)?|cc|mm?", r"java|kts?")
+"""The endings of files that one compiler or bundler sees together."""
+_COPIES = "They hold copies of the same lines, so a change to one alone leaves a copy behind."
 
 
 def frequent_pairs(
@@ -60,87 +74,136 @@ def _advice(rules: Sequence[Rule]) -> str:
 
 
 def _obvious(rule: Rule) -> str:
-    ours, theirs = roles.role(rule.when), roles.role(rule.then)
-    if "lock" in (ours, theirs):
-        return "tools keep lock files and vendored code in step"
-    if "notes" in (ours, theirs):
-        return "it is about the experts' own notes"
-    if theirs == "changelog":
-        return "nearly any change may touch the changelog"
+    kinds = {roles.role(rule.when), roles.role(rule.then)}
+    if kinds & {"lock", "asset"}:
+        return "tools keep lock files, vendored code and pictures in step"
+    if kinds & {"notes", "changelog"}:
+        return "nearly any change may touch the changelog, or the experts' own notes"
+    if "test" in kinds:
+        return "running the tests shows which of them need a change"
     if rule.when.startswith(".github/") and rule.then.startswith(".github/"):
         return "workflows get the same upkeep at the same time"
-    if "asset" in (ours, theirs):
-        return "pictures and snapshots are made by tools"
-    are_namesakes = "*" in rule.then or roles.stem(rule.when) == roles.stem(rule.then)
-    if "test" in (ours, theirs) and are_namesakes:
-        return "a file and its own test"
-    if theirs == "test" and roles.has_test_cases(rule.then):
-        return "running the tests shows which of them need a change"
-    if "*" in rule.when and stem_in(rule.when, rule.then):
-        return "a folder whose files are all written at once"
-    if ours in ("test", "docs", "changelog") and theirs != ours:
-        return "it runs backwards: tests and docs follow the code"
+    if manifests.kind_of(rule.when) and manifests.kind_of(rule.then):
+        return "packages get their upgrades at the same time"
+    if roles.is_under(rule.when, roles.SAMPLES) or _VARIANT.search(rule.when):
+        return "examples and starter templates follow the code"
+    if _VERSIONED.search(rule.when) or _VERSIONED.search(rule.then):
+        return "a release makes the copies for each version"
     return ""
 
 
 def _check(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
-    likely = (c.rules[0].when for c in candidates if c.fact(Tally).bound >= weights.PAIR_BOUND)
-    texts = material.snapshot.read(likely)
+    traces, held = material.traces, []
     for candidate in candidates:
-        text, then = texts.get(candidate.rules[0].when, ""), candidate.rules[0].then
-        is_schema = roles.is_schema(text) and roles.role(then) != "config"
-        is_output = is_schema or roles.is_generated(text)
-        why = "it runs backwards: a generated file or a schema follows its source"
-        yield _tested(replace(candidate, obvious=why) if is_output else candidate, material.traces)
+        record = candidate.fact(Tally)
+        if record.bound < weights.PAIR_BOUND or record.share < weights.PAIR_SHARE:
+            yield links.refute(candidate, f"too many counter-examples, or too few cases: {record}")
+        elif (lately := record.latest(weights.RECENT)).share < weights.RECENT_SHARE:
+            yield links.refute(candidate, f"the habit has faded: lately it {lately}")
+        elif candidate.obvious:
+            yield links.confirm(candidate, "", 0, traces)
+        else:
+            held.append((candidate, _pairs(candidate.rules[0], traces)))
+    texts = material.snapshot.read(path for _, pairs in held for pair in pairs for path in pair)
+    contracts = []
+    for candidate, pairs in held:
+        rule = candidate.rules[0]
+        if pairs and all(_are_copies(texts[one], texts[other]) for one, other in pairs):
+            if tally([Rule(rule.then, rule.when)], traces).share >= weights.PAIR_SHARE:
+                yield _confirmed(candidate, _COPIES, traces)
+            else:
+                yield links.refute(candidate, "it runs backwards: this copy only catches up")
+        elif "*" in rule.when:
+            yield links.refute(candidate, "not all of these files are copies")
+        elif why := _no_contract(rule, texts):
+            yield links.confirm(replace(candidate, obvious=why), "", 0, traces)
+        else:
+            contracts.append(candidate)
+    yield from _check_contracts(contracts, texts, material)
 
 
-def _tested(candidate: Candidate, traces: Traces) -> Revision:
-    record = candidate.fact(Tally)
-    bystanders = links.bystanders(candidate, traces) if record.bound >= weights.PAIR_BOUND else 0
-    if record.bound < (weights.PAIR_BOUND if bystanders <= weights.CROWD else weights.CROWD_BOUND):
-        return links.refute(candidate, f"too many counter-examples, or too few cases: {record}")
-    if (lately := record.latest(weights.RECENT)).share < weights.RECENT_SHARE:
-        return links.refute(candidate, f"the habit has faded: lately it {lately}")
-    worth = max(map(_surprise, candidate.rules)) / (1 + bystanders * weights.PAIR_BYSTANDER)
-    return links.confirm(candidate, worth * freshness(record.held.bit_length(), traces), traces)
+def _pairs(rule: Rule, traces: Traces) -> list[tuple[str, str]]:
+    """Some of today's files that the rule links."""
+    pairs = ((path, rule.target(path)) for path in traces.tracked_under(links.place(rule.when)))
+    live = ((path, other) for path, other in pairs if other and other in traces.files)
+    return list(islice(live, weights.RECENT))
 
 
-def _surprise(rule: Rule) -> float:
-    """A factor on the rank: the harder a link is to guess, the higher."""
-    if "*" in rule.then:
-        return weights.TWINS
-    return weights.ONE_LANGUAGE if roles.extension(rule.when) == roles.extension(rule.then) else 1
+def _are_copies(one: str, other: str) -> bool:
+    ours, theirs = set(_LINE.findall(one)), set(_LINE.findall(other))
+    return len(ours & theirs) >= max(weights.COPIES * max(len(ours), len(theirs)), weights.SUPPORT)
+
+
+def _no_contract(rule: Rule, texts: dict[str, str]) -> str:
+    endings = [roles.extension(path)[1:] for path in (rule.when, rule.then)]
+    if roles.role(rule.when) != "code" or roles.is_declaration(rule.when):
+        return "it runs backwards: docs, settings and declarations follow the code"
+    if roles.role(rule.then) == "docs" or roles.is_schema(texts[rule.then]):
+        return "docs and schemas follow the code"
+    is_one_language = any(all(re.fullmatch(f, end) for end in endings) for f in _FAMILIES)
+    if (is_one_language or len(set(endings)) == 1) and not roles.is_declaration(rule.then):
+        return "a caller follows what it calls"
+    return ""
+
+
+def _check_contracts(
+    candidates: Sequence[Candidate], texts: dict[str, str], material: Material
+) -> Iterator[Revision]:
+    """Most joint commits must write the same names into both files, where they still stand."""
+    traces = material.traces
+    joint = [traces.commits(c.fact(Tally).held)[: weights.JOINT_COMMITS] for c in candidates]
+    material.patches(list(chain(*joint)))  # fills the cache
+    for candidate, commits in zip(candidates, joint, strict=True):
+        sides = candidate.rules[0].when, candidate.rules[0].then
+        moved = [
+            set.intersection(*(_moved(path, patch, material) for path in sides))
+            for patch in material.patches(commits)
+        ]
+        shared = Counter(
+            n for n in chain(*map(sorted, moved)) if all(n in texts[path] for path in sides)
+        )
+        if len(shared) > 1 and sum(map(bool, moved)) > len(moved) / 2:
+            names = listing(sorted(shared, key=lambda name: (-shared[name], -len(name)))[:2])
+            why = f"Both spell out names such as {names}, so changing one alone breaks the match."
+            yield _confirmed(candidate, why, traces)
+        else:
+            yield links.refute(candidate, "its commits show no reason for it")
+
+
+def _moved(path: str, patch: Patch, material: Material) -> set[str]:
+    """The names that one commit added to this file or removed from it, outside imports."""
+    own = [hunk for hunk in patch if material.moves.get(hunk.path, hunk.path) == path]
+    before, after = (
+        _NAME.findall("\n".join(filterfalse(IMPORT.search, chain(*side))))
+        for side in ([hunk.removed for hunk in own], [hunk.added for hunk in own])
+    )
+    return set(before) ^ set(after)
+
+
+def _confirmed(candidate: Candidate, why: str, traces: Traces) -> Revision:
+    fresh = freshness(candidate.fact(Tally).held.bit_length(), traces)
+    return links.confirm(candidate, why, fresh, traces)
 
 
 def _generalise(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
-    traces, left = material.traces, list(candidates)
-    for wider_rule in (_mirror, _whole_folder):
-        pairs = (i for i in left if not i.is_final and "*" not in i.rules[0].when)
-        shapes = groups.grouped(pairs, lambda i: wider_rule(i.rules[0]))  # noqa: B023
-        for rule, parts in shapes.items():
-            if len(parts) >= weights.SIBLINGS:
-                yield links.widen(parts, _draft([rule], traces))
-                claims = {part.claim for part in parts}
-                left = [candidate for candidate in left if candidate.claim not in claims]
-    yield from links.bundle((i for i in left if "*" not in i.rules[0].then), _draft, traces)
+    """Copies in twin folders become one rule, and so do links between the same few files."""
+    traces, pairs = material.traces, [c for c in candidates if "*" not in c.rules[0].when]
+    copies = (c for c in pairs if c.why == _COPIES and not c.is_final)
+    for rule, parts in groups.grouped(copies, lambda c: _mirror(c.rules[0])).items():
+        if len(parts) >= weights.SUPPORT:
+            yield links.widen(parts, _draft([rule], traces))
+            pairs = [candidate for candidate in pairs if candidate not in parts]
+    for alike in groups.grouped(pairs, lambda c: c.why == _COPIES).values():
+        yield from links.bundle(alike, _draft, traces)
 
 
 def _mirror(rule: Rule) -> Rule | None:
-    """`en/guide/a.md` and `ja/guide/a.md` are a case of `en/**.md` and `ja/**.md`."""
-    ours, theirs = (re.search(r"([._-](test|spec))?(\.[^/]*)?$", p) for p in (rule.when, rule.then))
-    assert ours and theirs
-    bodies = rule.when[: ours.start()], rule.then[: theirs.start()]
-    ends = zip(*(reversed(body.split("/")) for body in bodies), strict=False)
+    """`app/ui/a.js` and `site/ui/a.js` are a case of `app/**.js` and `site/**.js`."""
+    ends = zip(*(reversed(path.split("/")) for path in (rule.when, rule.then)), strict=False)
     shared = [one for one, _ in takewhile(lambda pair: pair[0] == pair[1], ends)]
-    if not (stem := "/".join(reversed(shared))):
-        return None
-    when, then = (body.removesuffix(stem) for body in bodies)
-    return Rule(f"{when}**{ours[0]}", f"{then}**{theirs[0]}")
+    tail, ending = "/".join(reversed(shared)), roles.extension(rule.when)
+    when, then = (path.removesuffix(tail) for path in (rule.when, rule.then))
+    return Rule(f"{when}**{ending}", f"{then}**{ending}") if tail and when and then else None
 
 
-def _whole_folder(rule: Rule) -> Rule | None:
-    folder, extension = roles.folder(rule.when), roles.extension(rule.when)
-    return Rule(f"{folder}*{extension}", rule.then) if folder and extension else None
-
-
-MINER = Miner(NAME, _mine, _check, _generalise, explain_links, word=_advice)
+MINER = Miner(NAME, _mine, _check, _generalise, word=_advice)

@@ -1,15 +1,17 @@
-"""Conventions: how commits, branches, changelogs and releases are made. Only strong habits."""
+"""Conventions: how subjects and changelogs are written, where the team still keeps to it."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from garden_tui.experts.formats import yaml_revisions
 from garden_tui.git import roles
 from garden_tui.git.cochange import Trace, Traces
 from garden_tui.git.commits import Commit
-from garden_tui.git.kinds import conventional_type, is_bot, is_release, parse_subject
+from garden_tui.git.kinds import conventional_type, parse_subject
+from garden_tui.groups import grouped
 from garden_tui.host.instructions import rule_paths
 from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision, change, cite, drop
@@ -21,10 +23,10 @@ from garden_tui.queue.details import Convention
 
 NAME = "conventions"
 
-_BRANCH = re.compile(r"Merge (?:pull request #\d+ from [^/\s]+/|branch ')([^\s']+)")
+_PULL_REQUEST = re.compile(r"\(#\d+\)$")
 _SUBJECT_FORMS: dict[str, Callable[[str], object]] = {
     "typed": conventional_type,
-    "lower-case": re.compile(r"[a-z][^\s:]*( |$)").match,
+    "lower-case": re.compile(r"[a-z][^\s:]*( |$)").match,  # no longer proposed, but still judged
 }
 
 
@@ -78,6 +80,8 @@ class Habit(NamedTuple):
     paths: tuple[str, ...] = ()
     triggers: tuple[str, ...] = ()
     """Files of which one is touched whenever it applies."""
+    share: float = weights.HABIT_SHARE
+    """Of its cases must keep it."""
 
 
 def _typed_subjects(traces: Traces) -> Iterator[Habit]:
@@ -86,18 +90,34 @@ def _typed_subjects(traces: Traces) -> Iterator[Habit]:
     commonest = Counter(subject.type for subject in found).most_common(weights.MOST_TYPES)
     if types := [name for name, n in commonest if n > 1]:
         is_scoped = sum(bool(f.scope) for f in found) > weights.SCOPED_SHARE * len(found)
+        is_squashed = sum(bool(_PULL_REQUEST.search(f.summary)) for f in found) > len(found) / 2
         form = "type(scope): summary" if is_scoped else "type: summary"
-        kinds = listing(types, "or")
-        text = f"When you commit, write the subject as `{form}`, with a type such as {kinds}."
-        why = "The log is kept in Conventional Commits, so that it can be filtered by type."
+        what = "commit subjects and pull request titles" if is_squashed else "commit subjects"
+        text = f"Write {what} as `{form}`, with a type such as {listing(types, 'or')}."
+        why = "A plain subject would break with the log, which is kept in Conventional Commits."
+        if is_squashed:
+            why = "A title becomes the merged commit's subject, in a log of Conventional Commits."
         yield Habit("typed", text, why, cases, weights.NAMING_RANK, ("commit", "feat", "fix"))
 
 
-def _plain_subjects(traces: Traces) -> Iterator[Habit]:
-    text = "When you commit, write the subject in lower case, with no `type:` prefix."
-    cases = _subject_cases("lower-case", traces)
-    why = "The log is kept in plain subjects, among which a `feat:` or `fix:` would stand out."
-    yield Habit("lower-case", text, why, cases, weights.NAMING_RANK, ("commit", "lower"))
+def _folder_prefixes(traces: Traces) -> Iterator[Habit]:
+    """A prefix of the project's own, on the commits that keep to one top folder."""
+    latest = traces.ordinary[::-1][: weights.HABIT_WINDOW]
+    for folder, own in grouped(latest, _only_folder).items():
+        commits = [trace.commit for trace in own[: weights.HABIT_SAMPLE]]
+        types = [parse_subject(commit.subject).type for commit in commits]
+        ((prefix, _),) = Counter(types).most_common(1)
+        if prefix and not conventional_type(f"{prefix}: x"):
+            text = f"When a commit changes only {code(folder)}, start its subject with `{prefix}:`."
+            why = "These commits go by a prefix of their own, so `feat:` or `fix:` would be wrong."
+            cases = [(commit, kind == prefix) for commit, kind in zip(commits, types, strict=True)]
+            name, paths = f"prefix {folder}", (folder,)
+            yield Habit(name, text, why, cases, weights.PREFIX_RANK, (f"{prefix}:",), paths, paths)
+
+
+def _only_folder(trace: Trace) -> str | None:
+    tops = {"".join(path.partition("/")[:2]) for path in trace.paths}
+    return top if len(tops) == 1 and (top := min(tops)).endswith("/") else None
 
 
 def _subject_cases(form: str, traces: Traces) -> list[tuple[Commit, bool]]:
@@ -105,22 +125,9 @@ def _subject_cases(form: str, traces: Traces) -> list[tuple[Commit, bool]]:
     return [(commit, bool(_SUBJECT_FORMS[form](commit.subject))) for commit in commits]
 
 
-def _branch_names(traces: Traces) -> Iterator[Habit]:
-    merges = (t.commit for t in traces.every[::-1][: weights.BRANCH_WINDOW] if t.commit.is_merge)
-    named = [(commit, found[1]) for commit in merges if (found := _BRANCH.match(commit.subject))]
-    branches = named[: weights.HABIT_SAMPLE]
-    prefixes = Counter(name.partition("/")[0] for _, name in branches if "/" in name)
-    commonest = prefixes.most_common(weights.MOST_PREFIXES)
-    if starts := tuple(f"{p}/" for p, n in commonest if n >= weights.SUPPORT and p != "dependabot"):
-        text = f"When you start a branch, begin its name with {listing(starts, 'or')}."
-        cases = [(commit, name.startswith(starts)) for commit, name in branches]
-        why = "Merged branches are named by kind of work."
-        yield Habit("branches", text, why, cases, weights.NAMING_RANK, ("branch", starts[0]))
-
-
 def _changelog(traces: Traces) -> Iterator[Habit]:
     """A commit that changes both code and tests is taken for a change in behaviour."""
-    latest = traces.ordinary[::-1][: weights.CHANGELOG_WINDOW]
+    latest = traces.ordinary[::-1][: weights.HABIT_WINDOW]
     changes = list(filter(_changes_behaviour, latest))[: weights.HABIT_SAMPLE]
     logs = [{_log_of(p, t) for p in t.paths if roles.role(p) == "changelog"} for t in changes]
     for log, _ in Counter(log for some in logs for log in sorted(some)).most_common(1):
@@ -128,7 +135,8 @@ def _changelog(traces: Traces) -> Iterator[Habit]:
         text = f"When you change behaviour that users can see, add {entry} in the same commit."
         cases = [(trace.commit, log in some) for trace, some in zip(changes, logs, strict=True)]
         why = "The changelog is written change by change, so one without an entry goes unannounced."
-        yield Habit("changelog", text, why, cases, weights.CHANGELOG_RANK, (log,), (log,))
+        rank, share = weights.CHANGELOG_RANK, weights.CHANGELOG_SHARE
+        yield Habit("changelog", text, why, cases, rank, (log,), (log,), share=share)
 
 
 def _changes_behaviour(trace: Trace) -> bool:
@@ -139,37 +147,19 @@ def _log_of(path: str, trace: Trace) -> str:
     return roles.folder(path) or path if path in trace.added else path
 
 
-def _releases(traces: Traces) -> Iterator[Habit]:
-    every = [trace for trace in traces.every[::-1] if trace.paths and is_release(trace.commit)]
-    releases = every[: weights.RELEASE_SAMPLE]
-    if any(is_bot(trace.commit) for trace in releases[: weights.BOT_RELEASES]):
-        return  # a tool cuts the releases
-    counts = Counter(path for trace in releases for path in trace.paths if path in traces.files)
-    usual = [path for path, n in counts.items() if n >= weights.HABIT_SHARE * len(releases)]
-    if (
-        1
-        < len(paths := sorted(p for p in usual if roles.role(p) != "lock"))
-        <= weights.RELEASE_FILES
-    ):
-        text = f"When you cut a release, update {listing(paths)} in one commit."
-        cases = [(trace.commit, set(paths) <= set(trace.paths)) for trace in releases]
-        why = "Each carries the version or its notes, and one left out would show the old release."
-        files = tuple(paths)
-        yield Habit("releases", text, why, cases, weights.RELEASE_RANK, files, files, files)
-
-
-_HABITS = (_typed_subjects, _plain_subjects, _branch_names, _changelog, _releases)
+def _habits(traces: Traces) -> Iterator[Habit]:
+    return chain(_typed_subjects(traces), _folder_prefixes(traces), _changelog(traces))
 
 
 def _mine(material: Material) -> Iterator[Candidate]:
     latest = (commit for commit, _ in _subject_cases("typed", material.traces))
     typed = [(commit, name) for commit in latest if (name := conventional_type(commit.subject))]
-    if len(typed) >= weights.HABIT_CASES["typed"]:
+    if len(typed) >= weights.HABIT_CASES:
         yield from _usage_updates(typed, material)
-    for habit in (habit for find in _HABITS for habit in find(material.traces)):
+    for habit in _habits(material.traces):
         kept = [commit for commit, is_kept in habit.cases if is_kept]
         broken = [commit for commit, is_kept in habit.cases if not is_kept]
-        if len(habit.cases) >= weights.HABIT_CASES[habit.name] and len(kept) >= len(broken):
+        if len(habit.cases) >= weights.HABIT_CASES and len(kept) >= len(broken):
             share = len(kept) / len(habit.cases)
             yield Candidate(
                 "add",
@@ -192,21 +182,36 @@ def _mine(material: Material) -> Iterator[Candidate]:
 
 
 def _check(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
+    habits = {f"{NAME}:{habit.name}": habit for habit in _habits(material.traces)}
     for candidate in candidates:
-        is_changelog = candidate.details == Convention("changelog")
-        if candidate.confidence < (
-            weights.CHANGELOG_SHARE if is_changelog else weights.HABIT_SHARE
-        ):
-            yield drop(candidate, f"a tendency, not a rule: {candidate.support}")
-        elif gone := [path for path in candidate.paths if not material.history.tracks(path)]:
-            yield drop(candidate, f"{gone[0]} is gone")
+        if doubt := _doubt(habits[candidate.key], material):
+            yield drop(candidate, doubt)
         else:
             yield change(candidate, f"a strong habit: {candidate.support}", checked=True)
 
 
+def _doubt(habit: Habit, material: Material) -> str:
+    def holds(cases: Sequence[tuple[Commit, bool]]) -> bool:
+        return sum(is_kept for _, is_kept in cases) >= habit.share * len(cases)
+
+    ((busiest, _),) = Counter(commit.author for commit, _ in habit.cases).most_common(1)
+    others = [case for case in habit.cases if case[0].author != busiest]
+    if not holds(habit.cases):
+        return "a tendency, not a rule"
+    if not holds(habit.cases[: weights.HABIT_CASES]):
+        return "the habit has faded"
+    if len(others) >= weights.SUPPORT and not holds(others):
+        return "one person's habit, which the others do not share"
+    gone = [path for path in habit.paths if not material.history.tracks(path)]
+    return f"{gone[0]} is gone" if gone else ""
+
+
 def _judge(delta: Delta, commits: Sequence[Commit], material: Material) -> Iterator[bool | None]:
-    habits = (habit for find in _HABITS for habit in find(material.traces))
-    cases = next((habit.cases for habit in habits if Convention(habit.name) == delta.details), [])
+    name = delta.details.habit if isinstance(delta.details, Convention) else ""
+    if name in _SUBJECT_FORMS:
+        cases = _subject_cases(name, material.traces)
+    else:
+        cases = next((habit.cases for habit in _habits(material.traces) if habit.name == name), [])
     outcomes = {commit.sha: is_kept for commit, is_kept in cases}
     return (outcomes.get(commit.sha) for commit in commits)
 

@@ -3,15 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
-from statistics import median
 
 from garden_tui.git.cochange import Traces
-from garden_tui.git.roles import SAMPLES, folder, is_under, role
+from garden_tui.git.roles import folder, role
 from garden_tui.git.rules import Rule, Tally, tally
 from garden_tui.groups import grouped
 from garden_tui.host.instructions import rule_paths
 from garden_tui.learning import weights
-from garden_tui.learning.candidate import Candidate, Revision, change, cite, drop
+from garden_tui.learning.candidate import Candidate, Revision, cite, drop
 from garden_tui.queue.check import ChangeWith
 from garden_tui.queue.details import Evidence, LinkedFiles
 
@@ -59,18 +58,15 @@ def _latest(commits: int, most: int, traces: Traces) -> tuple[Evidence, ...]:
     return tuple(cite(trace.commit) for trace in islice(traces.newest_first(commits), most))
 
 
-def confirm(candidate: Candidate, worth: float, traces: Traces) -> Revision:
+def confirm(candidate: Candidate, why: str, worth: float, traces: Traces) -> Revision:
     record = candidate.fact(Tally)
-    worth *= weights.EXAMPLES if is_under(candidate.subjects[0], SAMPLES) else 1
+    confirmed = replace(_with_files(candidate, traces), why=why, rank=record.bound * worth)
+    return Revision((candidate,), (confirmed,), f"stands up to its counter-examples: {record}")
+
+
+def _with_files(candidate: Candidate, traces: Traces) -> Candidate:
     files = tuple(Evidence("is there today", path=p) for p in candidate.paths if p in traces.files)
-    rank, why = record.bound * worth, f"stands up to its counter-examples: {record}"
-    return change(candidate, why, checked=True, rank=rank, evidence=candidate.evidence + files)
-
-
-def bystanders(candidate: Candidate, traces: Traces) -> float:
-    """How many other files a joint commit usually has."""
-    joint = islice(traces.newest_first(candidate.fact(Tally).held), weights.RECENT)
-    return max(median([len(trace.paths) for trace in joint] or [0]) - len(candidate.subjects), 0)
+    return replace(candidate, checked=True, evidence=candidate.evidence + files)
 
 
 def refute(candidate: Candidate, why: str) -> Revision:
@@ -82,24 +78,31 @@ def refute(candidate: Candidate, why: str) -> Revision:
 
 
 def widen(parts: Sequence[Candidate], wider: Candidate) -> Revision:
-    obvious = parts[0].obvious if all(part.obvious for part in parts) else wider.obvious
-    new = replace(wider, parts=tuple(parts), obvious=obvious)
+    new = replace(wider, parts=tuple(parts))
     return Revision(tuple(parts), (new,), f"one general rule in place of {len(parts)}")
 
 
 def bundle(candidates: Iterable[Candidate], draft: Draft, traces: Traces) -> Iterator[Revision]:
     """Join links that share a trigger, a set of files or, for nearby triggers, their targets."""
-    loose = [i for i in candidates if len(i.rules) == 1 and not (i.obvious or i.is_bundled)]
+    loose = [i for i in candidates if len(i.rules) == 1 and not i.obvious]
     fans = grouped(loose, lambda candidate: candidate.rules[0].when).values()
     circles = grouped(fans, lambda fan: frozenset(s for i in fan for s in i.subjects))
     alone = [circle[0] for circle in circles.values() if len(circle) == 1]
     funnels = grouped(alone, lambda fan: (_family(fan[0]), *sorted(i.rules[0].then for i in fan)))
     for group in [*(c for c in circles.values() if len(c) > 1), *funnels.values()]:
-        parts = tuple(replace(candidate, is_bundled=True) for fan in group for candidate in fan)
-        rules = [part.rules[0] for part in parts]
-        if len(parts) > 1 and max(len(triggers(rules)), len(targets(rules))) <= weights.MOST_NAMES:
-            whole = replace(draft(rules, traces), parts=parts, is_final=True)
+        parts = tuple(sorted((c for fan in group for c in fan), key=lambda c: -c.merit))
+        if len(parts) > 1:
+            whole = _as_one(parts, draft, traces)
             yield Revision(parts, (whole,), f"{len(parts)} related rules said as one")
+
+
+def _as_one(parts: Sequence[Candidate], draft: Draft, traces: Traces) -> Candidate:
+    """`parts` are tested, and the best comes first. A reason with an example stands for all."""
+    best = list(dict.fromkeys(part.rules[0].then for part in parts))[: weights.MOST_NAMES]
+    kept = [part for part in parts if part.rules[0].then in best]
+    why = next((part.why for part in kept if "`" in part.why), kept[0].why)
+    whole = draft([part.rules[0] for part in kept], traces)
+    return _with_files(replace(whole, why=why, rank=kept[0].merit, is_final=True), traces)
 
 
 def _family(candidate: Candidate) -> str:

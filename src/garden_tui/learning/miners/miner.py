@@ -25,8 +25,6 @@ class Miner:
     """Gets its untested candidates, and confirms, narrows or drops each one."""
     generalise: Stage = _nothing
     """Gets its tested candidates, and merges siblings into new claims."""
-    give_reasons: Stage = _nothing
-    """Gets its shortlisted candidates that have no `why`, so it can afford to read patches."""
     judge: Callable[[Delta, Sequence[Commit], Material], Iterable[bool | None]] | None = None
     """For each later commit, whether it kept an accepted delta. One with `rules` needs none."""
     word: Callable[[Sequence[Rule]], str] | None = None
@@ -42,7 +40,3 @@ class Miner:
     def merge(self, candidates: Sequence[Candidate], material: Material) -> Iterable[Revision]:
         tested = [i for i in candidates if i.origin == self.name and i.checked]
         return self.generalise(tested, material)
-
-    def explain(self, candidates: Sequence[Candidate], material: Material) -> Iterable[Revision]:
-        bare = [i for i in candidates if i.origin == self.name and not i.why]
-        return self.give_reasons(bare, material) if bare else ()

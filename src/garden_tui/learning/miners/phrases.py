@@ -18,12 +18,6 @@ def template(pattern: str) -> str:
     return pattern.replace("**", "<path>").replace("*", "<name>")
 
 
-@lru_cache(maxsize=4096)
-def squashed(text: str) -> str:
-    """So that `add_item`, `add-item` and `AddItem` are one name."""
-    return text.lower().replace("_", "").replace("-", "")
-
-
 def lower_first(sentence: str) -> str:
     """For use after a comma. A name such as `GitHub` keeps its capital."""
     first = sentence.partition(" ")[0]

@@ -1,4 +1,4 @@
-"""Recipes: adding a file of some kind goes with editing a registry, an index or a page of docs."""
+"""Recipes: a new file of some kind needs an entry in the registry or index that lists the rest."""
 
 import re
 from collections import Counter, defaultdict
@@ -11,15 +11,18 @@ from garden_tui.git.rules import Rule, Tally, stem_in
 from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision, drop
 from garden_tui.learning.material import Material
-from garden_tui.learning.miners import links
+from garden_tui.learning.miners import links, registries
 from garden_tui.learning.miners.miner import Miner
-from garden_tui.learning.miners.phrases import listing, squashed, template
-from garden_tui.learning.miners.reasons import explain_recipes
+from garden_tui.learning.miners.phrases import code, listing, template
 from garden_tui.learning.ranking import freshness
+from garden_tui.library import manifests
 
 NAME = "recipes"
 
-_ENTRY_POINT = re.compile(r"(.*/)?(mod|lib|main)\.rs|index\.[cm]?[jt]sx?|__init__\.py")
+_ENTRY_POINT = re.compile(r"(?i)mod|lib|main|_?index|__init__|readme")
+_QUOTABLE = re.compile(r"[^`]{3,80}")
+_VERSION = re.compile(r"\d\.\d")
+_SCRIPTS = ("script", "scripts", "build", "tools", "bin")
 
 
 def _mine(material: Material) -> Iterator[Candidate]:
@@ -66,100 +69,117 @@ def _obvious(rule: Rule) -> str:
     ours, theirs = roles.role(rule.when), roles.role(rule.then)
     if theirs in ("lock", "notes", "changelog"):
         return f"nearly any change may touch {rule.then}"
-    folder = links.place(rule.when)
-    is_test_beside = theirs == "test" != ours and rule.then.startswith(folder)
-    if is_test_beside or (ours == "test" and roles.has_test_cases(rule.then)):
-        return "a fixture and the test that uses it"
-    is_entry_point = _ENTRY_POINT.fullmatch(rule.then.removeprefix(folder))
-    is_one_language = roles.extension(rule.when) == roles.extension(rule.then)
-    if is_one_language and (is_entry_point or rule.then == f"{folder[:-1]}.rs"):
-        return "the language has a folder's entry point declare its modules"
-    if ours in ("test", "docs") and theirs != ours and (ours == "test" or theirs == "code"):
-        return "it runs backwards: tests and docs follow the code"
+    if "test" in (ours, theirs):
+        return "new code gets a test, and a fixture is made for one"
+    if manifests.kind_of(rule.when) and theirs == "config":
+        return "the workspace's tool asks for its members"
+    if roles.is_under(rule.when, (*roles.SAMPLES, *_SCRIPTS)) and theirs != "docs":
+        return "an example or a script is wired up by whoever runs it"
+    if roles.is_declaration(rule.when):
+        return "it runs backwards: a declaration follows its source"
     return ""
 
 
 def _check(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
-    texts = material.snapshot.read(rule.then for c in candidates for rule in c.rules)
-    return (_tested(candidate, texts, material.traces) for candidate in candidates)
+    texts = material.snapshot.read(c.rules[0].then for c in candidates if not c.obvious)
+    return (_tested(c, texts.get(c.rules[0].then, ""), material.traces) for c in candidates)
 
 
-def _tested(candidate: Candidate, texts: dict[str, str], traces: Traces) -> Revision:
-    record = candidate.fact(Tally)
-    if record.bound < weights.RECIPE_BOUND:
-        return links.refute(candidate, f"too many counter-examples: {record}")
-    is_wide = any("**" in rule.when for rule in candidate.rules)
-    share = record.latest(weights.RECIPE_TRIALS).share
-    if share < (weights.WIDE_RECIPE_SHARE if is_wide else weights.RECIPE_SHARE):
-        return links.refute(candidate, f"a recipe has few exceptions, and this held in {share:.0%}")
-    if (lately := record.latest(weights.RECENT)).share < weights.RECENT_SHARE:
-        return links.refute(candidate, f"the habit has faded: lately it {lately}")
-    registries = []
-    for rule in candidate.rules:
-        if not (names := _sample(rule, traces)):
-            return links.refute(candidate, "no such file is left")
-        if _lists(texts[rule.then], names):
-            registries.append(rule)
-        elif roles.role(rule.then) == "code":
-            return links.refute(candidate, f"{rule.then} does not name these files today")
-    if not registries and record.bound < weights.UNLISTED_BOUND:
-        return links.refute(candidate, f"too few cases, and no file lists them: {record}")
-    by_chance = links.bystanders(candidate, traces) / record.hits * weights.RECIPE_BYSTANDER
-    fresh = freshness(record.held.bit_length(), traces)
-    worth = weights.REGISTRY * fresh**weights.REGISTRY_AGEING if registries else fresh
-    return links.confirm(candidate, worth / (1 + by_chance), traces)
+def _tested(candidate: Candidate, text: str, traces: Traces) -> Revision:
+    rule, record = candidate.rules[0], candidate.fact(Tally)
+    if candidate.obvious:
+        return links.refute(candidate, f"goes without saying: {candidate.obvious}")
+    if (lately := record.latest(weights.RECENT)).share < weights.RECIPE_SHARE:
+        return links.refute(candidate, f"too many counter-examples: lately it {lately}")
+    names = _sample(rule, traces)
+    if is_manifest := bool(manifests.kind_of(rule.then)):  # where a bare name is a dependency's
+        names = [f"{roles.name(links.place(rule.when)[:-1])}/{name}" for name in names]
+    is_navigation = roles.role(rule.when) == "docs" != roles.role(rule.then)
+    listed = registries.entries(rule.then, text, names, as_paths=is_manifest or is_navigation)
+    if len(listed) < max(weights.SUPPORT, weights.LISTED * len(names)):
+        today = f"{len(listed)} of {len(names)}"
+        return links.refute(candidate, f"{rule.then} does not list these files today: only {today}")
+    is_complete = len(listed) >= max(weights.LONG_LIST, weights.COMPLETE * len(names))
+    if record.bound < weights.RECIPE_BOUND and not is_complete:
+        return links.refute(candidate, f"too many counter-examples, or too few cases: {record}")
+    sizes = [len(trace.paths) for trace in traces.newest_first(record.held)]
+    if record.hits < weights.FEW and min(sizes) > weights.CROWD:
+        return links.refute(candidate, "a few large features touched both, which may be chance")
+    added = (p for trace in traces.newest_first(record.held) for p in trace.added if rule.target(p))
+    if _VERSION.search(stem_in(rule.when, next(added)) or ""):
+        return links.refute(candidate, "these files are named after versions: a release adds them")
+    fresh = freshness(record.held.bit_length(), traces) ** weights.REGISTRY_AGEING
+    return links.confirm(candidate, _why(rule, listed), weights.REGISTRY * fresh, traces)
 
 
 def _sample(rule: Rule, traces: Traces) -> list[str]:
     """The names of some of today's files of this kind."""
-    ending = rule.when.rpartition("*")[2]
-    paths = [p for p in traces.tracked_under(links.place(rule.when)) if p.endswith(ending)]
-    if "**" not in rule.when:
-        paths = [path for path in paths if path.count("/") == rule.when.count("/")]
-    spread = (
-        path for path in paths[:: len(paths) // weights.LISTED_SAMPLE + 1] if rule.target(path)
-    )
-    return [roles.stem(stem_in(rule.when, path) or "") for path in spread]
+    paths = filter(rule.target, traces.tracked_under(links.place(rule.when)))
+    stems = (roles.name(stem_in(rule.when, path) or "") for path in paths)
+    names = sorted({stem for stem in stems if not _ENTRY_POINT.fullmatch(stem)})
+    return names[:: len(names) // weights.LISTED_SAMPLE + 1]
 
 
-def _lists(text: str, names: Sequence[str]) -> bool:
-    listed = sum(squashed(name) in squashed(text) for name in names)
-    return len(names) >= weights.SUPPORT and listed >= weights.LISTED * len(names)
+def _why(rule: Rule, listed: dict[str, str]) -> str:
+    lines = (line.rstrip(" ,;{") for line in listed.values())
+    quotable = sorted(filter(_QUOTABLE.fullmatch, lines), key=len)
+    example = ""
+    if len(quotable) > len(listed) / 2:  # or else those that are may be no entries at all
+        example = f", such as {code(quotable[len(quotable) // 2])} in {code(rule.then)}"
+    return f"Each has an entry of its own{example}, so adding only the file leaves it unlisted."
 
 
 def _generalise(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
+    """Bundling waits for the wider rules to be tested, so that each trigger ends with one rule."""
+    outputs = material.generators.outputs if candidates else ()  # would sink a whole bundle
+    singles = [c for c in candidates if len(c.rules) == 1 and c.rules[0].then not in outputs]
+    covered = dict(_covered(singles))
+    for narrow, wide in covered.items():
+        yield drop(narrow, f"a case of a wider rule: {wide.text}")
+    left = [candidate for candidate in singles if candidate not in covered]
+    wider = list(_widened(left, material.traces))
+    revisions = wider or list(links.bundle(left, _draft, material.traces))
+    yield from revisions
+    alone = (c for c in left if not (wider or any(c in r.old for r in revisions)))
+    for candidate in filter(_is_own_module, alone):
+        yield drop(candidate, "goes without saying: the compiler sends you to that file")
+
+
+def _is_own_module(candidate: Candidate) -> bool:
+    """Whether its target is where Rust declares the new file anyway."""
+    folder, target = links.place(candidate.rules[0].when), candidate.rules[0].then
+    return target in (f"{folder[:-1]}.rs", *(f"{folder}{n}.rs" for n in ("mod", "lib", "main")))
+
+
+def _widened(candidates: Sequence[Candidate], traces: Traces) -> Iterator[Revision]:
     """Recipes for several folders with one target become a recipe for their common parent."""
-    traces, merged = material.traces, set()
-    singles = (candidate for candidate in candidates if len(candidate.rules) == 1)
-    for rivals in groups.grouped(singles, lambda candidate: candidate.rules[0].then).values():
-        for narrow, wide in _covered(rivals):
-            merged.add(narrow.claim)
-            yield drop(narrow, f"a case of a wider rule: {wide.text}")
-    open_ones = (i for i in candidates if not (i.is_final or i.obvious or i.claim in merged))
-    families = groups.grouped(
-        open_ones, lambda i: (i.rules[0].then, roles.extension(i.rules[0].when))
-    )
+    narrow = (i for i in candidates if not (i.is_final or "**" in i.rules[0].when))
+    families = groups.grouped(narrow, lambda i: (i.rules[0].then, roles.extension(i.rules[0].when)))
     for (target, extension), parts in families.items():
         folders = {links.place(part.rules[0].when) for part in parts}
         parent = roles.common_folder(folders)
-        is_one_kind = parent and roles.name(parent[:-1]) not in roles.CONTAINERS
-        if len(folders) > 1 and is_one_kind and not any("**" in p.rules[0].when for p in parts):
-            merged |= {part.claim for part in parts}
+        if len(folders) > 1 and parent and roles.name(parent[:-1]) not in roles.CONTAINERS:
             wider = Rule(f"{parent}**{extension}", target, "add")
             yield links.widen(parts, _draft([wider], traces))
-    yield from links.bundle((i for i in candidates if i.claim not in merged), _draft, traces)
 
 
-def _covered(rivals: Sequence[Candidate]) -> Iterator[tuple[Candidate, Candidate]]:
+def _covered(candidates: Sequence[Candidate]) -> Iterator[tuple[Candidate, Candidate]]:
     """Of recipes with one target, those whose commits another one explains as well."""
-    kept: list[Candidate] = []
-    best_first = sorted(rivals, key=lambda c: (bool(c.obvious), -c.fact(Tally).hits, len(c.text)))
-    for candidate in best_first:
-        held = candidate.fact(Tally).held
-        if wide := next((other for other in kept if not held & ~other.fact(Tally).held), None):
-            yield candidate, wide
-        else:
-            kept.append(candidate)
+    for rivals in groups.grouped(candidates, lambda i: i.rules[0].then).values():
+        kept: list[Candidate] = []
+        for candidate in sorted(rivals, key=_breadth, reverse=True):
+            held = candidate.fact(Tally).held
+            if wide := next((other for other in kept if not held & ~other.fact(Tally).held), None):
+                yield candidate, wide
+            else:
+                kept.append(candidate)
 
 
-MINER = Miner(NAME, _mine, _check, _generalise, explain_recipes, word=_advice)
+def _breadth(candidate: Candidate) -> tuple[int, int, int]:
+    """Of two with the same commits, the one nearer its target says more, then the more exact."""
+    rule = candidate.rules[0]
+    near = roles.common_folder([links.place(rule.when), roles.folder(rule.then)])
+    return candidate.fact(Tally).hits, len(near), len(rule.when)
+
+
+MINER = Miner(NAME, _mine, _check, _generalise, word=_advice)

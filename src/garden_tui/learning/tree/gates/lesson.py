@@ -51,7 +51,8 @@ class Setting:
 
     @cached_property
     def _said(self) -> str:
-        experts = (expert for expert in self._material.experts if expert.kind == "instructions")
+        loaded = (*self._material.experts, *self._material.private)
+        experts = (expert for expert in loaded if expert.kind == "instructions")
         texts = [document.text for expert in experts for document in expert.documents]
         return _plain("\n".join([self._own_instructions, *texts]))
 
