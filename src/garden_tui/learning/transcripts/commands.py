@@ -116,7 +116,7 @@ def _added(failed: str, worked: str) -> Cure | None:
     if start == 0:
         return Cure("instead", head, f"{added} {head}")
     is_one_flag = re.fullmatch(r"--?\w[\w-]*(?:[ =][^\s-]\S*)?", added)
-    return Cure("flag", head, added) if is_one_flag else None
+    return Cure("flag", head, added) if is_one_flag and f" {added} " not in f" {failed} " else None
 
 
 def _replaced(failed: str, worked: str) -> Cure | None:
