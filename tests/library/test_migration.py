@@ -37,7 +37,7 @@ def test_every_agent_that_was_on_has_a_successor_or_a_copy(project, home, old_pl
     assert snapshot(home) == before
     project.run("seed", "migrate")
     after = active(project)
-    assert len(after) == count == 22
+    assert (count, len(after)) == (22, 23)  # the reflector is new
     assert {"pr-comment-resolver", "ankane-readme-writer"} < after.keys()
     assert not {"lint", "garden-library:rails-conventions-reviewer"} & after.keys()
     assert after["garden-library:python-reviewer"]["priority"] == 7
@@ -53,7 +53,7 @@ def test_the_host_offers_the_migrated_garden(project, home, old_plugin):
     project.run("seed", "migrate")
     assert host.offered(project.root).keys() == active(project).keys()
     host.run("garden-tui", "seed", "install", cwd=project.root)
-    assert len(active(project)) == 22
+    assert len(active(project)) == 23
 
 
 def test_with_nothing_to_migrate_it_says_so(project):

@@ -50,7 +50,7 @@ def fix(project, monkeypatch):
     check = ChangeWith(("shop/cart.py",), ("shop/tax.py",))
     found = [
         mined("pair", PAIR, 0.9, Evidence(path="shop/tax.py"), check=check, scope=check.paths),
-        mined("gate", GATE, 0.8, Evidence(path="Makefile"), subjects=("make lint",)),
+        mined("gate", GATE, 0.8, Evidence("line 100", path="Makefile"), subjects=("make lint",)),
         mined("fix", "Mind the cents", 0.5, Evidence("", fix), lead="one fix"),
         mined("obvious", "Write tests", 0.9, Evidence("", fix), obvious="all do"),
     ]
@@ -99,6 +99,7 @@ def test_a_long_file_is_shown_where_it_bears_on_the_proposal(project, home, fix)
     project.commit("Grow", {"Makefile": f"{filler}lint:\n\truff check\n{filler}"})
     [sent] = Run(project, home).sent
     assert "lint:\n\truff check" in sent
+    assert "x99 = 99" in sent
     assert "x250" not in sent
 
 
@@ -177,6 +178,10 @@ def test_a_lead_becomes_a_lesson(project, home, fix, quote, is_from_commit):
 )
 def test_what_is_there_may_be_named(project, home, fix, name):
     assert len(Run(project, home, lesson(f"Always mind `{name}`")).deltas) == 3
+
+
+def test_a_call_may_have_a_sample_argument(project, home, fix):
+    assert len(Run(project, home, lesson('Write prices as `Decimal("nine")`')).deltas) == 3
 
 
 def test_what_is_gone_may_be_named_with_its_commit(project, home, fix):

@@ -7,7 +7,7 @@ from garden_tui.errors import Refusal
 from garden_tui.learning.candidate import Candidate
 from garden_tui.learning.material import Material
 from garden_tui.learning.model.advice import Advice
-from garden_tui.learning.model.answers import INSTRUCTIONS, Decision, ModelAnswer
+from garden_tui.learning.model.answers import INSTRUCTIONS, ModelAnswer, ModelDecision
 from garden_tui.learning.model.briefing import Briefing, brief
 from garden_tui.learning.model.rulings import Rulings
 from garden_tui.llm.model import Model, Question
@@ -71,5 +71,5 @@ def question(briefing: Briefing) -> Question[ModelAnswer]:
     return Question(INSTRUCTIONS, briefing.text, ModelAnswer, briefing.contents + gap)
 
 
-def _title(decision: Decision) -> str:
+def _title(decision: ModelDecision) -> str:
     return shorten(mask(decision.text or " ".join(decision.about)), 400)

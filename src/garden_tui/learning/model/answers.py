@@ -43,7 +43,7 @@ class Quotation(Struct, frozen=True):
     commit: str = ""
 
 
-class Decision(Struct, frozen=True):
+class ModelDecision(Struct, frozen=True):
     about: list[str]
     reason: str
     action: Literal["keep", "drop", "rewrite", "merge", "amend", "lesson"]
@@ -56,4 +56,4 @@ class Decision(Struct, frozen=True):
 
 
 class ModelAnswer(Struct):
-    decisions: list[Decision]
+    decisions: list[ModelDecision]

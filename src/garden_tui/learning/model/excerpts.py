@@ -1,5 +1,6 @@
 """The evidence behind a candidate, as a model reads it: files at HEAD, and commits."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby, zip_longest
 
@@ -32,10 +33,9 @@ def behind(candidates: Sequence[Candidate], material: Material) -> list[str]:
     for candidate, paths, commits in zip(candidates, places, cited, strict=True):
         for path in paths:
             topics.setdefault(path, []).append(_topic(path, candidate, commits))
-    shown = {
-        path: _file(path, texts[path], some) if path in texts else _listing(path, material)
-        for path, some in topics.items()
-    }
+    shown = {path: _listing(path, material) for path in topics if path not in texts}
+    for path, text in texts.items():
+        shown[path] = _file(path, text, topics[path], _cited_lines(path, candidates))
     each = []
     for candidate, paths, commits in zip(candidates, places, cited, strict=True):
         patches = zip(commits, material.patches(commits), strict=True)
@@ -69,6 +69,12 @@ def _topic(path: str, candidate: Candidate, commits: Sequence[Commit]) -> set[st
     return {word for word in found - set(words(path)) if len(word) > 2}
 
 
+def _cited_lines(path: str, candidates: Sequence[Candidate]) -> list[int]:
+    """From 0. Evidence has no field for a line, so miners name it in the note."""
+    notes = (e.note for c in candidates for e in c.evidence if e.path == path and not e.commit)
+    return [int(number) - 1 for note in notes for number in re.findall(r"line (\d{1,9})", note)]
+
+
 def _may_show(path: str) -> bool:
     is_personal = ".local." in roles.name(path)
     return roles.role(path) not in ("lock", "asset") and not (holds_secrets(path) or is_personal)
@@ -81,11 +87,11 @@ def _listing(folder: str, material: Material) -> str:
     return _safe(f"## folder {folder or './'}\n{' '.join(names[:_LISTED])}{more}")
 
 
-def _file(path: str, text: str, topics: Sequence[set[str]]) -> str:
-    """All of a short one. Of a long one, the top and the lines that say most about each topic."""
+def _file(path: str, text: str, topics: Sequence[set[str]], cited: Sequence[int]) -> str:
+    """All of a short one. Of a long one, the top, the cited lines, and those on each topic."""
     lines = _safe(text).splitlines()
     lowered = [line[:_WIDTH].lower() for line in lines]
-    hits = [hit for topic in topics for hit in _hits(lowered, topic)]
+    hits = [*cited, *(hit for topic in topics for hit in _hits(lowered, topic))]
     shown = {*range(_HEAD if hits and len(lines) > _WHOLE else _WHOLE)}
     shown.update(n for hit in hits for n in range(hit - _AROUND, hit + _AROUND + 1))
     runs = groupby(enumerate(lines), lambda numbered: numbered[0] in shown)

@@ -20,8 +20,9 @@ from garden_tui.text.wording import one_line, shorten
 
 _SHORTEST_QUOTE = 8
 _BLANK = re.compile(r"(?<!\w)<[\w -]+>|(?<=_)<[\w -]+>|\{\w+\}|…|(?<![./])\.\.\.")
-_PATH = re.compile(r"[\w.@*\[\]{},/-]*(?:/[\w.@*\[\]{},-]*|[\w*]\.[A-Za-z]\w*)")
-_QUOTED = re.compile(r'“([^”]+)”|"([^"]+)"')
+_SAMPLE = re.compile(r"""(?<=\w\()(["'])[^"']{0,80}\1""")  # as in `router.Get("/path")`
+_PATH = re.compile(r"\A(?=.*(?:/|[\w*]\.[A-Za-z]))[\w.@*\[\]{},/-]+")
+_QUOTED = re.compile(r'“([^“”]+)”|"([^"]+)"')
 _WORD = re.compile(r"-{0,2}[^\W\d][\w-]*\w")
 
 
@@ -61,7 +62,9 @@ class Facts:
         cited = "\n".join(t for sha in commits for t in quotations.of_commit(self._git, sha))
         touched = {c.path for sha in commits for c in self._history.by_sha[sha].changes}
         for name in (name for name in names_in(text) if name not in names_in(given)):
-            if flaw := self._flaw(_BLANK.sub("*", name), f"{given}\n{cited}", touched):
+            if flaw := self._flaw(
+                _BLANK.sub("*", _SAMPLE.sub("", name)), f"{given}\n{cited}", touched
+            ):
                 raise Refusal(f"it names `{shorten(name, 60)}`, {flaw}")
         for quote in map("".join, _QUOTED.findall(re.sub("`[^`]*`", "", text))):
             quote = one_line(quote).rstrip(".,")
@@ -127,7 +130,7 @@ class Facts:
 
 def _pieces(quote: str, is_diff: bool) -> list[str]:
     """The unbroken passages of one that skips lines, or that keeps a diff's signs."""
-    gaps = r"…|^\s*\.\.\.\s*$" + r"|^[+-]" * is_diff
+    gaps = r"…|^[ \t]*+\.\.\.[ \t]*+$" + r"|^[+-]" * is_diff
     return [piece for piece in re.split(gaps, quote, flags=re.M) if piece.strip()]
 
 

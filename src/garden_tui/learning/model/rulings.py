@@ -13,7 +13,7 @@ from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision
 from garden_tui.learning.conditions import scope_named
 from garden_tui.learning.material import Material
-from garden_tui.learning.model.answers import MAX_LESSONS, Decision, Quotation
+from garden_tui.learning.model.answers import MAX_LESSONS, ModelDecision, Quotation
 from garden_tui.learning.model.briefing import Briefing
 from garden_tui.learning.model.facts import Facts
 from garden_tui.learning.model.sameness import is_same_claim, names_in
@@ -41,7 +41,7 @@ class Rulings:
         self._keys: set[str] = set()
         self._lessons = 0
 
-    def revision(self, decision: Decision) -> Revision | None:
+    def revision(self, decision: ModelDecision) -> Revision | None:
         """None if it changes nothing. Raises a `Refusal` that says why it cannot be followed."""
         labels = list(dict.fromkeys(label.strip().upper() for label in decision.about))
         about = [self._candidate(label) for label in labels]
@@ -69,7 +69,7 @@ class Rulings:
             raise Refusal(f"an earlier decision settled {label}")
         return self._briefing.candidates[label]
 
-    def _rewording(self, decision: Decision, old: Sequence[Candidate]) -> Candidate | None:
+    def _rewording(self, decision: ModelDecision, old: Sequence[Candidate]) -> Candidate | None:
         """The model must say that the claim is the same, and its words must bear that out."""
         text, why = _sentences(decision)
         for candidate in old if decision.same_claim else ():
@@ -86,7 +86,7 @@ class Rulings:
         files, scope = sorted(self._material.history.files), rule_paths.from_globs(paths)
         return rule_paths.matched(scope, files) == rule_paths.matched(candidate.scope, files)
 
-    def _lesson(self, decision: Decision, about: Sequence[Candidate]) -> Candidate:
+    def _lesson(self, decision: ModelDecision, about: Sequence[Candidate]) -> Candidate:
         """A claim of the model's own, to which no miner's counts, rules or check apply."""
         (text, why), old = _sentences(decision), [c for c in about if not c.lead]
         if not old and self._lessons == MAX_LESSONS:
@@ -112,7 +112,7 @@ class Rulings:
         )
         return Candidate.of(delta)
 
-    def _amendment(self, decision: Decision, about: Sequence[Candidate]) -> Candidate:
+    def _amendment(self, decision: ModelDecision, about: Sequence[Candidate]) -> Candidate:
         """Only the quoted words give way, so the rest of a long entry cannot be lost."""
         if decision.replaces is None or not decision.text.strip():
             raise Refusal("an amendment needs `replaces` and `text`")
@@ -151,7 +151,7 @@ class Rulings:
         return found[0]
 
     def _evidence(
-        self, decision: Decision, text: str, old: Sequence[Candidate], given: str
+        self, decision: ModelDecision, text: str, old: Sequence[Candidate], given: str
     ) -> tuple[Evidence, ...]:
         """Without a quotation, it may only restate what the proposals' own evidence shows."""
         if quoted := self._quoted(decision):
@@ -162,7 +162,7 @@ class Rulings:
         share = max(weights.MOST_EVIDENCE // len(old), 1)
         return tuple(dict.fromkeys(e for candidate in old for e in candidate.evidence[:share]))
 
-    def _quoted(self, decision: Decision) -> tuple[Evidence, ...]:
+    def _quoted(self, decision: ModelDecision) -> tuple[Evidence, ...]:
         cited = decision.evidence[: weights.MOST_EVIDENCE]
         return tuple(dict.fromkeys(map(self._facts.evidence, cited)))
 
@@ -177,7 +177,7 @@ class Rulings:
         )
 
 
-def _sentences(decision: Decision) -> tuple[str, str]:
+def _sentences(decision: ModelDecision) -> tuple[str, str]:
     text, why = (one_line(mask(words)) for words in (decision.text, decision.why))
     if len(text.split()) < 2 or max(len(text), len(why)) > _LONGEST:
         raise Refusal("it is too short or too long for a rule")

@@ -7,10 +7,10 @@ from garden_tui.text.words import terms, tokens
 
 _NAME = re.compile(
     r"`([^`]+)`"
-    r"|(?<![\w/.-])((?:[\w.*-]+/)+[\w.*-]*\.[a-z]\w*|(?:[\w.*-]+/)+(?![\w*])"  # a file, a folder
+    r"|(?<![\w/.*-])((?:[\w.*-]++/)++(?:[\w.*-]{0,99}\.[a-z]\w*|(?![\w*]))"  # a file, a folder
     r"|[\w-]{2,}\.[a-z]{2,5}\b|[A-Za-z]\w*_\w+|\w+\(\)|--[a-z][\w-]+)"
 )
-_LIST = re.compile(r"§\d+(?:, §\d+)*,? (and|or) §\d+")
+_LIST = re.compile(r"§\d+(?:, §\d+){0,20},? (and|or) §\d+")
 _CLAUSE = re.compile(
     r"(?i)[;:()]|[.,] |(?=\b(?:when(?:ever)?|if|unless|after|before|instead of|rather than)\b)"
 )
