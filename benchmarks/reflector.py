@@ -2,6 +2,9 @@
 
     python benchmarks/reflector.py CLONE... [--only quality|speed] [--show]
 
+Speed is the median of three runs in fresh processes, against `git log --name-status`. The rerun
+follows one new commit, in a workbench that is open.
+
 The clones are only read. Each is measured in a throwaway copy, with a state folder of its own.
 """
 
@@ -13,20 +16,15 @@ import subprocess
 import sys
 import tempfile
 import time
-import tomllib
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 
-from garden_tui.doctor.stale import repairs
 from garden_tui.learning import backtest, runs
 from garden_tui.learning.backtest import Score
-from garden_tui.learning.miners import MINERS
 from garden_tui.project import Project
 
-JUDGEMENTS = Path(__file__).with_name("reflector-judgements.toml")
-TOP = 10
 SPEED_RUNS = 3
 
 
@@ -64,23 +62,16 @@ def false_citations(root, deltas):
 
 def quality(root, show):
     deltas, result = in_new_process(proposals, root), backtest.of_project(Project.open(root))
-    labels = tomllib.loads(JUDGEMENTS.read_text(encoding="utf-8")).get(root.name, {})
-    top = [delta for delta in deltas if delta.origin in {miner.name for miner in MINERS}][:TOP]
-    verdicts = [labels.get(delta.id, "unjudged").partition(":")[0] for delta in top]
-    for delta in top if show else ():
+    for delta in deltas if show else ():
         print(f"{delta.id} [{delta.origin} → {delta.domain}] {delta.text}", file=sys.stderr)
         print(f"    {delta.why} ({delta.support}; {delta.commits[:1]})", file=sys.stderr)
     return {
-        **result.miners,
-        "naive": result.naive,
-        "unobvious": result.unobvious,
+        **result.scores,
         "first iteration": result.iterations[0] if result.cuts else Score(),
         "last iteration": result.iterations[-1] if result.cuts else Score(),
         "false citations": len(false_citations(root, deltas)),
         "runs that differ": int(deltas != in_new_process(proposals, root)),
-        "top": len(verdicts),
-        "worth accepting": verdicts.count("yes"),
-        "unjudged": verdicts.count("unjudged"),
+        "proposals": len(deltas),
     }
 
 
@@ -95,8 +86,7 @@ def one_speed_run(root):
     bare = bare_log(root)
     bench = Project.open(root, readonly=True)
     reading = timed(bench.history)
-    upkept = timed(lambda: repairs.deltas(bench))
-    first = reading + upkept + timed(lambda: runs.reflect(bench))
+    first = reading + timed(lambda: runs.reflect(bench))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     (root / "benchmark.txt").write_text("one new commit\n")
     git(root, "add", "benchmark.txt")
@@ -107,7 +97,6 @@ def one_speed_run(root):
         "commits": len(bench.history().commits) - 1,
         "git log s": bare,
         "reflect s": first,
-        "of which upkeep s": upkept,
         "times git log": first / bare,
         "rerun s": again,
         "rerun share": again / first,

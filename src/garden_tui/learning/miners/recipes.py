@@ -22,7 +22,7 @@ NAME = "recipes"
 _ENTRY_POINT = re.compile(r"(?i)mod|lib|main|_?index|__init__|readme")
 _QUOTABLE = re.compile(r"[^`]{3,80}")
 _VERSION = re.compile(r"\d\.\d")
-_SCRIPTS = ("script", "scripts", "build", "tools", "bin")
+_SCRIPTS = ("script", "scripts", "build", "tools", "bin", ".github")
 
 
 def _mine(material: Material) -> Iterator[Candidate]:
