@@ -5,7 +5,7 @@
 Speed is the median of three runs in fresh processes, against `git log --name-status`. The rerun
 follows one new commit, in a workbench that is open.
 
-The clones are only read. Each is measured in a throwaway copy, with a state folder of its own.
+The clones are only read. Each gets a state folder of its own, and is timed in a throwaway copy.
 """
 
 import argparse
@@ -61,7 +61,10 @@ def false_citations(root, deltas):
 
 
 def quality(root, show):
-    deltas, result = in_new_process(proposals, root), backtest.of_project(Project.open(root))
+    deltas, result = (
+        in_new_process(proposals, root),
+        backtest.of_project(Project.open(root, readonly=True)),
+    )
     for delta in deltas if show else ():
         print(f"{delta.id} [{delta.origin} → {delta.domain}] {delta.text}", file=sys.stderr)
         print(f"    {delta.why} ({delta.support}; {delta.commits[:1]})", file=sys.stderr)
@@ -126,14 +129,14 @@ def main():
         with tempfile.TemporaryDirectory() as folder:
             for name in ("HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR"):
                 os.environ[name] = os.path.join(folder, "home")
-            root = Path(folder, "clones", clone.resolve().name)
-            git(folder, "clone", "--shared", clone.resolve(), root)
+            root = clone.resolve()
             name = f"{root.name}@{git(root, 'rev-parse', 'HEAD').decode()[:7]}"
             if options.only != "speed":
                 report(name, figures := quality(root, options.show))
                 pooled = {k: pooled[k] + v if k in pooled else v for k, v in figures.items()}
             if options.only != "quality":
-                report(name, speed(root))
+                git(folder, "clone", "--shared", root, "copy")
+                report(name, speed(Path(folder, "copy")))
     if pooled:
         report("pooled", pooled)
 

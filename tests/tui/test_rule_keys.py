@@ -244,7 +244,7 @@ def test_a_lesson_in_the_queue_gains_a_check_and_a_repair_does_not(shop):
         screen.go_to("money")
         screen.press("C")
         fill(screen, "change-with", "db/money.py", "db/schema.sql")
-        assert "caught 1 breach" in screen.text and "store prices as whole cents" in screen.text
+        assert "caught 3 breaches" in screen.text and "store prices as whole cents" in screen.text
         screen.press("y")
         assert "H installs it" in screen.message
         screen.press("2")

@@ -119,7 +119,7 @@ def _lesson(generator: Generator, material: Material) -> Candidate:
 def _triggers(changes: int, outputs: Sequence[str], traces: Traces) -> tuple[str, ...]:
     """The one file or folder whose commits are nearly the same as those of the outputs."""
     start = (changes & -changes).bit_length()  # past the commit that added them
-    along = (path for path, _ in traces.tally(changes).most_common(weights.SHORTLIST))
+    along = (path for path, _ in traces.tally(changes).most_common(weights.CAP))
     paths = [
         p for p in along if p in traces.files and p not in outputs and roles.role(p) in _INPUTS
     ]
