@@ -62,6 +62,7 @@ def reflect(
         output.warn(note)
     if as_json:
         summary = {**msgspec.to_builtins(run), "deltas": shapes.items(project, run.deltas)}
+        del summary["judged"]
         summary["leads"] = [shapes.lead(delta) for delta in run.leads]
         output.print_json({**summary, "request": msgspec.to_builtins(request)})
     elif request:

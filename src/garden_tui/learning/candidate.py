@@ -8,6 +8,7 @@ from garden_tui.git.commits import Commit
 from garden_tui.git.rules import Rule, Tally
 from garden_tui.queue.delta import Delta
 from garden_tui.queue.details import Evidence
+from garden_tui.store.item_body import item_id
 
 Fact = TypeVar("Fact", Tally, Commit, int)
 
@@ -61,6 +62,11 @@ class Revision(NamedTuple):
     old: tuple[Candidate, ...]
     new: tuple[Candidate, ...]
     why: str
+
+
+def mark_of(delta: Delta) -> str:
+    """Unlike its id, it changes with the wording."""
+    return item_id(f"{delta.key}\n{delta.text}")
 
 
 def drop(candidate: Candidate, why: str) -> Revision:

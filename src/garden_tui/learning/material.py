@@ -33,6 +33,8 @@ class Material:
     """What a person decided about earlier proposals."""
     checked_since: Mapping[str, str] = field(default_factory=dict)
     """By the id of each entry that has a check, when it got it."""
+    overruled: frozenset[str] = frozenset()
+    """The marks of the proposals that a model has dropped or rewritten in an earlier run."""
     domain: str | None = None
     """Propose only for this expert."""
     only: frozenset[str] | None = None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from garden_tui.learning import ranking, screens, track_record
 from garden_tui.learning.areas import Targets
-from garden_tui.learning.candidate import Candidate, Revision, drop
+from garden_tui.learning.candidate import Candidate, Revision, drop, mark_of
 from garden_tui.learning.material import Material
 from garden_tui.learning.miners import MINERS
 from garden_tui.learning.miners.miner import Miner, Stage
@@ -15,7 +15,6 @@ from garden_tui.learning.tree.generated.lessons import drop_links
 from garden_tui.learning.weights import CAP, MAX_ITERATIONS
 from garden_tui.progress import Progress, silent
 from garden_tui.queue.delta import Delta
-from garden_tui.store.item_body import item_id
 from garden_tui.text.wording import count
 
 
@@ -28,7 +27,7 @@ class Note:
 
     @classmethod
     def of_dropped(cls, candidate: Delta, why: str) -> "Note":
-        return cls(candidate.text, why, item_id(f"{candidate.key}\n{candidate.text}"))
+        return cls(candidate.text, why, mark_of(candidate))
 
 
 @dataclass(frozen=True)
@@ -61,6 +60,8 @@ class Reflection:
     """What else the user should know, such as why the model failed."""
     leads: tuple[Delta, ...] = ()
     """What may hold a lesson for a reader who understands the code, best first."""
+    judged: tuple[str, ...] = ()
+    """The marks of the proposals that a model was shown, if it answered."""
 
 
 @dataclass
@@ -89,7 +90,7 @@ def reflect(
         # A link to a generated file goes before it can be bundled with sound ones.
         seeds=(drop_links, _ready_made, track_record.reconsider),
         screens=(drop_links, *screens.SCREENS, targets.narrow),
-        finish=(leads.set_aside, ranking.cap),
+        finish=(leads.set_aside, ranking.cap, _drop_overruled),
     )
     iterations, candidates = [], list[Candidate]()
     for iteration, left in iterate(material, plan, max_iterations, progress, discarded):
@@ -97,6 +98,7 @@ def reflect(
         candidates = left
         on_iteration(iteration)
     converged = iterations[-1].is_still
+    judged: tuple[str, ...] = ()
     if material.adviser:
         progress("waiting for the model")
         by_claim: dict[Hashable, Candidate] = {
@@ -104,13 +106,14 @@ def reflect(
         }
         best_first = [by_claim[c.claim] for c in ranking.ranked(candidates, material)]
         if advice := material.adviser(best_first, leads.best()):
+            judged = tuple(map(mark_of, best_first))
             log = _followed(advice, _Log(by_claim, []), plan.screens, material)
             iterations.append(log.iteration(len(iterations) + 1))
             candidates = list(log.candidates.values())
             on_iteration(iterations[-1])
     deltas = tuple(targets.aim(c).delta() for c in ranking.ranked(candidates, material))
     best_leads = tuple(lead.delta() for lead in leads.best())
-    return Reflection(converged, tuple(iterations), deltas, leads=best_leads)
+    return Reflection(converged, tuple(iterations), deltas, leads=best_leads, judged=judged)
 
 
 def _followed(advice: Advice, log: "_Log", tests: Sequence[Stage], material: Material) -> "_Log":
@@ -163,6 +166,12 @@ def iterate(
         yield iteration, list(candidates.values())
         if iteration.is_still:
             return
+
+
+def _drop_overruled(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
+    for candidate in candidates:
+        if not material.adviser and mark_of(candidate) in material.overruled:
+            yield drop(candidate, "a model dropped or rewrote it in an earlier run")
 
 
 def _ready_made(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:

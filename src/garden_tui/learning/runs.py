@@ -18,11 +18,11 @@ from garden_tui.host.instructions.loading import LOCAL_FILE, load_instructions
 from garden_tui.host.transcripts import unread
 from garden_tui.learning import reflector, track_record, weights
 from garden_tui.learning.areas import Areas, Domain, missing_domains
-from garden_tui.learning.candidate import Candidate
+from garden_tui.learning.candidate import Candidate, mark_of
 from garden_tui.learning.material import Material
 from garden_tui.learning.model.adviser import ModelAdviser, question
 from garden_tui.learning.model.rulings import ORIGIN
-from garden_tui.learning.reflector import Iteration, Note, Reflection
+from garden_tui.learning.reflector import Iteration, Reflection
 from garden_tui.learning.transcripts import lessons
 from garden_tui.llm.model import Preview, choose
 from garden_tui.progress import Progress, silent
@@ -36,6 +36,7 @@ NO_MODEL = "none"
 """For a run that nobody asked for, such as after a new commit."""
 _LAST_RUN = "last reflection"
 _LAST_SINCE = "last reflection's since"
+_OVERRULED = "overruled by a model"
 _QUEUED = "queued by the reflector"
 
 
@@ -61,8 +62,9 @@ def reflect(
     )
     deltas = tuple(replace(delta, head=material.history.head) for delta in run.deltas)
     run = replace(run, deltas=deltas, notes=(*run.notes, *(adviser.notes if adviser else ())))
+    rewritten = _remember_rulings(project, run, material.overruled)
     run = _masked(replace(run, notes=(*run.notes, *unread.notes(project))))
-    _keep(project, run, is_full=not (domain or since))
+    _keep(project, run, rewritten, is_full=not (domain or since))
     project.database.remember(_LAST_SINCE, since)
     return run
 
@@ -107,7 +109,7 @@ def rescue(project: Project, id: str, progress: Progress = silent) -> Delta:
     discarded: list[Candidate] = []
     kept = reflector.reflect(material, progress=progress, discarded=discarded).deltas
     for found in (*kept, *(candidate.delta() for candidate in discarded)):
-        if Note.of_dropped(found, "").id == note.id:
+        if mark_of(found) == note.id:
             more = f"{found.more}\n\nThe reflector had dropped it: {note.why}".strip()
             domain = found.domain or material.target_of(found)
             items.reopen(
@@ -152,6 +154,7 @@ def material(project: Project, progress: Progress = silent) -> Material:
         verdicts=list(decided.values()),
         checked_since={id: times[paths[0]] for id, paths in checks.items()},
         private=private,
+        overruled=frozenset(project.database.fact(_OVERRULED) or ()),
     )
 
 
@@ -190,11 +193,20 @@ def _masked(run: Reflection) -> Reflection:
     return replace(msgspec.convert(notes, Reflection), deltas=deltas, leads=leads)
 
 
-def _keep(project: Project, run: Reflection, is_full: bool) -> None:
-    """A full run withdraws what earlier ones queued, except a model's lessons, which cost money."""
+def _remember_rulings(project: Project, run: Reflection, earlier: frozenset[str]) -> set[str]:
+    """So that a run without the model does not undo its work. Returns the ids of what it wrote."""
+    if not run.judged:
+        return set()
+    left = {mark_of(delta): delta.id for delta in run.deltas}
+    project.database.remember(_OVERRULED, sorted(earlier.union(run.judged) - left.keys()))
+    return {id for mark, id in left.items() if mark not in run.judged}
+
+
+def _keep(project: Project, run: Reflection, rewritten: set[str], is_full: bool) -> None:
+    """A full run withdraws what earlier ones queued, except a model's words, which cost money."""
     earlier = set(project.database.fact(_QUEUED) or ())
     queued = items.offer(project, run.deltas, withdraw=earlier if is_full else ())
     ours = {delta.id for delta in queued if delta.origin != ORIGIN}
     undoable = earlier.intersection(item.delta.id for item in items.own(project))
-    project.database.remember(_QUEUED, sorted(ours | undoable))
+    project.database.remember(_QUEUED, sorted((ours | undoable) - rewritten))
     project.database.remember(_LAST_RUN, msgspec.to_builtins(run))

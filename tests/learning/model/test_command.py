@@ -61,6 +61,21 @@ def test_a_dropped_proposal_leaves_the_queue_with_its_reason(project, home, answ
         "dropped by the model: Said once."
     ]
     assert queued(project) == {}
+    project.run("reflect", "--model", "none")
+    assert queued(project) == {}
+    project.run("rescue", project.json("iterations", "dropped", "earlier run")[0]["id"])
+    assert queued(project) == {"transcripts": "Use uv, not pip"}
+
+
+def test_a_rewording_outlasts_a_run_without_the_model(project, home, answer):
+    project.run("reflect")
+    rewrite = {"about": ["P1"], "reason": "", "action": "rewrite", "text": "Use uv, and not pip"}
+    decisions = {"decisions": [rewrite | {"same_claim": True}]}
+    with Endpoint(lambda request: completion(decisions)) as server:
+        configure(home, model="openai:small", model_url=server.url)
+        project.run("reflect")
+    project.run("reflect", "--model", "none")
+    assert list(queued(project).values()) == [rewrite["text"]]
 
 
 def test_with_nothing_to_judge_nothing_is_sent(project, home):
