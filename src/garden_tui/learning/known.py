@@ -11,6 +11,7 @@ from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision, drop
 from garden_tui.learning.material import Material
 from garden_tui.queue.check import NeverEdit, RunFirst
+from garden_tui.queue.details import Convention
 from garden_tui.text import meaning
 from garden_tui.text.wording import one_line
 from garden_tui.text.words import keywords
@@ -23,6 +24,7 @@ _ADVISES = re.compile(
     r"|run|put|go(es)?\b|wire|mirror)"
 )
 _HANDS_OFF = re.compile(r"generat|\b(not|n't|never) (\S+ )?(hand.)?(edit|modify|touch)")
+_TYPED = re.compile(r"conventional.commit|type>?\(<?scope|commitlint|\bfeat[:(`]")
 _LAUNCHER = re.compile(r"\b(?:(?:uv|poetry|pdm) run|bundle exec|npx|bunx|pnpm exec|python3? -m) ")
 _RUN = re.compile(r"\b(npm|pnpm|yarn|bun|mise) (?:run|r) ")
 
@@ -70,6 +72,8 @@ def _recogniser(candidate: Candidate) -> Callable[[Passage], bool]:
 def _by_subjects(candidate: Candidate) -> Callable[[Passage], bool]:
     if links := [(_short(_place(r.when)), _mentions(_place(r.then))) for r in candidate.rules]:
         return lambda passage: any(_tells_link(passage, *link) for link in links)
+    if candidate.details == Convention("typed"):
+        return lambda passage: bool(_TYPED.search(passage.text))
     check, subjects = candidate.check, candidate.subjects
     if isinstance(check, RunFirst):
         runs = [_command(command) for command in (check.command, *filter(_is_command, subjects))]

@@ -7,6 +7,8 @@ from garden_tui.learning.candidate import Candidate, Revision, drop
 from garden_tui.learning.known import drop_known
 from garden_tui.learning.material import Material
 
+_GATE_OF = {"conventions:typed": "gates:title", "conventions:changelog": "gates:changelog"}
+
 
 def verify(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
     """Drop what has no evidence, or cites a commit or path that the repository lacks."""
@@ -26,6 +28,13 @@ def drop_obvious(candidates: Sequence[Candidate], material: Material) -> Iterato
     return (drop(i, f"goes without saying: {i.obvious}") for i in candidates if i.obvious)
 
 
+def drop_enforced(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
+    """A habit gives way to the gate that demands it, which knows the exact rule."""
+    keys = {candidate.key for candidate in candidates if not candidate.lead}
+    for candidate in (c for c in candidates if _GATE_OF.get(c.key) in keys):
+        yield drop(candidate, "CI demands it, and that lesson says so")
+
+
 def drop_decided(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
     """Before the cap, so that they use none of it. Regrouping a decided rule does not renew it."""
     by_id = {verdict.delta.id: verdict for verdict in material.verdicts}
@@ -42,4 +51,4 @@ def drop_decided(candidates: Sequence[Candidate], material: Material) -> Iterato
             yield drop(candidate, "decided before, and nothing new speaks for it")
 
 
-SCREENS = (verify, drop_obvious, drop_decided, drop_known)
+SCREENS = (verify, drop_enforced, drop_obvious, drop_decided, drop_known)

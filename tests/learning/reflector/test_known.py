@@ -49,6 +49,17 @@ def test_a_recipe_may_be_told_in_steps(project):
     assert RECIPE not in texts(run(project))
 
 
+@pytest.mark.parametrize(
+    "instructions",
+    ["## Commits\nWe use Conventional Commits.\n", "**Format:** `<type>(<scope>): <summary>`\n"],
+)
+def test_a_commit_format_is_said_by_its_name_or_its_form(project, instructions):
+    project.write({"CLAUDE.md": instructions})
+    for number in range(20):
+        project.touch("feat: add a part", f"part{number}.py")
+    assert "already says so" in why_dropped(run(project), "commit subjects")
+
+
 def is_known(project, instructions, **fields):
     project.commit("Explain", {"CLAUDE.md": instructions})
     return bool(list(drop_known([replace(LESSON, **fields)], runs.material(project.open()))))

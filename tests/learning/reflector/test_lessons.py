@@ -192,6 +192,13 @@ def test_one_persons_format_is_dropped(project):
     assert "one person's" in why_dropped(run(project), "commit subjects")
 
 
+def test_a_habit_gives_way_to_the_gate_that_demands_it(project):
+    job = "jobs:\n  title:\n    steps:\n      - uses: amannn/action-semantic-pull-request@v5\n"
+    project.write({".github/workflows/title.yml": f"on: pull_request\n{job}"})
+    typed_commits(project, 20)
+    assert [delta.origin for delta in run(project).deltas] == ["gates"]
+
+
 def test_a_prefix_that_goes_with_a_folder(project):
     for n in range(20):
         project.touch(f"registry: add tool {n}", "registry/tools.toml")

@@ -136,7 +136,9 @@ def _changelog(traces: Traces) -> Iterator[Habit]:
         cases = [(trace.commit, log in some) for trace, some in zip(changes, logs, strict=True)]
         why = "The changelog is written change by change, so one without an entry goes unannounced."
         rank, share = weights.CHANGELOG_RANK, weights.CHANGELOG_SHARE
-        yield Habit("changelog", text, why, cases, rank, (log,), (log,), share=share)
+        name = roles.name(log.rstrip("/")).lstrip(".").lower()
+        subject = name.partition(".")[0] if name.startswith(("changelog", "changeset")) else name
+        yield Habit("changelog", text, why, cases, rank, (subject,), (log,), share=share)
 
 
 def _changes_behaviour(trace: Trace) -> bool:
