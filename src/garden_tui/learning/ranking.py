@@ -9,6 +9,7 @@ from garden_tui.git.cochange import Traces
 from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision, drop
 from garden_tui.learning.material import Material
+from garden_tui.queue.check import RunFirst
 from garden_tui.queue.items import Item
 from garden_tui.text.words import terms
 
@@ -63,13 +64,25 @@ def _taste(candidate: Candidate, verdicts: Sequence[Item]) -> float:
     return min(max(math.exp(pull), weights.LEAST_TASTE), weights.MOST_TASTE)
 
 
+def _repeats(one: Candidate, other: Candidate) -> bool:
+    """Its check asks for a command that the other asks for too, in the same place."""
+    if not isinstance(one.check, RunFirst) or one.scope != other.scope:
+        return False
+    own = [other.check.command] if isinstance(other.check, RunFirst) else []
+    return one.check.command in (*own, *other.subjects)
+
+
 def _overlap(one: Candidate, other: Candidate) -> bool:
     """They say the same, name the same files, or are two lessons from one commit."""
     if one.key == other.key:
         return True
+    if one.kind == other.kind == "add" and (_repeats(one, other) or _repeats(other, one)):
+        return True
     if not (one.is_mined and other.is_mined) or one.kind != other.kind:
         return False
     shared = set(one.subjects) & set(other.subjects)
+    if one.is_routine != other.is_routine and not (one.commits and other.commits):
+        return bool(shared)  # a habit, and the gate that enforces it
     if one.rules or other.rules or one.is_routine or other.is_routine:
         return len(shared) > 1 or (bool(shared) and set(one.commits) <= set(other.commits))
     return bool(shared) or not set(one.commits).isdisjoint(other.commits)

@@ -48,6 +48,9 @@ LINTED, MOST_LINT_RULES = 5, 4  # the same for a lint rule, and how many of thos
 MISSED_PER_FIND = 4  # more sessions than this must miss a path, for each that found it
 
 GATE_AREAS, GATE_COMMANDS = 3, 4  # the most folders with a lesson on lint, and commands in each
+GATE_LENGTH = 90  # characters: nobody types a longer command
+GATE_BANS = 4  # the most replacements in the line on what a linter bans
+GATE_FRAGMENTS = 5  # of the latest commits must add a fragment, for its tool to be in use
 GATE_SUITES = 6  # with more suites beside the usual one, none is named
 GATE_TAG_SHARE = 0.8  # of CI's `go` commands must pass a build tag
 GATE_COVERAGE = 90  # the least threshold, in percent, that a change is likely to miss
@@ -79,6 +82,7 @@ REQUEST_RANK, LINT_RANK = 0.55, 0.3  # a chore often asked for, and a lint rule 
 GATE_RANK, AREA_GATE_RANK = 0.95, 0.7  # what CI holds every change to, or those in one folder
 TEST_GATE_RANK, SUITES_RANK = 0.9, 0.6  # the task for the tests, and further suites
 POLICY_RANK, OLDEST_RUNTIME_RANK = 0.85, 0.65  # what else CI demands
+BAN_RANK, GUIDE_RANK = 0.8, 0.75  # what a linter bans, and what the contributors' guide asks for
 START_RANK = 0.8  # how to set up and build, where there are no instructions
 GENERATED_RANK = 0.85  # a file that a command writes
 SELDOM_GENERATED = 0.4  # taken off that, divided by one more than its recent changes

@@ -81,7 +81,7 @@ def launched(words: Sequence[str]) -> tuple[str, ...]:
 
 def tool_of(words: Sequence[str]) -> Tool | None:
     program, *rest = launched(words) or ("",)
-    program = posixpath.basename(program).partition("@")[0]
+    program = re.sub(r"^\$\{\w++\}", "", posixpath.basename(program).partition("@")[0])
     rest = [word for word in rest if not word.startswith("+")]  # a toolchain of Rust
     if {"--version", "-V", "version", "--help", "install", "cache"} & set(rest[:1]):
         return None
@@ -94,6 +94,6 @@ def tool_of(words: Sequence[str]) -> Tool | None:
 
 def _is_launcher(words: Sequence[str]) -> bool:
     is_variable = bool(words) and words[0].startswith("$")
-    if is_variable and (words[1:] or "/" in words[0]):
+    if is_variable and (words[1:] or re.search(r"/|\}\w", words[0])):
         return False
     return bool(_LAUNCHER.fullmatch(" ".join(words)))

@@ -1,10 +1,14 @@
 """Gates and the short start: what CI and hooks demand, as commands that work locally."""
 
 import json
+from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from support.histories import run, texts, why_dropped
 
+from garden_tui.learning import ranking
+from garden_tui.learning.candidate import Candidate
 from garden_tui.queue.check import RunFirst
 from garden_tui.tasks.ci import gating_jobs
 from garden_tui.tasks.ci_expressions import holds
@@ -243,3 +247,115 @@ def test_steps_come_through_matrices_reusable_workflows_and_local_actions():
 )
 def test_a_condition_is_true_false_or_unknown(condition, truth):
     assert holds(condition, {"a": "x"}) is truth
+
+
+@pytest.mark.parametrize(
+    ("files", "command"),
+    [
+        (
+            {CI: workflow("cargo clippy --all", job="env: {RUSTFLAGS: --deny warnings}")},
+            "cargo clippy --all -- -D warnings",
+        ),
+        (
+            {
+                CI: workflow("make lint", job="env: {RUSTFLAGS: -Dwarnings}"),
+                "Makefile": "lint:\n\tcargo clippy\n",
+            },
+            "RUSTFLAGS=-Dwarnings make lint",
+        ),
+        ({CI: workflow("tox run -f lint"), "tox.ini": "[tox]\n"}, "tox run -f lint"),
+        ({CI: workflow("pnpm turbo run lint"), "turbo.json": "{}"}, "pnpm turbo run lint"),
+        ({CI: workflow('if [ -n "$A" ]; then\n  mypy .\nfi\nruff check')}, "ruff check"),
+        (
+            {CI: workflow("scripts/check"), "scripts/check": "#!/bin/sh\n${PREFIX}mypy src\n"},
+            "scripts/check",
+        ),
+        (
+            {
+                CI: workflow("./bin/no-todo").replace("  test:", "  lint:"),
+                "bin/no-todo": "#!/bin/sh\ngrep -r TODO src && exit 1\n",
+            },
+            "./bin/no-todo",
+        ),
+        (
+            {".pre-commit-config.yaml": "ci: {}\nrepos:\n- hooks:\n  - id: ruff\n"},
+            "pre-commit run --all-files",
+        ),
+    ],
+)
+def test_the_command_is_found_and_is_as_strict_as_in_ci(gates, files, command):
+    assert gates(files)["lint:"].text.endswith(f", run `{command}`.")
+
+
+def depguard(package, files="$all", enable="depguard"):
+    rule = {"files": [files], "deny": [{"pkg": package, "desc": "use shop/errs instead"}]}
+    settings = {"depguard": {"rules": {"main": rule}}}
+    return {".golangci.yml": json.dumps({"linters": {"enable": [enable], "settings": settings}})}
+
+
+def eslint(files):
+    paths = "{ paths: [{ name: 'zod', message: 'Use zod/v4 instead.' }] }"
+    rules = f"rules: {{ 'no-restricted-imports': ['error', {paths}] }}"
+    return {"eslint.config.js": f"export default [{{ files: ['{files}'], {rules} }}]"}
+
+
+CLIPPY = {"clippy.toml": 'disallowed-methods = [{path = "env::vars", reason = "use safe_vars()"}]'}
+RUFF = '[lint]\nselect = ["TID"]\nflake8-tidy-imports.banned-api.pytz.msg = "Use `zoneinfo`."\n'
+
+
+@pytest.mark.parametrize(
+    ("files", "text"),
+    [
+        (depguard("errors"), "Use `shop/errs` instead of `errors`."),
+        (depguard("errors", "!$test"), "Use `shop/errs` instead of `errors`, except in tests."),
+        (depguard("errors", "**/api/*.go"), None),
+        (depguard("errors", enable="govet"), None),
+        (depguard("example.com/no/dependency"), None),
+        (CLIPPY | {"a.rs": "fn safe_vars() {}\n"}, "Use `safe_vars()` instead of `env::vars`."),
+        (CLIPPY, None),
+        ({"ruff.toml": RUFF}, "Use `zoneinfo` instead of `pytz`."),
+        ({"ruff.toml": RUFF.replace("Use", "Do not use")}, None),
+        ({"ruff.toml": RUFF + "["}, None),
+        (eslint("**/*.ts"), "Use `zod/v4` instead of `zod`."),
+        (eslint("web/**/*.ts"), None),
+    ],
+)
+def test_a_ban_is_proposed_if_it_holds_everywhere_and_has_a_replacement(gates, files, text):
+    assert getattr(gates(files).get("bans"), "text", None) == text
+
+
+def test_a_fragment_tool_counts_once_it_is_in_use(gates, project):
+    config = '[tool.towncrier]\ndirectory = "news"\n[[tool.towncrier.type]]\ndirectory = "fix"\n'
+    assert "changelog" not in gates({"pyproject.toml": config})
+    for n in range(5):
+        project.commit(f"Mend part {n}", {f"news/{n}.fix.md": f"Part {n}\n", "a.py": f"a = {n}\n"})
+    assert "`news/<issue or PR number>.<type>.md`" in gates({"b.py": "b = 1\n"})["changelog"].text
+
+
+def test_the_guide_adds_only_tasks_that_exist_and_that_no_gate_has(gates):
+    guide = "Before opening a pull request, run `make lint`, `make gone` and `make test-docs`.\n"
+    makefile = f"{MAKEFILE}test-docs:\n\tpytest docs\n"
+    found = gates({CI: workflow("make lint"), "Makefile": makefile, "CONTRIBUTING.md": guide})
+    assert found["guide"].text == "Before opening a pull request, run `make test-docs`."
+
+
+def test_a_sign_off_and_an_old_rust_that_ci_demands(gates):
+    text = workflow({"uses": "tim-actions/dco@v1"}, "cargo check").replace("  test:", "  msrv:")
+    found = gates({CI: text, "Cargo.toml": 'edition = "2024"\nrust-version = "1.85"\n'})
+    assert found["sign-off"].text == "Sign off each commit with `git commit -s`."
+    assert found["rust"].text == "Keep the code compiling on Rust 1.85: do not use let chains."
+
+
+def test_the_gate_on_titles_stands_for_the_habit_too(project):
+    project.commit("ci: start", {CI: workflow({"uses": "amannn/action-semantic-pull-request@v5"})})
+    for n in range(25):
+        project.commit(f"fix: mend part {n}", {f"part{n}.py": f"a = {n}\n"})
+    assert [delta.key for delta in run(project).deltas] == ["gates:title"]
+
+
+def test_a_request_for_the_command_of_a_gate_is_no_second_proposal(gates, project):
+    gate = gates({CI: workflow("make lint"), "Makefile": MAKEFILE})["lint:"]
+    request = replace(gate, origin="transcripts", key="asked", text="Lint.", rank=0.5)
+    stronger, weaker = Candidate.of(gate), Candidate.of(request)
+    dropped = ranking.cap([weaker, stronger], SimpleNamespace(verdicts=()))
+    assert [revision.old for revision in dropped] == [(weaker,)]

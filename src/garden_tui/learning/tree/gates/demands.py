@@ -22,13 +22,18 @@ _ACTIONS = {
 _WORTH_PARSING = re.compile(
     r"\b(make|just|task|rake|mise|npm|npx|pnpm|yarn|bunx?|deno|uvx?|poetry|pdm|hatch|tox|nox|go"
     r"|cargo|bundle|mix|dotnet|dart|flutter|zig)\b|lint|check|fmt|format|test|black|mypy|ruff"
-    r"|flake8|pyright|rubocop|rspec|pre-commit|prek|php"
+    r"|flake8|pyright|rubocop|rspec|pre-commit|prek|php|turbo|^(\./|scripts?/|bin/)"
 )
 _FOR_CI_ONLY = re.compile(
     r"--(no-sync|frozen|no-default-groups|show-diff-on-failure|verbose|no-progress|yes"
     r"|(colou?r|timeout|out(put)?-format|message-format|reporter)=.*+)"
 )
 _REPORTS = ("--output-format", "--out-format", "--message-format", "--color", "--timeout")
+_BRANCHES = re.compile(
+    r"(?ms)^( *+)(?:if|case) (?:[^\n]*; *+(?:fi|esac)$|.{0,4000}?^\1(?:fi|esac)\b)"
+)
+_DENIES = re.compile(r"(-D|--deny)[ =]?warnings")
+_CHORES = r"install\w*|set-?up|prepare|deps|build|gen\w*|update|sync|download|clean|init|ci|report"
 _SECRET = re.compile(r"secrets\.(?!GITHUB_TOKEN|TURBO|NX_|CODECOV)")
 
 
@@ -44,12 +49,49 @@ class Demand:
 def of_ci(jobs: Sequence[Job], workshop: Workshop) -> list[Demand]:
     found: dict[tuple[str, str], Demand] = {}
     for job in (job for job in jobs if not any(map(_commits_fixes, job.steps))):
+        is_linting = bool(re.search("lint|style|format|fmt|quality", job.name))
         for step in dict.fromkeys(job.steps):
             evidence = Evidence(f"line {step.line} runs it in CI", path=step.file)
             runs = (one for run in _runs(step, job, workshop) for one in _unfolded(run, workshop))
             for run in runs:
-                found.setdefault((run.command, run.folder), Demand(run, evidence, "CI", job.paths))
+                one = run if run.kind or not is_linting else _presumed_check(run, step)
+                if one.kind:
+                    demand = Demand(_as_strict(one, step), evidence, "CI", job.paths)
+                    found.setdefault((one.command, one.folder), demand)
+    is_run = any(demand.run.runs_hooks for demand in found.values())
+    if not is_run and not any(demand.run.kind == "lint" for demand in found.values()):
+        return [*found.values(), *_of_hook_service(workshop)]
     return list(found.values())
+
+
+def _of_hook_service(workshop: Workshop) -> Iterator[Demand]:
+    """pre-commit.ci needs no workflow: its settings in the hooks' own file show it."""
+    if re.search(r"(?m)^ci:", workshop.read(_FRAMEWORK)):
+        evidence = Evidence("has pre-commit.ci run these hooks", path=_FRAMEWORK)
+        if run := workshop.run(simple_commands(_ACTIONS["pre-commit/action"])[0], ""):
+            yield from (Demand(one, evidence) for one in _unfolded(run, workshop))
+
+
+def _presumed_check(run: Run, step: JobStep) -> Run:
+    """The project's own script, alone in a step of a job that lints, if it can refuse."""
+    is_alone = bool(run.task) and step.script.split() == [run.command] and not step.condition
+    refuses = any(words[0] in ("!", "grep", "rg") or words == ("exit", "1") for words in run.inner)
+    return (
+        replace(run, presumed="lint") if is_alone and refuses and not run.is_named(_CHORES) else run
+    )
+
+
+def _as_strict(run: Run, step: JobStep) -> Run:
+    """With what the step's environment adds: without it, Clippy's warnings pass."""
+    flags = step.variables.get("RUSTFLAGS", "") + " ".join(re.findall("RUSTFLAGS=.*", step.script))
+    is_strict = _DENIES.search(flags) or step.variables.get("CARGO_BUILD_WARNINGS") == "deny"
+    lines = "\n".join(map(" ".join, run.inner))
+    if not is_strict or "cargo clippy" not in run.names or _DENIES.search(lines):
+        return run
+    if run.task or run.inner[1:]:
+        return replace(run, command=f"RUSTFLAGS=-Dwarnings {run.command}")
+    more = ("-D", "warnings") if "--" in run.inner[0] else ("--", "-D", "warnings")
+    return replace(run, command=" ".join([run.command, *more]), inner=((*run.inner[0], *more),))
 
 
 def of_hooks(workshop: Workshop) -> Iterator[Demand]:
@@ -70,7 +112,10 @@ def _runs(step: JobStep, job: Job, workshop: Workshop) -> Iterator[Run]:
     if step.action in _ACTIONS:
         script = _ACTIONS[step.action].format(args=step.inputs.get("args", ""))
         folder = inside(step.inputs.get("working-directory", ""))
-    if not _WORTH_PARSING.search(script) or re.search(r"set \+e|(?m:^ *+(if|case) )", script):
+    if not _WORTH_PARSING.search(script) or re.search(r"set \+e|exit 0", script):
+        return
+    script = _BRANCHES.sub("", script)  # what stands outside them always runs
+    if re.search(r"(?m)^ *+(if|case) ", script):
         return
     is_diffed = any(re.search("git diff.{0,80}--(exit-code|quiet)", s.script) for s in job.steps)
     needs_more = job.has_services or bool(step.condition)
@@ -80,15 +125,20 @@ def _runs(step: JobStep, job: Job, workshop: Workshop) -> Iterator[Run]:
         place = inside(folder, *(move.text for move in command.moves))
         if re.match(r"[^\n|&;]*+\|\| *+(true|:|echo)", script[command.words[-1].stop :]):
             continue
-        if not (run := workshop.run(command, place)) or not run.kind or run.reaches_out:
+        if not (run := workshop.run(command, place)) or run.reaches_out:
             continue
         is_as_written = run.command == " ".join(run.inner[0])
         run = _as_typed(run, command, workshop) if is_as_written else run
         is_there = not place or any(path.startswith(f"{place}/") for path in workshop.files)
-        is_checked = not run.writes or (is_diffed and run.kind == "format")
+        is_checked = not run.writes or (is_diffed and run.kind == "format" and _is_whole(run))
         is_own_build = re.match(r"\.?/(?!node_modules)", run.command) and not run.task
         if is_there and is_checked and not is_own_build and not (needs_more and run.kind == "test"):
             yield run
+
+
+def _is_whole(run: Run) -> bool:
+    """A formatter that is given a few paths only tidies what a generator wrote."""
+    return bool(run.task) or not re.search(r"\w/", run.command)
 
 
 def _as_typed(run: Run, command: SimpleCommand, workshop: Workshop) -> Run:

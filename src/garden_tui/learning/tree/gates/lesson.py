@@ -21,7 +21,7 @@ _LEAST_WORDS = 30
 
 class Setting:
     def __init__(self, material: Material) -> None:
-        self._material = material
+        self.material = material
         self.workshop = Workshop(material.snapshot)
         jobs = material.jobs
         self.jobs = [job for job in jobs if job.on_pull_request] or jobs
@@ -47,11 +47,11 @@ class Setting:
 
     @cached_property
     def _own_instructions(self) -> str:
-        return "\n".join(self._material.snapshot.read(_INSTRUCTIONS).values())
+        return "\n".join(self.material.snapshot.read(_INSTRUCTIONS).values())
 
     @cached_property
     def _said(self) -> str:
-        loaded = (*self._material.experts, *self._material.private)
+        loaded = (*self.material.experts, *self.material.private)
         experts = (expert for expert in loaded if expert.kind == "instructions")
         texts = [document.text for expert in experts for document in expert.documents]
         return _plain("\n".join([self._own_instructions, *texts]))

@@ -19,10 +19,12 @@ from garden_tui.tasks.tools import HOOK_RUNNERS
 
 _KINDS = ("format", "lint", "types")
 _CHECKERS = r".*(lint|fmt|format|check|type|clippy|style|mypy|pyright|prettier|fix).*"
-_DECISIVE = re.compile(r"-D|--deny|--all-features|--all-targets|--workspace|--(build-)?tags.*")
+_DECISIVE = re.compile(
+    r"-D.*|--deny.*|--all-features|--all-targets|--workspace|--(build-)?tags.*|--max-warnings.*"
+    r"|--strict|--error-on-warnings"
+)
 _ROUTINE = {"go vet", "gofmt", "go fmt", "cargo fmt"}
 _NOT_EVERYDAY = re.compile(r"[$<>]|/tmp|--target\b|--new-from|--from-ref|\.github/|^xargs")
-_LONGEST_COMMAND = 90
 
 
 def lessons(setting: Setting) -> Iterator[Candidate]:
@@ -52,7 +54,8 @@ def _usable(found: Sequence[Demand]) -> list[Demand]:
 
 
 def _is_plain(run: Run) -> bool:
-    return run.task == "check" or run.is_named("lint|fmt|format|types?|prettier")
+    is_check = run.task.rpartition("/")[2] == "check"
+    return is_check or run.is_named("lint|fmt|format|types?|prettier")
 
 
 def _localised(wanted: Sequence[Demand], workshop: Workshop) -> Iterator[Demand]:
@@ -60,19 +63,23 @@ def _localised(wanted: Sequence[Demand], workshop: Workshop) -> Iterator[Demand]
     for demand in wanted:
         run = demand.run
         if not run.is_task:
-            fitting = [t for t in workshop.tasks(run.folder, _CHECKERS) if _stands_for(t, run)]
+            own = [*workshop.tasks(run.folder, _CHECKERS), *workshop.scripts("lint|check")]
+            fitting = [task for task in own if _stands_for(task, run)]
             run = min(fitting, key=lambda task: _misfit(task, wanted), default=run)
         is_whole = run.is_task or not run.task or run.command.endswith(run.task)
-        is_short = len(run.command) <= _LONGEST_COMMAND
+        is_short = len(run.command) <= weights.GATE_LENGTH
         if is_whole and is_short and not _NOT_EVERYDAY.search(run.command):
             yield replace(demand, run=run)
 
 
 def _stands_for(task: Run, run: Run) -> bool:
-    flags = {word for words in task.inner for word in words}
-    has_flags = all(word in flags for word in run.inner[0] if _DECISIVE.fullmatch(word))
+    has_flags = _decisive(run.inner[0]) <= _decisive([w for words in task.inner for w in words])
     is_alike = task.kind in _KINDS and task.writes == run.writes and not task.reaches_out
     return is_alike and has_flags and task.includes(run)
+
+
+def _decisive(words: Sequence[str]) -> set[str]:
+    return {re.sub("^(-D|--deny).*", "-D", word) for word in words if _DECISIVE.fullmatch(word)}
 
 
 def _misfit(task: Run, wanted: Sequence[Demand]) -> tuple[int, ...]:
@@ -109,7 +116,7 @@ def _foremost(gates: Sequence[Demand], workshop: Workshop) -> list[Demand]:
 
 
 def _reach(run: Run) -> int:
-    return sum(bool(_DECISIVE.fullmatch(word)) for word in run.inner[0])
+    return len(_decisive(run.inner[0])) + run.is_named("all|full")
 
 
 def _lesson(area: str, gates: Sequence[Demand], setting: Setting) -> Candidate:

@@ -18,29 +18,24 @@ _REFUSES_PATH = re.compile(
     r"""(?m)^if git diff --name-only [^|\n]*+\| grep -q ["']\^([\w\\./-]++)\$?["']; then\n"""
     r"(?:\s++echo .*+\n)*+\s++exit 1"
 )
-_CHANGELOG_ACTIONS = {
-    "dangoslen/changelog-enforcer": "changeLogPath",
-    "tarides/changelog-check-action": "changelog",
-    "zomzog/changelog-checker": "fileName",
-}
-_FRAGMENTS = (
-    (r"changeset status .{0,80}--since", "a changeset in `.changeset/`", "changeset"),
-    (r"towncrier(\.| )check", "a towncrier news fragment", "towncrier"),
-)
 _PYTHON = re.compile(r"""(?m)^(?:requires-python|python) *+= *+["'](?:>=|\^|~=) ?3\.(\d++)""")
 _NEWER_PYTHON = {
     8: "`list[int]` at run time, `str.removeprefix` or `match`",
     9: "`match`, or `X | Y` types at run time",
     10: "`tomllib`, `typing.Self` or `except*`",
 }
+_RUST = re.compile(r'(?m)^rust-version *+= *+"1\.(\d++)')
+_NEWER_RUST = {70: "`OnceLock`", 80: "`LazyLock`", 82: "`Option::is_none_or`"}
+_LET_CHAINS = 88
 
 
 def lessons(setting: Setting) -> Iterator[Candidate]:
     steps = [step for job in setting.jobs for step in job.steps]
-    for policy in (_coverage, _title, _changelog, _frozen_path):
+    for policy in (_coverage, _title, _sign_off, _frozen_path):
         found = (one for step in steps if not step.condition for one in policy(step, setting))
         yield from {one.key: one for one in found}.values()
     yield from _oldest_python(setting)
+    yield from _oldest_rust(setting)
 
 
 def _cited(step: JobStep) -> list[Evidence]:
@@ -90,20 +85,16 @@ def _title(step: JobStep, setting: Setting) -> Iterator[Candidate]:
     )
 
 
-def _changelog(step: JobStep, setting: Setting) -> Iterator[Candidate]:
-    wanted = [(what, name) for sign, what, name in _FRAGMENTS if re.search(sign, step.script)]
-    if key := _CHANGELOG_ACTIONS.get(step.action.lower()):
-        path = step.inputs.get(key, "CHANGELOG.md")
-        wanted += [(f"an entry to {code(path)}", path)] * (path in setting.workshop.files)
-    for what, name in wanted if "||" not in step.script else ():
+def _sign_off(step: JobStep, setting: Setting) -> Iterator[Candidate]:
+    if re.search(r"(?i)\bdco\b", step.action) or re.search("grep.{0,40}Signed-off-by", step.script):
         yield lesson(
-            "changelog",
-            f"Add {what} with each change that users will see.",
-            "CI checks pull requests for one.",
+            "sign-off",
+            "Sign off each commit with `git commit -s`.",
+            "CI fails a pull request with a commit that has no `Signed-off-by` line.",
             weights.POLICY_RANK,
             _cited(step),
-            [name],
-            is_known=setting.is_said(name),
+            ["signed-off-by"],
+            is_known=setting.is_said("commit -s", "--signoff", "signed-off-by", "dco"),
         )
 
 
@@ -139,6 +130,33 @@ def _oldest_python(setting: Setting) -> Iterator[Candidate]:
             [*_cited(tried), Evidence("promises it", path="pyproject.toml")],
             ["python", version],
             is_known=setting.is_said(version),
+        )
+
+
+def _oldest_rust(setting: Setting) -> Iterator[Candidate]:
+    """Only where no toolchain file makes the local compiler as old as CI's."""
+    manifest = setting.workshop.read("Cargo.toml")
+    is_pinned = any(f"rust-toolchain{end}" in setting.workshop.files for end in ("", ".toml"))
+    if not (promised := _RUST.search(manifest)) or is_pinned:
+        return
+    minor, version = int(promised[1]), f"1.{promised[1]}"
+    tried = [
+        step
+        for job in setting.jobs
+        for step in job.steps
+        if "msrv" in job.name.lower() or step.inputs.get("toolchain", "").startswith(version)
+    ]
+    newer = [what for since, what in _NEWER_RUST.items() if minor < since]
+    newer += ["let chains"] * (minor < _LET_CHAINS and 'edition = "2024"' in manifest)
+    if newer and tried:
+        yield lesson(
+            "rust",
+            f"Keep the code compiling on Rust {version}: do not use {' or '.join(newer[:2])}.",
+            f"CI builds with {version}, which rejects code that a current compiler accepts.",
+            weights.OLDEST_RUNTIME_RANK,
+            [*_cited(tried[-1]), Evidence("promises it", path="Cargo.toml")],
+            ["rust", version],
+            is_known=setting.is_said(version, "msrv"),
         )
 
 

@@ -36,6 +36,8 @@ def lessons(setting: Setting) -> Iterator[Candidate]:
     main = next((demand.run for demand in suites if demand.run.task in ("test", "spec")), None)
     if main := main or next(iter(tasks), None):
         yield from _main_task(main, suites, setting)
+    else:
+        yield from _bare_runner(setting)
     yield from _further_suites(main, suites, setting)
     yield from _build_tag(setting)
 
@@ -67,6 +69,23 @@ def _main_task(main: Run, suites: Sequence[Demand], setting: Setting) -> Iterato
             is_known=setting.is_said(main.command, *(part.command for part in parts))
             or ("bun test" not in why and setting.is_told(main)),
             check=RunFirst(main.command, before="push") if is_checked else None,
+        )
+
+
+def _bare_runner(setting: Setting) -> Iterator[Candidate]:
+    """With no task for it: CI's only command, where the default would leave tests out."""
+    found = [d for d in setting.demands if d.run.kind == "test" and not d.run.folder]
+    if len(found) != 1 or len((run := found[0].run).tools) != 1 or "$" in run.command:
+        return
+    flags = re.findall(r"--all-features|(?:--features|-tags)[ =][\w,-]++", run.command)
+    if flags and len(run.command) <= weights.GATE_LENGTH and not setting.is_told(run):
+        yield lesson(
+            "test",
+            f"Run the tests with {code(run.command)}.",
+            f"CI passes {code(' '.join(flags))}, without which some code is not even compiled.",
+            weights.TEST_GATE_RANK,
+            [found[0].evidence],
+            [run.command],
         )
 
 
@@ -122,6 +141,10 @@ def _further_suites(
         text = f"Before pushing, run {code(commands[0])}, not only {code(main.command)}."
         why = f"CI runs the tests with {code(flags)}, which {code(main.command)} leaves out."
         check = RunFirst(commands[0], before="push")
+    elif not runs[1:] and runs[0].is_named("pr"):
+        text = f"Before opening a pull request, run {code(commands[0])}."
+        why = "It is what CI runs on pull requests."
+        check = RunFirst(commands[0], before="push", pull_request=True)
     elif runs[1:]:
         text = f"CI also runs {listing(commands)}: run those that cover your change."
     else:

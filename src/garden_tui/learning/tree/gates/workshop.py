@@ -3,11 +3,14 @@
 import json
 import posixpath
 import re
+import tomllib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
+from garden_tui.errors import BadText
 from garden_tui.git.contents import Snapshot
 from garden_tui.tasks import git_hooks
 from garden_tui.tasks.calls import task_calls
@@ -16,14 +19,23 @@ from garden_tui.tasks.inclusion import started_by
 from garden_tui.tasks.model import Runner
 from garden_tui.tasks.tools import HOOK_RUNNERS, Kind, Tool, launched, tool_of
 from garden_tui.tasks.values import table
+from garden_tui.text import yaml
 from garden_tui.text.shell import SimpleCommand, simple_commands
 
 Words = tuple[str, ...]
 
 LOCKS = {"pnpm-lock.yaml": "pnpm", "bun.lock": "bun", "bun.lockb": "bun", "yarn.lock": "yarn"}
 _RUNNERS: tuple[Runner, ...] = ("just", "mise", "task", "make", "npm", "rake")
-_SESSION = re.compile(r"(tox|nox)(?: run)? (?:-e|-s|--session) ?([\w-]++)")
-_SESSION_FILES = {"tox": ("tox.ini", "tox.toml", "pyproject.toml"), "nox": ("noxfile.py",)}
+_SESSION = re.compile(
+    r"(tox|nox|turbo)(?: run| r)?(?: -[efmst]| --sessions?)? ((?:\w[\w:,-]*+ ?){1,4}+)"
+)
+_SESSION_FILES = {
+    "tox": ("tox.ini", "tox.toml", "pyproject.toml"),
+    "nox": ("noxfile.py",),
+    "turbo": ("turbo.json", "turbo.jsonc"),
+}
+_SCRIPT = re.compile(r"(?:scripts?|bin)/([\w-]++)(?:\.sh)?")
+_SHEBANG = re.compile(r"#!.{0,40}\b(ba)?sh\b")
 _MOST_COMMANDS = 150
 _KINDS: tuple[tuple[Kind, str], ...] = (
     ("test", r"tests?|specs?|unit|e2e"),
@@ -51,6 +63,8 @@ class Run:
     """The task or script that it calls."""
     file: str = ""
     """Where that is defined."""
+    presumed: Kind | None = None
+    """Its kind, if neither its name nor its tools show one."""
 
     @cached_property
     def tools(self) -> tuple[Tool, ...]:
@@ -76,7 +90,7 @@ class Run:
             named = None
         if "test" in kinds or named in ("test", "build"):
             return "test" if "test" in kinds else named
-        return next((kind for kind in _CHECKS if kind in kinds), named)
+        return next((kind for kind in _CHECKS if kind in kinds), named or self.presumed)
 
     @property
     def runs_hooks(self) -> bool:
@@ -120,6 +134,16 @@ class Workshop:
     def hook_commands(self) -> list[SimpleCommand]:
         return git_hooks.declared("pre-commit", self.read)
 
+    def settings(self, path: str, *keys: str) -> dict[str, Any]:
+        """A table of a TOML, YAML or JSON file. Empty if it is not there, or cannot be read."""
+        text, found = self.read(path), {}
+        if text and all(key in text for key in keys):
+            with suppress(BadText, ValueError, RecursionError):
+                found = table(tomllib.loads(text) if path.endswith(".toml") else yaml.load(text))
+        for key in keys:
+            found = table(found.get(key))
+        return found
+
     def package_manager(self, folder: str) -> str:
         for place in dict.fromkeys((folder, "")):
             package = {}
@@ -141,6 +165,12 @@ class Workshop:
                     if re.fullmatch(r"[a-z][\w:-]*+", name) and re.fullmatch(names, name):
                         call = simple_commands(f"{self._launcher(runner, folder)} {name}")[0]
                         yield from filter(None, [self.run(call, folder)])
+
+    def scripts(self, names: str) -> Iterator[Run]:
+        """Those that stand in for tasks, in the usual folders."""
+        for found in filter(None, map(_SCRIPT.fullmatch, self.files)):
+            if re.fullmatch(names, found[1]):
+                yield from filter(None, [self.run(simple_commands(found[0])[0], "")])
 
     def run(self, command: SimpleCommand, folder: str) -> Run | None:
         """None if it calls a task that is not there, or several."""
@@ -189,7 +219,7 @@ class Workshop:
         words = tuple(word.text for word in command.words)
         if (words, folder) not in self._started:
             found = started_by(self._catalogue, command, folder)
-            if not found and (script := self._script(words, folder)).endswith(".sh"):
+            if not found and self._is_shell(script := self._script(words, folder)):
                 found = simple_commands(self.read(script))
             elif (tool := tool_of(words)) and tool.name in HOOK_RUNNERS:
                 found = self.hook_commands
@@ -197,6 +227,9 @@ class Workshop:
                 found = [SimpleCommand(command.words[words.index("--") + 1 :])]
             self._started[words, folder] = found
         return self._started[words, folder]
+
+    def _is_shell(self, script: str) -> bool:
+        return script.endswith(".sh") or bool(_SHEBANG.match(self.read(script)))
 
     def _script(self, words: Sequence[str], folder: str) -> str:
         program = words[1] if words[0] in ("bash", "sh") and words[1:] else words[0]
