@@ -55,12 +55,14 @@ GATE_SUITES = 6  # with more suites beside the usual one, none is named
 GATE_TAG_SHARE = 0.8  # of CI's `go` commands must pass a build tag
 GATE_COVERAGE = 90  # the least threshold, in percent, that a change is likely to miss
 GATE_PYTHON_SHARE = 0.15  # of the files, for the oldest Python to matter
-MOST_GENERATORS, MOST_OUTPUTS = 3, 8  # lessons on generated files, and the names in one
+MOST_GENERATORS, MOST_OUTPUTS = 4, 6  # lessons on generated files, and the names in one
+SCAFFOLD_AGE = 50  # commits after which files that were generated only once count as a scaffold
 GENERATED_WINDOW = 1500  # the latest commits, one of which must have changed a generator's files
 JOINT_CHANGES, SOURCE_LIKENESS = 6, 0.6  # commits that a source shares with its output; their share
 MOST_HABITS = 2  # lessons on what siblings share
 KIND_FILES, KIND_SAMPLE = 20, 50  # the fewest files that make a kind, and how many are read
 NEARLY_ALL, FOLLOWERS = 0.9, 10  # the least share, and number, of cases that follow their siblings
+WRAPPER_SHARE, WRAPPER_USERS = 0.85, 20  # the same, for files that use a wrapper
 HELPER_SHARE = 0.75  # of shell tests use their helpers: lower, since some check only an exit code
 
 LATELY, BREAKS = 6, 3  # an accepted rule comes back if its latest trials hold so many breaks

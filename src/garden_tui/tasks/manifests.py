@@ -108,7 +108,8 @@ def _mise(path: str, text: str) -> Manifest:
 def _mise_task(name: str, value: Any) -> Task:
     keys = value if isinstance(value, dict) else {"run": value}
     script = "\n".join(texts(keys.get("run")))
-    return Task(name, script, texts(keys.get("depends")), texts(keys.get("alias")))
+    needs, aliases, outputs = (texts(keys.get(key)) for key in ("depends", "alias", "outputs"))
+    return Task(name, script, needs, aliases, outputs)
 
 
 def _taskfile(path: str, text: str) -> Manifest:
@@ -120,7 +121,8 @@ def _taskfile(path: str, text: str) -> Manifest:
         called = (table(step).get("task") for step in [*steps, *items(keys.get("deps"))])
         needs = (*texts(keys.get("deps")), *texts(list(called)))
         script = "\n".join(texts([table(step).get("cmd", step) for step in steps]))
-        tasks.append(Task(str(name), script, needs, texts(keys.get("aliases"))))
+        aliases, outputs = texts(keys.get("aliases")), texts(keys.get("generates"))
+        tasks.append(Task(str(name), script, needs, aliases, outputs))
     for name, value in table(values.get("includes")).items():
         keys = value if isinstance(value, dict) else {"taskfile": value}
         place = "".join(texts(keys.get("taskfile")))

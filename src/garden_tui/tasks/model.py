@@ -16,6 +16,8 @@ class Task:
     needs: tuple[str, ...] = ()
     """The tasks that its runner starts with it."""
     aliases: tuple[str, ...] = ()
+    outputs: tuple[str, ...] = ()
+    """The files that it declares that it makes."""
 
     def answers_to(self, name: str) -> bool:
         return any(n == name or fnmatchcase(name, n) for n in (self.name, *self.aliases))

@@ -38,6 +38,7 @@ CASES = {
     ),
     "a logger": (
         many("src/m{}.ts", 'import { log } from "./logger.js"\n')
+        | many("src/slip{}.ts", "console.log(1)\n", 3)
         | {"src/logger.ts": "console.log(line)\n"},
         "Log through `src/logger.ts`, not `console`.",
         many("src/raw{}.ts", "console.log(1)\n", 6),

@@ -11,7 +11,7 @@ from garden_tui.git import roles
 from garden_tui.git.contents import FoundLine, Snapshot
 from garden_tui.groups import grouped
 from garden_tui.learning.tree.gates.workshop import Workshop
-from garden_tui.learning.tree.generated.marks import is_ours
+from garden_tui.learning.tree.generated.marks import Marks, forbids_edits, is_ours
 from garden_tui.tasks.catalogue import TaskCatalogue
 from garden_tui.tasks.ci import Job
 from garden_tui.tasks.inclusion import all_started_by
@@ -40,6 +40,7 @@ _RUNNERS: dict[Runner, str] = {
 }
 _SCRIPTS = (".sh", ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".rb", ".pl", ".go", ".php")
 _INTERPRETER = re.compile(r"node|tsx|ts-node|bun|deno|(ba|z)?sh|python[\d.]*+|ruby|perl|php|run")
+_MADE_BY = re.compile(r"\b(?:by|with|using|run) [`'\"]?([\w./-]{1,200}\w)")
 _TOOL_FOLDERS = ("scripts", "script", "tools", "bin", "hack", "build", "dev", "ci")
 _MOST_HOMES, _MOST_SCRIPTS = 40, 30
 
@@ -55,6 +56,8 @@ class Command:
     script: str = ""
     name: str = ""
     needs: tuple[str, ...] = ()
+    outputs: tuple[str, ...] = ()
+    """As its task declares them, from the root."""
 
     @cached_property
     def steps(self) -> list[SimpleCommand]:
@@ -77,16 +80,18 @@ class Commands:
         snapshot: Snapshot,
         tasks: TaskCatalogue,
         jobs: Sequence[Job],
-        directives: list[FoundLine],
+        marks: Marks,
     ) -> None:
         self._snapshot, self._tasks, self._jobs = snapshot, tasks, jobs
+        self.tasks = list(self._from_tasks())
+        """Whatever their ends."""
         self.all = [
-            *self._from_tasks(),
-            *map(_directive, directives),
+            *(task for task in self.tasks if not _HAS_OTHER_ENDS.search(task.name)),
+            *map(_directive, marks.directives),
             *self._from_ci(),
-            *self._scripts(),
+            *self._scripts(marks),
         ]
-        self.programs = {command: self._programs(command) for command in self.all}
+        self.programs = {command: self.programs_of(command) for command in self.all}
         """The tracked files that each runs."""
 
     def started_by(self, script: str, folder: str) -> set[str]:
@@ -122,12 +127,12 @@ class Commands:
                 for path, prefix, manifest in self._tasks.files(runner, home):
                     for task in manifest.tasks:
                         name = prefix + task.name
-                        is_plain = re.fullmatch(r"[a-zA-Z\d][\w:./-]*+", name)
-                        if is_plain and not _HAS_OTHER_ENDS.search(name):
+                        if re.fullmatch(r"[a-zA-Z\d][\w:./-]*+", name):
                             is_code = roles.extension(path) in _SCRIPTS[1:]
                             script = "" if is_code else task.script
                             text = f"{start} {name}"
-                            yield Command(text, "task", path, home, script, name, task.needs)
+                            made = tuple(_from(home, output) for output in task.outputs)
+                            yield Command(text, "task", path, home, script, name, task.needs, made)
 
     def _from_ci(self) -> Iterator[Command]:
         """Lines that say that they generate, or whose job looks for a difference."""
@@ -139,7 +144,7 @@ class Commands:
                 if is_plain and (GENERATES.search(line) or (is_compared and ">" in line)):
                     yield Command(line, "ci", step.file, step.folder, line, f"generate {line}")
 
-    def _scripts(self) -> Iterator[Command]:
+    def _scripts(self, marks: Marks) -> Iterator[Command]:
         found = [
             path
             for path in self._snapshot.blobs
@@ -149,25 +154,44 @@ class Commands:
             and not _HAS_OTHER_ENDS.search(roles.name(path))
             and is_ours(path)
         ]
+        found = list(dict.fromkeys([*self._named_in_headers(marks), *found]))
         for path, text in self._snapshot.read(found[:_MOST_SCRIPTS]).items():
             if text.startswith("#!") or "__main__" in text:
                 yield Command(path, "script", path, name=roles.name(path))
 
-    def _programs(self, command: Command) -> list[str]:
+    def _named_in_headers(self, marks: Marks) -> Iterator[str]:
+        for header, paths in grouped(marks.headers, marks.headers.get).items():
+            for word in _MADE_BY.findall(" ".join(header)) if forbids_edits(header) else ():
+                places = (_from(top, word) for top in roles.upwards(posixpath.dirname(paths[0])))
+                yield from (p for p in places if p.endswith(_SCRIPTS) and p in self._snapshot.blobs)
+
+    def programs_of(self, command: Command) -> list[str]:
         is_file = command.kind != "directive" and command.file.endswith(_SCRIPTS)
         found = [command.file] if is_file else []
         for step in command.steps:
             words = [word.text for word in step.words if not word.text.startswith("-")]
             for before, word in zip(["run", *words], words, strict=False):
-                if _INTERPRETER.fullmatch(before) or before.startswith("$"):
+                if (
+                    _INTERPRETER.fullmatch(before)
+                    or before.startswith("$")
+                    or (word.endswith(_SCRIPTS) and before.endswith(".json"))
+                ):
                     found += self._code_at(command.place(word, step), step.program)
                 if GENERATES.search(word) and "-" in word:  # a subcommand of its own program
                     namesakes = self._by_stem.get(word.replace("-", "_"), [])
                     found += namesakes if len(namesakes) == 1 else []
+                if step.program == "cargo" and "::" in word and GENERATES.search(word):
+                    found += self._rust_test(word)
         if command.kind == "directive" and found:  # its `main` is often a few lines
             beside = self._by_folder[command.folder]
             found += [path for path in beside if GENERATES.match(roles.name(path))]
         return list(dict.fromkeys(found))
+
+    def _rust_test(self, name: str) -> list[str]:
+        module, *_, function = name.split("::")
+        ends = (f"/{module}.rs", f"/{module}/mod.rs")
+        texts = self._snapshot.read(path for path in self._snapshot.blobs if path.endswith(ends))
+        return [path for path, text in texts.items() if f"fn {function}(" in text]
 
     def _code_at(self, path: str, program: str) -> list[str]:
         if path in self._snapshot.blobs:
@@ -189,6 +213,10 @@ class Commands:
 def plain(command: str) -> str:
     """So that `pnpm gen` and `npm run gen` are the same."""
     return re.sub(r"^(npm|pnpm|yarn|bun|mise)( run)? ", "run ", command).removeprefix("./")
+
+
+def _from(folder: str, path: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, path))
 
 
 def _directive(line: FoundLine) -> Command:

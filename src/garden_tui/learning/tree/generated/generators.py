@@ -11,6 +11,8 @@ from garden_tui.git.contents import Snapshot
 from garden_tui.groups import grouped
 from garden_tui.learning.tree.generated.commands import KINDS, Command, Commands, plain
 from garden_tui.learning.tree.generated.marks import forbids_edits, is_ours, read_marks
+from garden_tui.learning.tree.generated.snapshots import Recorder, is_recorded, recorders
+from garden_tui.learning.tree.generated.workflows import workflows
 from garden_tui.learning.tree.generated.writes import traffic_of
 from garden_tui.tasks.catalogue import TaskCatalogue
 from garden_tui.tasks.ci import Job
@@ -21,6 +23,7 @@ _KEPT_BY_HAND = re.compile(r"(?i)(^|/)(readme[^/]{0,20}|package\.json|(cargo|pyp
 _SETTINGS = re.compile(r"(?i)^\.|config|lock|licen[cs]e|boilerplate|header|^go\.(mod|sum)$")
 _QUOTED = re.compile(r"[`'\"]([^`'\"]{3,150})[`'\"]")
 _TASK_CALL = re.compile(r"\b(?:make|just|task|yarn|(?:npm|pnpm|bun|mise)(?: run)?) [\w:-]++")
+_DATA = (".json", ".yaml", ".yml")
 _Pairs = Iterator[tuple[str, Command]]
 _MOST_SOURCES, _LEAST_HEADER = 2, 25
 
@@ -40,7 +43,7 @@ class Generators:
     def __init__(self, snapshot: Snapshot, tasks: TaskCatalogue, jobs: Sequence[Job]) -> None:
         self._snapshot, self._files = snapshot, snapshot.blobs
         self.marks = read_marks(snapshot)
-        self.commands = Commands(snapshot, tasks, jobs, self.marks.directives)
+        self.commands = Commands(snapshot, tasks, jobs, self.marks)
         programs = self.commands.programs
         self._texts = snapshot.read(path for paths in programs.values() for path in paths)
         self._headers = {p: top for p, top in self.marks.headers.items() if p not in self._texts}
@@ -48,6 +51,7 @@ class Generators:
             command: traffic_of(command, {p: self._texts[p] for p in paths}, self._files)
             for command, paths in programs.items()
         }
+        self._workflows = list(workflows(snapshot))
         self._mirrored_sources: set[str] = set()
         self._preferred = sorted(
             programs, key=lambda c: (KINDS.index(c.kind), not c.says_it_generates, len(c.steps))
@@ -70,7 +74,44 @@ class Generators:
 
     @cached_property
     def outputs(self) -> frozenset[str]:
-        return frozenset((*self._writers, *self.unexplained))
+        """All that a program is likely to write: more than a lesson may claim."""
+        hinted = (p for p in self._hinted() if is_ours(p) and not _KEPT_BY_HAND.search(p))
+        attributed = (path for path, top in self._headers.items() if not top)
+        return frozenset((*self._writers, *self.unexplained, *attributed, *self._recorded, *hinted))
+
+    @cached_property
+    def recorders(self) -> list[Recorder]:
+        return list(recorders(self._recorded, self.commands, self._snapshot))
+
+    @cached_property
+    def committed(self) -> dict[str, list[str]]:
+        """By workflow, the files that only CI is shown to write."""
+        found = {w.file: sorted(w.committed - self._writers.keys()) for w in self._workflows}
+        return {file: paths for file, paths in found.items() if paths}
+
+    @cached_property
+    def _recorded(self) -> list[str]:
+        return list(filter(is_recorded, self._files))
+
+    def _hinted(self) -> Iterator[str]:
+        for workflow in self._workflows:
+            for place in workflow.kept:
+                yield from [place] if place in self._files else []
+                yield from self._under(place) if "/" in place else []
+        for command, traffic in self._traffic.items():
+            made = (traffic.written - traffic.read).union(command.outputs)
+            yield from (path for path in made if path in self._files)
+            if command.says_it_generates:
+                yield from self._namesakes(command)
+
+    def _namesakes(self, command: Command) -> Iterator[str]:
+        """`generate-cli` runs a program that spells out `cli.md`, in a folder that it works out."""
+        text = "".join(self._texts[path] for path in self.commands.programs[command])
+        words = set(re.findall(r"[a-z]++", command.name.lower()))
+        spelt = re.findall(r"[\"'/]([\w.-]{1,80}\.(?:mdx?|json|ya?ml|txt))[\"']", text)
+        for name in {name for name in spelt if words.intersection(re.split(r"[\W_]", name)[:-1])}:
+            found = [path for path in self._files if f"/{path}".endswith(f"/{name}")]
+            yield from found if len(found) == 1 else ()
 
     @cached_property
     def _writers(self) -> dict[str, Command]:
@@ -89,6 +130,10 @@ class Generators:
     def _written_by(self, command: Command) -> Iterator[str]:
         traffic = self._traffic[command]
         is_meant = command.says_it_generates or command.name in self._files
+        for path in (path for path in command.outputs if path in self._files):
+            # A task also declares a page of which it fills in only a part.
+            is_data = path.endswith(_DATA) and not _SETTINGS.search(roles.name(path))
+            yield from [path] if is_data or path in self._headers else []
         for place in traffic.written:
             if place in self._files:
                 is_output = is_meant or place in self._headers or self.commands.compared_in(command)

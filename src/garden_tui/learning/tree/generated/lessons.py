@@ -17,6 +17,7 @@ from garden_tui.learning.miners.phrases import code, listing
 from garden_tui.learning.tree.generated.commands import Command, Commands, plain
 from garden_tui.learning.tree.generated.generators import Generator
 from garden_tui.learning.tree.generated.names import names_for
+from garden_tui.learning.tree.generated.snapshots import Recorder
 from garden_tui.queue.check import NeverEdit
 from garden_tui.queue.details import Evidence
 from garden_tui.text.wording import count
@@ -24,7 +25,14 @@ from garden_tui.text.wording import count
 NAME = "generated"
 
 _INPUTS = ("code", "config")
-_SAYS_GENERATED = re.compile(r"(?i)generat|(not|never|n't) (hand-)?edit|by hand")
+_SAYS_GENERATED = re.compile(
+    r"(?i)generat|codegen|(not|never|n't) (\w++[ -])?(edit|modif|touch|change)|by hand|manually"
+    r"|(built|derived|produced|written|emitted|rendered|synced) (by|from)|overwrit|output of"
+)
+_SAYS_RECORDED = re.compile(r"(?i)updat|accept|review|record|generat|bless")
+_SNAPSHOTS = re.compile(r"(?i)snapshot|golden")
+_TRIAL_FOLDER = re.compile(r"(?i)(^|[/_-])(tests?|e2e|fixtures?|examples?|templates?|starters?)/")
+_MANIFESTS = ("package.json", "Cargo.toml", "pyproject.toml")
 
 
 def _mine(material: Material) -> Iterator[Candidate]:
@@ -32,9 +40,12 @@ def _mine(material: Material) -> Iterator[Candidate]:
         return
     generators = material.generators
     lessons = [_lesson(g, material) for g in _joined(generators.found, generators.commands)]
-    for place, lesson in enumerate(sorted(lessons, key=lambda lesson: -lesson.merit)):
+    lessons.sort(key=lambda one: (bool(one.lead) or _is_said(one, material), -one.merit))
+    for place, lesson in enumerate(lessons):
         is_surplus = place >= weights.MOST_GENERATORS and not lesson.lead
         yield replace(lesson, lead="other generated files change more") if is_surplus else lesson
+    yield from (_on_snapshots(recorder, material) for recorder in generators.recorders)
+    yield from (_on_workflow(*pair, material) for pair in generators.committed.items())
     if paths := generators.unexplained:
         names = names_for(paths, material.snapshot.blobs)[: weights.SUPPORT]
         yield Candidate(
@@ -89,7 +100,10 @@ def _lesson(generator: Generator, material: Material) -> Candidate:
         lead = "its files are too scattered to name"
     elif not whole and not generator.sources:
         lead = "it writes only parts of files, from sources that are not shown"
+    lead = _doubt(command, outputs, changes, material) or lead
     triggers = () if generator.sources or not whole else _triggers(changes, outputs, traces)
+    made = material.generators.outputs
+    triggers = tuple(p for p in triggers if p.startswith(command.folder) and p not in made)
     globs = tuple(_glob(name) for name in whole)
     return Candidate(
         "add",
@@ -116,6 +130,70 @@ def _lesson(generator: Generator, material: Material) -> Candidate:
     )
 
 
+def _doubt(command: Command, outputs: Sequence[str], changes: int, material: Material) -> str:
+    away = [path for path in outputs if not path.startswith(f"{command.folder}/")]
+    if _TRIAL_FOLDER.search(f"{command.folder}/") and not away:
+        return "it belongs to a fixture or an example"
+    since = len(material.traces.ordinary) - changes.bit_length()
+    if changes.bit_count() == 1 and since > weights.SCAFFOLD_AGE:
+        return "its files were generated once, like a scaffold"
+    twins = (c for c in material.generators.commands.all if c.script == command.script)
+    others = tuple(f"{c.folder}/" for c in twins if c.folder != command.folder)
+    if command.kind == "task" and command.folder and any(p.startswith(others) for p in away):
+        return "each package generates its own"
+    return ""
+
+
+def _on_snapshots(recorder: Recorder, material: Material) -> Candidate:
+    command, paths = recorder
+    names, call = names_for(paths, material.snapshot.blobs), _call(command)
+    endings = {roles.extension(path) for path in paths}
+    if len(names) > weights.SUPPORT and endings <= {".golden", ".snap", ".ambr"}:
+        names = sorted(f"**/*{ending}" for ending in endings)
+    lead = "its files are too scattered to name" if len(names) > weights.SUPPORT else ""
+    names = names[: weights.SUPPORT]
+    return Candidate(
+        "add",
+        NAME,
+        f"{NAME}:snapshots {call}",
+        f"When expected output changes, update {listing(names)} with {code(call)}, "
+        "not by hand, and review the diff.",
+        "They are recorded output: a hand edit can differ from what the code produces.",
+        section="known_issues",
+        confidence=weights.GENERATED_RANK,
+        evidence=(
+            Evidence(f"defines {code(call)}", path=command.file),
+            *(Evidence("is written by it", path=path) for path in paths[:3]),
+        ),
+        support=f"records {count(len(paths), 'tracked file')}",
+        paths=tuple(filter(None, map(_place, names))),
+        lead=lead or ("it records few files" if len(paths) < weights.SUPPORT else ""),
+        subjects=(command.text,),
+    )
+
+
+def _on_workflow(file: str, paths: list[str], material: Material) -> Candidate:
+    names = names_for(paths, material.snapshot.blobs)
+    return Candidate(
+        "add",
+        NAME,
+        f"{NAME}:{file}",
+        f"Do not edit {listing(names, 'or')} by hand: {code(file)} regenerates and commits "
+        f"{'it' if len(paths) == 1 else 'them'}.",
+        "A hand edit is lost at the workflow's next run.",
+        section="known_issues",
+        confidence=weights.GENERATED_RANK,
+        evidence=(
+            Evidence("generates and commits", path=file),
+            *(Evidence("is written by it", path=path) for path in paths[:3]),
+        ),
+        support=f"writes {count(len(paths), 'tracked file')}",
+        paths=tuple(filter(None, map(_place, names))),
+        scope=tuple(map(_glob, names)),
+        lead="its files are too scattered to name" if len(names) > weights.MOST_OUTPUTS else "",
+    )
+
+
 def _triggers(changes: int, outputs: Sequence[str], traces: Traces) -> tuple[str, ...]:
     """The one file or folder whose commits are nearly the same as those of the outputs."""
     start = (changes & -changes).bit_length()  # past the commit that added them
@@ -123,6 +201,7 @@ def _triggers(changes: int, outputs: Sequence[str], traces: Traces) -> tuple[str
     paths = [
         p for p in along if p in traces.files and p not in outputs and roles.role(p) in _INPUTS
     ]
+    paths = [path for path in paths if roles.name(path) not in _MANIFESTS]  # releases change both
     likeness = {}
     for place in filter(None, dict.fromkeys([*paths, *map(roles.folder, paths)])):
         own = union(traces.changed[path] for path in traces.under(place)) >> start
@@ -160,14 +239,30 @@ def _glob(name: str) -> str:
 
 
 def _check(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
-    entries = (entry.text for expert in material.experts for entry in expert.entries)
-    told = "\n".join(filter(_SAYS_GENERATED.search, entries))
     for candidate in candidates:
-        names = [roles.name(path.rstrip("/")) for path in candidate.paths]
-        if names and all(name in told for name in names):
+        if _is_said(candidate, material):
             yield drop(candidate, "the instructions already say that it is generated")
         else:
             yield change(candidate, "its files are tracked today", checked=True)
+
+
+def _is_said(lesson: Candidate, material: Material) -> bool:
+    experts = (*material.experts, *material.private)
+    entries = [entry.text for expert in experts for entry in expert.entries]
+    if lesson.key.startswith(f"{NAME}:snapshots "):
+        return any(_SAYS_RECORDED.search(e) and _SNAPSHOTS.search(e) for e in entries)
+    lines = (line for entry in entries for line in entry.split("\n"))
+    told = "\n".join(filter(_SAYS_GENERATED.search, lines))
+    names = re.findall(r"`([^`]++)`", lesson.text.partition(" by hand")[0])
+    return 2 * sum(_short_name(name) in told for name in names) >= len(names) > 0
+
+
+def _short_name(name: str) -> str:
+    """What people call it: the last part that tells it from others."""
+    parts = name.rstrip("/").split("/")
+    if re.fullmatch(r"(index|mod|__init__|\*)\.\w++", parts[-1]) and parts[1:]:
+        return next((part for part in parts[-2::-1] if "*" not in part), "") + "/"
+    return parts[-1].rpartition("*")[2] or name
 
 
 def drop_links(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:

@@ -10,6 +10,7 @@ from garden_tui.groups import grouped
 from garden_tui.text import globs
 
 _WORDS = ("generated", "go:generate", "do not edit", "do not modify", "don't edit")
+_DO_NOT = r"(do not|don't|never) (edit|modify|change|touch)"
 _NOT_OURS = (*roles.VENDORED, *roles.FIXTURES, "__snapshots__", "snapshots", "golden")
 _NOT_TEXT = (".svg", ".map", ".snap", ".lock", ".min.js", ".po")
 _TOP, _PAST_FRONTMATTER, _PAST_LICENCE = 8, 12, 40
@@ -17,16 +18,17 @@ _COMMENT = re.compile(r"\s{0,4}(//|#|/?\*|<!--|--|;|%|\.\. |\{/\*|[_>]|\"\"\"|\"
 _CLAIM = re.compile(
     r"(?i)@generated|^\W{0,9}(auto(matically)?[- ]?generated|generated (by|with|from|file))\b"
     r"|\b(file|code|page|document) (is |was |has been )(auto(matically)?[- ]?)?generated"
-    r"|generated.{0,200}(do not|don't) (edit|modify)|(do not|don't) (edit|modify).{0,200}generated"
+    rf"|generated.{{0,200}}{_DO_NOT}|{_DO_NOT}.{{0,200}}generated"
 )
-_FORBIDS = re.compile(r"(?i)(do not|don't) (edit|modify)|@generated")
+_FORBIDS = re.compile(rf"(?i){_DO_NOT}|@generated")
 _STANDARD = re.compile(r"(//|#) Code generated .{0,200}DO NOT EDIT| ?(//|\*) @generated")
 _REGION = re.compile(
     r"(?i)(?<![a-z])(begin|start|end)(?![a-z]).{0,30}generated"
     r"|generated.{0,20}[ :_-](begin|start|end)\W{0,9}$"
 )
 _TEMPLATE = re.compile(
-    r"(?i)(^|/)templates?/|[._-](template|tmpl|gotmpl|tpl|j2|jinja2?|hbs|ejs|erb|mustache|in)(\.|$)"
+    r"(?i)(^|/)templates?/|(^|[/._-])(template|tmpl|gotmpl|tpl|j2|jinja2?|hbs|ejs|erb|mustache)(\.|$)"
+    r"|[._-]in(\.|$)"
 )
 _PLACEHOLDER = re.compile(r"\{%|<%|(?<!\$)\{\{")
 _NOT_WHOLLY = re.compile(

@@ -25,7 +25,7 @@ def names_for(paths: Collection[str], files: Collection[str]) -> list[str]:
         pattern = re.escape(glob).replace(r"\*\*/", "(.*/)?").replace(r"\*", "[^/]*")
         if own == set(filter(re.compile(pattern).fullmatch, inside)):
             return [glob]
-    for key in (lambda path: path[: path.find("/", len(top)) + 1], roles.extension):
+    for key in (lambda path: path[: path.find("/", len(top)) + 1], roles.extension, _endings):
         if len(groups := grouped(paths, key)) > 1:
             return sorted(name for group in groups.values() for name in names_for(group, inside))
     return sorted(paths)
@@ -35,12 +35,18 @@ def _globs(paths: Collection[str], top: str) -> Iterator[str]:
     """The widest first."""
     names = [roles.name(path) for path in paths]
     depths = {path.count("/") - top.count("/") for path in paths}
-    folder = top + ("*/" * min(depths) if len(depths) == 1 else "**/")
+    levels = zip(*(path.removeprefix(top).split("/")[:-1] for path in paths), strict=False)
+    between = "".join(f"{level[0]}/" if len(set(level)) == 1 else "*/" for level in levels)
+    folder = top + (between if len(depths) == 1 else "**/")
     if len(set(names)) == 1:
         yield folder + names[0]
     elif ending := re.sub(r"^[^._]*+", "", _shared_start([name[::-1] for name in names])[::-1]):
         start = _shared_start(names).rstrip(ascii_letters + digits)
         yield from (f"{folder}*{ending}", f"{folder}{start}*{ending}")
+
+
+def _endings(path: str) -> str:
+    return roles.name(path).partition(".")[2]
 
 
 def _shared_start(names: list[str]) -> str:

@@ -10,7 +10,7 @@ from garden_tui.git import roles
 from garden_tui.learning import weights
 from garden_tui.learning.material import Material
 from garden_tui.learning.miners.phrases import code
-from garden_tui.learning.tree.siblings.habit import SharedHabit, nearly_all, own_files, sample
+from garden_tui.learning.tree.siblings.habit import SharedHabit, own_files, sample
 
 
 class Rival(NamedTuple):
@@ -29,7 +29,7 @@ class Rival(NamedTuple):
 
 
 _LEVELS = ("Debug", "Info", "Warn", "Error")
-_BYPASS = "Anything else bypasses the project's logger."
+_BYPASS = "Such output skips the level, format and destination that the project's logger sets."
 _RIVALS = (
     Rival(
         "Mark async tests with",
@@ -47,6 +47,15 @@ _RIVALS = (
         ("logging.getLogger(",),
         "`logging.getLogger`",
         _BYPASS,
+    ),
+    Rival(
+        "Get a logger from",
+        (".py",),
+        re.compile(r"(?m)^from (\w[\w.]{1,150}) import (?:\w++, ){0,5}get_?[lL]ogger\b"),
+        ("logging.getLogger(",),
+        "`logging.getLogger`",
+        "A logger made directly misses what the project's own function sets up.",
+        wraps_it=True,
     ),
     Rival(
         "Log through",
@@ -109,8 +118,11 @@ def _counted(rival: Rival, name: str, files: list[str], material: Material) -> S
     ours = sorted({line.path for line in lines if name in rival.ours.findall(line.text)})
     stock = {line.path for line in lines if any(use in line.text for use in rival.stock)}
     inside = {path for path in stock if home and path.startswith(home)}
-    if not nearly_all(ours, stock - inside) or (rival.wraps_it and not inside):
+    needed = weights.WRAPPER_SHARE * (len(ours) + len(stock - inside))
+    if len(ours) < max(needed, weights.WRAPPER_USERS) or (rival.wraps_it and not inside):
         return None
+    if rival.why == _BYPASS and len(stock - inside) < weights.SUPPORT:
+        return None  # every neighbour shows it, and nobody gets it wrong
     top, shown = roles.common_folder(map(posixpath.dirname, ours)), home.rstrip("/") or name
     return SharedHabit(
         f"{rival.purpose} {shown}",
@@ -128,7 +140,13 @@ def _home(name: str, files: list[str]) -> str | None:
     if "/" in name:
         folders = {roles.folder(path) for path in files}
         return max((f for f in folders if f"{name}/".endswith(f"/{f}")), key=len, default="")
+    if modules := [p for p in files if "." in name and f"/{p}".endswith(_as_module(name))]:
+        return modules[0]
     if not name.startswith("logg"):
         return ""
     namesakes = [path for path in files if roles.stem(path) == name]
     return namesakes[0] if len(namesakes) == 1 else None
+
+
+def _as_module(name: str) -> str:
+    return f"/{name.replace('.', '/')}.py"
