@@ -16,6 +16,13 @@ def messages(project):
     return [f["message"] for f in stale(project)]
 
 
+def test_a_line_that_names_the_new_name_too_is_not_stale(project):
+    project.commit("start", {**CODE, "CLAUDE.md": "Read db/pool.py, db/link.py\nSee db/pool.py\n"})
+    project.git("mv", "db/pool.py", "db/link.py")
+    project.commit("rename", {})
+    assert [f["line"] for f in stale(project)] == [2]
+
+
 def test_every_kind_of_file_that_claude_reads_is_checked(project):
     line = "Read db/pool.py\n"
     read = {

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from garden_tui.experts.model import Entry, Expert
 from garden_tui.git import roles
+from garden_tui.git.rules import Rule
 from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision, drop
 from garden_tui.learning.material import Material
@@ -71,7 +72,13 @@ def _recogniser(candidate: Candidate) -> Callable[[Passage], bool]:
 
 def _by_subjects(candidate: Candidate) -> Callable[[Passage], bool]:
     if links := [(_short(_place(r.when)), _mentions(_place(r.then))) for r in candidate.rules]:
-        return lambda passage: any(_tells_link(passage, *link) for link in links)
+        wider = [pair for rule in candidate.rules if (pair := _for_the_parent(rule))]
+        return lambda passage: (
+            any(_tells_link(passage, *link) for link in links)
+            or any(
+                all(p.search(passage.text) for p in pair) and _advises(passage) for pair in wider
+            )
+        )
     if candidate.details == Convention("typed"):
         return lambda passage: bool(_TYPED.search(passage.text))
     check, subjects = candidate.check, candidate.subjects
@@ -97,6 +104,18 @@ def _tells_link(passage: Passage, when: str, thens: Sequence[str]) -> bool:
         return True  # a generator writes the rule's target
     is_named = when in passage.context and thens[0] in passage.context
     return is_named and (when in passage.text or thens[0] in passage.text) and _advises(passage)
+
+
+def _for_the_parent(rule: Rule) -> tuple[re.Pattern[str], re.Pattern[str]] | None:
+    """How an entry names a folder above the trigger, and the target or the folder of its kind."""
+    above = roles.folders(_place(rule.when).rstrip("/"))[-2:]
+    if not (parents := [f for f in above if roles.name(f[:-1]) not in roles.CONTAINERS]):
+        return None
+    homes = [f for f in roles.folders(rule.then)[-1:] if f not in roles.folders(rule.when)]
+    whole = r"(?![\w.-]*\w)"  # and not on the way to another file
+    when = "|".join(re.escape(_short(folder)) + whole for folder in parents)
+    then = [re.escape(_short(rule.then)), *(re.escape(_short(home)) + whole for home in homes)]
+    return re.compile(when), re.compile("|".join(then))
 
 
 def _advises(passage: Passage) -> bool:

@@ -159,7 +159,8 @@ def test_a_reworded_message_is_no_migration(project):
     assert not run(project).leads
 
 
-def typed_commits(project, number, untyped=0):
+def typed_commits(project, number, untyped=0, tool="cliff.toml"):
+    project.write({tool: ""})
     for n in range(number):
         subject = "Tidy" if n < untyped else f"{('feat', 'fix', 'fix', 'fix')[n % 4]}: part {n}"
         project.touch(subject, f"part{n}.py")
@@ -169,9 +170,16 @@ def test_a_strong_commit_format_is_a_rule_and_one_more_commit_does_not_bring_it_
     typed_commits(project, 20)
     (delta,) = run(project).deltas
     assert "`type: summary`, with a type such as `fix` or `feat`" in delta.text
+    assert delta.why.startswith("git-cliff")
     project.run("queue", "decline", delta.id)
     project.touch("fix: more", "more.py")
     assert not run(project).deltas
+
+
+def test_a_commit_format_that_no_tool_reads_is_a_lead(project):
+    typed_commits(project, 20, tool="notes.toml")
+    reflection = run(project)
+    assert not reflection.deltas and "commit subjects" in reflection.leads[0].text
 
 
 def test_a_weak_commit_format_is_only_a_tendency(project):

@@ -52,6 +52,7 @@ def fix(project):
 
 
 def typed_subjects(project):
+    project.write({"cliff.toml": ""})
     for number in range(20):
         project.touch("feat: add a part", f"part{number}.py")
     return "commit subjects"

@@ -62,6 +62,16 @@ def test_the_command_that_worked_is_a_rule(session, rules, failed, error, worked
     assert rules() == [rule]
 
 
+def test_the_fault_of_a_prescribed_wrapper_is_a_lead(project, session, learned):
+    project.commit("Explain", {"CLAUDE.md": "Put `brief` before every command.\n"})
+    for _ in range(2):
+        session().fails("brief bun run test", "error: unrecognized subcommand 'bun'").runs(
+            "bun test"
+        )
+    (lesson,) = learned()
+    assert "wrapper" in lesson.lead
+
+
 @pytest.mark.parametrize(
     "story",
     [

@@ -70,7 +70,12 @@ class _Page:
         if cited.use == "import":  # the host follows it, whatever the sentence says
             return not self.source.lines[cited.line - 1].startswith(" (removed in ", cited.stop)
         near = self.source.lines[max(cited.line - 2, 0) : cited.line]
-        if claim.commit and claim.now and any(f"`{claim.now}`" in line for line in near):
+        own = near[-1][: cited.start] + " " + near[-1][cited.stop :]
+        is_beside = re.search(rf"(?<![\w./-]){re.escape(claim.now)}(?![\w/-]|\.\w)", own)
+        is_named = (is_beside and cited.use == "prose" and re.search("[./]", claim.now)) or any(
+            f"`{claim.now}`" in line for line in near
+        )
+        if claim.commit and claim.now and is_named:
             return False  # whoever gives both names knows of the move
         return meaning == "current" or (meaning == "denied" and bool(claim.now and claim.commit))
 

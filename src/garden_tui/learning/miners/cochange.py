@@ -30,6 +30,7 @@ _NAME = re.compile(
 _LINE = re.compile(r"\S.{18,}")
 _VARIANT = re.compile(r"(^|/)(template|starter|example)-[^/]{1,80}/")
 _VERSIONED = re.compile(r"\d\.\d[^/]{0,40}/")
+_GENERATES = re.compile(r"(?i)generat|codegen|\.(proto|graphql|thrift|prisma|capnp|fbs)$")
 _FAMILIES = (r"[cm]?[jt]sx?|vue|svelte|astro|s?css|html", r"[ch](pp|xx)?|cc|mm?", r"java|kts?")
 """The endings of files that one compiler or bundler sees together."""
 _COPIES = "They hold copies of the same lines, so a change to one alone leaves a copy behind."
@@ -108,14 +109,16 @@ def _check(candidates: Sequence[Candidate], material: Material) -> Iterator[Revi
     contracts = []
     for candidate, pairs in held:
         rule = candidate.rules[0]
-        if pairs and all(_are_copies(texts[one], texts[other]) for one, other in pairs):
+        if doubt := _by_a_tool(pairs, texts, material):
+            yield _lead(candidate, doubt, traces)
+        elif pairs and all(_are_copies(texts[one], texts[other]) for one, other in pairs):
             if tally([Rule(rule.then, rule.when)], traces).share >= weights.PAIR_SHARE:
                 yield _confirmed(candidate, _COPIES, traces)
             else:
                 yield links.refute(candidate, "it runs backwards: this copy only catches up")
         elif "*" in rule.when:
             yield links.refute(candidate, "not all of these files are copies")
-        elif why := _no_contract(rule, texts):
+        elif why := _no_contract(rule):
             yield links.confirm(replace(candidate, obvious=why), "", 0, traces)
         else:
             contracts.append(candidate)
@@ -129,17 +132,24 @@ def _pairs(rule: Rule, traces: Traces) -> list[tuple[str, str]]:
     return list(islice(live, weights.RECENT))
 
 
+def _by_a_tool(pairs: list[tuple[str, str]], texts: dict[str, str], material: Material) -> str:
+    for path in chain(*pairs):
+        if links.may_be_generated(path, texts[path], material):
+            return f"{path} may be generated, or a generator"
+    return ""
+
+
 def _are_copies(one: str, other: str) -> bool:
     ours, theirs = set(_LINE.findall(one)), set(_LINE.findall(other))
     return len(ours & theirs) >= max(weights.COPIES * max(len(ours), len(theirs)), weights.SUPPORT)
 
 
-def _no_contract(rule: Rule, texts: dict[str, str]) -> str:
+def _no_contract(rule: Rule) -> str:
     endings = [roles.extension(path)[1:] for path in (rule.when, rule.then)]
     if roles.role(rule.when) != "code" or roles.is_declaration(rule.when):
         return "it runs backwards: docs, settings and declarations follow the code"
-    if roles.role(rule.then) == "docs" or roles.is_schema(texts[rule.then]):
-        return "docs and schemas follow the code"
+    if roles.role(rule.then) == "docs":
+        return "docs follow the code"
     is_one_language = any(all(re.fullmatch(f, end) for end in endings) for f in _FAMILIES)
     if (is_one_language or len(set(endings)) == 1) and not roles.is_declaration(rule.then):
         return "a caller follows what it calls"
@@ -163,11 +173,27 @@ def _check_contracts(
             n for n in chain(*map(sorted, moved)) if all(n in texts[path] for path in sides)
         )
         if len(shared) > 1 and sum(map(bool, moved)) > len(moved) / 2:
-            names = listing(sorted(shared, key=lambda name: (-shared[name], -len(name)))[:2])
-            why = f"Both spell out names such as {names}, so changing one alone breaks the match."
-            yield _confirmed(candidate, why, traces)
+            names = sorted(shared, key=lambda name: (-shared[name], -len(name)))[:2]
+            if _is_bridged(sides, names, material):
+                yield _lead(candidate, "a script or generated code may carry these names", traces)
+            else:
+                why = f"Both spell out names such as {listing(names)}"
+                why += ", so changing one alone breaks the match."
+                yield _confirmed(candidate, why, traces)
         else:
-            yield links.refute(candidate, "its commits show no reason for it")
+            yield _lead(candidate, "its commits show no reason for it", traces)
+
+
+def _is_bridged(sides: Sequence[str], names: Sequence[str], material: Material) -> bool:
+    """Whether a generator may stand between the two, after which a compiler sees to the rest."""
+    if any(roles.is_under(path, links.SCRIPTS) or _GENERATES.search(path) for path in sides):
+        return True
+    outputs = [p for p in material.generators.outputs if roles.role(p) == "code"]
+    return any(name in text for text in material.snapshot.read(outputs).values() for name in names)
+
+
+def _lead(candidate: Candidate, doubt: str, traces: Traces) -> Revision:
+    return _confirmed(replace(candidate, lead=doubt), "They usually change together.", traces)
 
 
 def _moved(path: str, patch: Patch, material: Material) -> set[str]:

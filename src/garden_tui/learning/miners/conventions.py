@@ -10,6 +10,7 @@ from garden_tui.experts.formats import yaml_revisions
 from garden_tui.git import roles
 from garden_tui.git.cochange import Trace, Traces
 from garden_tui.git.commits import Commit
+from garden_tui.git.contents import Snapshot
 from garden_tui.git.kinds import conventional_type, parse_subject
 from garden_tui.groups import grouped
 from garden_tui.host.instructions import rule_paths
@@ -24,6 +25,14 @@ from garden_tui.queue.details import Convention
 NAME = "conventions"
 
 _PULL_REQUEST = re.compile(r"\(#\d+\)$")
+_SET_UP = re.compile(r"package\.json|pyproject\.toml|\.github/workflows/[^/]+|\.pre-commit.*")
+_RELEASES = "takes the next version and its notes from the types, and skips other subjects."
+_READERS = {
+    "release-please": f"release-please {_RELEASES}",
+    r"semantic[-_]release|\.releaserc": f"semantic-release {_RELEASES}",
+    r"git-cliff|cliff\.toml": "git-cliff sorts commits into the changelog by their type.",
+    "commitlint": "commitlint rejects a subject in any other form.",
+}
 _SUBJECT_FORMS: dict[str, Callable[[str], object]] = {
     "typed": conventional_type,
     "lower-case": re.compile(r"[a-z][^\s:]*( |$)").match,  # no longer proposed, but still judged
@@ -82,10 +91,11 @@ class Habit(NamedTuple):
     """Files of which one is touched whenever it applies."""
     share: float = weights.HABIT_SHARE
     """Of its cases must keep it."""
+    lead: str = ""
 
 
-def _typed_subjects(traces: Traces) -> Iterator[Habit]:
-    cases = _subject_cases("typed", traces)
+def _typed_subjects(material: Material) -> Iterator[Habit]:
+    cases = _subject_cases("typed", material.traces)
     found = [parse_subject(commit.subject) for commit, is_typed in cases if is_typed]
     commonest = Counter(subject.type for subject in found).most_common(weights.MOST_TYPES)
     if types := [name for name, n in commonest if n > 1]:
@@ -94,10 +104,17 @@ def _typed_subjects(traces: Traces) -> Iterator[Habit]:
         form = "type(scope): summary" if is_scoped else "type: summary"
         what = "commit subjects and pull request titles" if is_squashed else "commit subjects"
         text = f"Write {what} as `{form}`, with a type such as {listing(types, 'or')}."
-        why = "A plain subject would break with the log, which is kept in Conventional Commits."
-        if is_squashed:
-            why = "A title becomes the merged commit's subject, in a log of Conventional Commits."
-        yield Habit("typed", text, why, cases, weights.NAMING_RANK, ("commit", "feat", "fix"))
+        why = _reader_of_subjects(material.snapshot)
+        habit = Habit("typed", text, why, cases, weights.NAMING_RANK, ("commit", "feat", "fix"))
+        yield habit if why else habit._replace(why="Most do.", lead="no tool reads the subjects")
+
+
+def _reader_of_subjects(snapshot: Snapshot) -> str:
+    """What a tool that is set up here does with them."""
+    names = [p for p in snapshot.blobs if roles.folder(p) in ("", ".github/", ".config/")]
+    wanted = (p for p in snapshot.blobs if _SET_UP.fullmatch(p))
+    set_up = "\n".join([*names, *snapshot.read(wanted).values()])
+    return next((why for sign, why in _READERS.items() if re.search(sign, set_up)), "")
 
 
 def _folder_prefixes(traces: Traces) -> Iterator[Habit]:
@@ -149,8 +166,9 @@ def _log_of(path: str, trace: Trace) -> str:
     return roles.folder(path) or path if path in trace.added else path
 
 
-def _habits(traces: Traces) -> Iterator[Habit]:
-    return chain(_typed_subjects(traces), _folder_prefixes(traces), _changelog(traces))
+def _habits(material: Material) -> Iterator[Habit]:
+    traces = material.traces
+    return chain(_typed_subjects(material), _folder_prefixes(traces), _changelog(traces))
 
 
 def _mine(material: Material) -> Iterator[Candidate]:
@@ -158,7 +176,7 @@ def _mine(material: Material) -> Iterator[Candidate]:
     typed = [(commit, name) for commit in latest if (name := conventional_type(commit.subject))]
     if len(typed) >= weights.HABIT_CASES:
         yield from _usage_updates(typed, material)
-    for habit in _habits(material.traces):
+    for habit in _habits(material):
         kept = [commit for commit, is_kept in habit.cases if is_kept]
         broken = [commit for commit, is_kept in habit.cases if not is_kept]
         if len(habit.cases) >= weights.HABIT_CASES and len(kept) >= len(broken):
@@ -179,12 +197,13 @@ def _mine(material: Material) -> Iterator[Candidate]:
                 rank=share * habit.worth,
                 details=Convention(habit.name),
                 subjects=habit.subjects,
+                lead=habit.lead,
                 is_routine=True,
             )
 
 
 def _check(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
-    habits = {f"{NAME}:{habit.name}": habit for habit in _habits(material.traces)}
+    habits = {f"{NAME}:{habit.name}": habit for habit in _habits(material)}
     for candidate in candidates:
         if doubt := _doubt(habits[candidate.key], material):
             yield drop(candidate, doubt)
@@ -213,7 +232,7 @@ def _judge(delta: Delta, commits: Sequence[Commit], material: Material) -> Itera
     if name in _SUBJECT_FORMS:
         cases = _subject_cases(name, material.traces)
     else:
-        cases = next((habit.cases for habit in _habits(material.traces) if habit.name == name), [])
+        cases = next((habit.cases for habit in _habits(material) if habit.name == name), [])
     outcomes = {commit.sha: is_kept for commit, is_kept in cases}
     return (outcomes.get(commit.sha) for commit in commits)
 

@@ -1,20 +1,28 @@
 """What recipes and co-change share: candidates that link files by rules, and how they merge."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
 from garden_tui.git.cochange import Traces
-from garden_tui.git.roles import folder, role
+from garden_tui.git.roles import folder, is_generated, is_schema, role
 from garden_tui.git.rules import Rule, Tally, tally
 from garden_tui.groups import grouped
 from garden_tui.host.instructions import rule_paths
 from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision, cite, drop
+from garden_tui.learning.material import Material
 from garden_tui.queue.check import ChangeWith
 from garden_tui.queue.details import Evidence, LinkedFiles
 
 Draft = Callable[[Sequence[Rule], Traces], Candidate]
+
+SCRIPTS = ("script", "scripts", "build", "tools", "bin", ".github")
+_OUTPUT = re.compile(
+    r"(?i)(?<![a-z])(snap(shot)?s?|golden|gen|(auto)?generated|openapi|swagger)(?![a-z])"
+    r"|schemas?(?![a-z]).{0,80}\.json$"
+)
 
 
 def linked(
@@ -54,17 +62,23 @@ def check_for(rules: Sequence[Rule]) -> ChangeWith | None:
     return ChangeWith(paths, also, "added" if any(r.on == "add" for r in rules) else "changed")
 
 
+def may_be_generated(path: str, text: str, material: Material) -> bool:
+    """A sign is enough, since a rule that has an output edited by hand does harm."""
+    has_signs = _OUTPUT.search(path) or is_generated(text) or is_schema(text)
+    return bool(has_signs) or role(path) == "lock" or path in material.generators.outputs
+
+
 def _latest(commits: int, most: int, traces: Traces) -> tuple[Evidence, ...]:
     return tuple(cite(trace.commit) for trace in islice(traces.newest_first(commits), most))
 
 
 def confirm(candidate: Candidate, why: str, worth: float, traces: Traces) -> Revision:
     record = candidate.fact(Tally)
-    confirmed = replace(_with_files(candidate, traces), why=why, rank=record.bound * worth)
+    confirmed = replace(with_files(candidate, traces), why=why, rank=record.bound * worth)
     return Revision((candidate,), (confirmed,), f"stands up to its counter-examples: {record}")
 
 
-def _with_files(candidate: Candidate, traces: Traces) -> Candidate:
+def with_files(candidate: Candidate, traces: Traces) -> Candidate:
     files = tuple(Evidence("is there today", path=p) for p in candidate.paths if p in traces.files)
     return replace(candidate, checked=True, evidence=candidate.evidence + files)
 
@@ -84,7 +98,7 @@ def widen(parts: Sequence[Candidate], wider: Candidate) -> Revision:
 
 def bundle(candidates: Iterable[Candidate], draft: Draft, traces: Traces) -> Iterator[Revision]:
     """Join links that share a trigger, a set of files or, for nearby triggers, their targets."""
-    loose = [i for i in candidates if len(i.rules) == 1 and not i.obvious]
+    loose = [i for i in candidates if len(i.rules) == 1 and not (i.obvious or i.lead)]
     fans = grouped(loose, lambda candidate: candidate.rules[0].when).values()
     circles = grouped(fans, lambda fan: frozenset(s for i in fan for s in i.subjects))
     alone = [circle[0] for circle in circles.values() if len(circle) == 1]
@@ -102,7 +116,7 @@ def _as_one(parts: Sequence[Candidate], draft: Draft, traces: Traces) -> Candida
     kept = [part for part in parts if part.rules[0].then in best]
     why = next((part.why for part in kept if "`" in part.why), kept[0].why)
     whole = draft([part.rules[0] for part in kept], traces)
-    return _with_files(replace(whole, why=why, rank=kept[0].merit, is_final=True), traces)
+    return with_files(replace(whole, why=why, rank=kept[0].merit, is_final=True), traces)
 
 
 def _family(candidate: Candidate) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from garden_tui import groups
 from garden_tui.git import roles
@@ -11,7 +12,7 @@ from garden_tui.git.rules import Rule, Tally, stem_in
 from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision, drop
 from garden_tui.learning.material import Material
-from garden_tui.learning.miners import links, registries
+from garden_tui.learning.miners import indices, links, registries
 from garden_tui.learning.miners.miner import Miner
 from garden_tui.learning.miners.phrases import code, listing, template
 from garden_tui.learning.ranking import freshness
@@ -22,11 +23,13 @@ NAME = "recipes"
 _ENTRY_POINT = re.compile(r"(?i)mod|lib|main|_?index|__init__|readme")
 _QUOTABLE = re.compile(r"[^`]{3,80}")
 _VERSION = re.compile(r"\d\.\d")
-_SCRIPTS = ("script", "scripts", "build", "tools", "bin", ".github")
+_SHOWN = (*roles.SAMPLES, *roles.FIXTURES, "snippet", "snippets", "docs_src")
 
 
 def _mine(material: Material) -> Iterator[Candidate]:
     traces = material.traces
+    if material.only is None:
+        yield from _standing(material)
     additions: dict[str, int] = defaultdict(int)
     for path, commits in traces.added.items():
         for kind in _kinds(path):
@@ -41,6 +44,22 @@ def _mine(material: Material) -> Iterator[Candidate]:
                 continue
             if times >= (commits & traces.lifetime(target)).bit_count() / 2:
                 yield _draft([Rule(kind, target, "add")], traces)
+
+
+def _standing(material: Material) -> Iterator[Candidate]:
+    for rule, why, listed, files in indices.standing_lists(material):
+        if links.may_be_generated(rule.then, material.snapshot.text(rule.then), material):
+            continue
+        bound = Tally(2**files - 1, 2 ** (files - listed) - 1).bound
+        yield replace(
+            links.with_files(_draft([rule], material.traces), material.traces),
+            why=why,
+            obvious="",
+            confidence=round(bound, 3),
+            rank=bound * weights.REGISTRY,
+            support=f"lists {listed} of {files} such files today",
+            is_routine=True,
+        )
 
 
 def _kinds(path: str) -> Iterator[str]:
@@ -73,8 +92,14 @@ def _obvious(rule: Rule) -> str:
         return "new code gets a test, and a fixture is made for one"
     if manifests.kind_of(rule.when) and theirs == "config":
         return "the workspace's tool asks for its members"
-    if roles.is_under(rule.when, (*roles.SAMPLES, *_SCRIPTS)) and theirs != "docs":
-        return "an example or a script is wired up by whoever runs it"
+    if roles.is_under(rule.when, _SHOWN):
+        return "an example is written for the page or the test that uses it"
+    if roles.is_under(rule.when, links.SCRIPTS) and theirs != "docs":
+        return "a script is wired up by whoever runs it"
+    if rule.when.startswith(".") and theirs == "docs":
+        return "a hidden folder holds some tool's own records"
+    if rule.when.endswith("css") and not rule.then.endswith("css"):
+        return "it runs backwards: a style sheet follows its component"
     if roles.is_declaration(rule.when):
         return "it runs backwards: a declaration follows its source"
     return ""
@@ -82,11 +107,11 @@ def _obvious(rule: Rule) -> str:
 
 def _check(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
     texts = material.snapshot.read(c.rules[0].then for c in candidates if not c.obvious)
-    return (_tested(c, texts.get(c.rules[0].then, ""), material.traces) for c in candidates)
+    return (_tested(c, texts.get(c.rules[0].then, ""), material) for c in candidates)
 
 
-def _tested(candidate: Candidate, text: str, traces: Traces) -> Revision:
-    rule, record = candidate.rules[0], candidate.fact(Tally)
+def _tested(candidate: Candidate, text: str, material: Material) -> Revision:
+    rule, record, traces = candidate.rules[0], candidate.fact(Tally), material.traces
     if candidate.obvious:
         return links.refute(candidate, f"goes without saying: {candidate.obvious}")
     if (lately := record.latest(weights.RECENT)).share < weights.RECIPE_SHARE:
@@ -108,6 +133,8 @@ def _tested(candidate: Candidate, text: str, traces: Traces) -> Revision:
     added = (p for trace in traces.newest_first(record.held) for p in trace.added if rule.target(p))
     if _VERSION.search(stem_in(rule.when, next(added)) or ""):
         return links.refute(candidate, "these files are named after versions: a release adds them")
+    if links.may_be_generated(rule.then, text, material):
+        return links.refute(candidate, f"{rule.then} may be generated")
     fresh = freshness(record.held.bit_length(), traces) ** weights.REGISTRY_AGEING
     return links.confirm(candidate, _why(rule, listed), weights.REGISTRY * fresh, traces)
 
@@ -115,9 +142,16 @@ def _tested(candidate: Candidate, text: str, traces: Traces) -> Revision:
 def _sample(rule: Rule, traces: Traces) -> list[str]:
     """The names of some of today's files of this kind."""
     paths = filter(rule.target, traces.tracked_under(links.place(rule.when)))
-    stems = (roles.name(stem_in(rule.when, path) or "") for path in paths)
+    stems = (_own_name(rule, path, traces) for path in paths)
     names = sorted({stem for stem in stems if not _ENTRY_POINT.fullmatch(stem)})
     return names[:: len(names) // weights.LISTED_SAMPLE + 1]
+
+
+def _own_name(rule: Rule, path: str, traces: Traces) -> str:
+    """`user_row.go` goes by `user`, unless there is a `user.go`, which that name would mean."""
+    stem, ending = roles.name(stem_in(rule.when, path) or ""), roles.extension(path)
+    is_taken = f"{roles.folder(path)}{stem}{ending}" in traces.files and "*/" not in rule.when
+    return roles.name(path).removesuffix(ending) if is_taken else stem
 
 
 def _why(rule: Rule, listed: dict[str, str]) -> str:
@@ -131,8 +165,7 @@ def _why(rule: Rule, listed: dict[str, str]) -> str:
 
 def _generalise(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
     """Bundling waits for the wider rules to be tested, so that each trigger ends with one rule."""
-    outputs = material.generators.outputs if candidates else ()  # would sink a whole bundle
-    singles = [c for c in candidates if len(c.rules) == 1 and c.rules[0].then not in outputs]
+    singles = [c for c in candidates if len(c.rules) == 1]
     covered = dict(_covered(singles))
     for narrow, wide in covered.items():
         yield drop(narrow, f"a case of a wider rule: {wide.text}")
@@ -140,15 +173,33 @@ def _generalise(candidates: Sequence[Candidate], material: Material) -> Iterator
     wider = list(_widened(left, material.traces))
     revisions = wider or list(links.bundle(left, _draft, material.traces))
     yield from revisions
-    alone = (c for c in left if not (wider or any(c in r.old for r in revisions)))
-    for candidate in filter(_is_own_module, alone):
-        yield drop(candidate, "goes without saying: the compiler sends you to that file")
+    if not revisions:
+        modules = list(filter(_is_own_module, left))
+        for candidate in modules:
+            yield drop(candidate, "goes without saying: the compiler sends you to that file")
+        yield from _repeats([c for c in candidates if c not in covered and c not in modules])
+
+
+def _repeats(candidates: Sequence[Candidate]) -> Iterator[Revision]:
+    kept: list[Candidate] = []
+    for candidate in sorted(candidates, key=lambda c: -c.merit):
+        if twin := next((k for k in kept if _are_alike(k.rules[0], candidate.rules[0])), None):
+            yield drop(candidate, f"nearly the same as a stronger rule: {twin.text}")
+        else:
+            kept.append(candidate)
+
+
+def _are_alike(one: Rule, other: Rule) -> bool:
+    """Whether one name in place of another turns this rule into that."""
+    ours, theirs = (set(re.split(r"[/.*]+", f"{r.when}/{r.then}".lower())) for r in (one, other))
+    return len(ours - theirs) <= 1 and len(theirs - ours) <= 1
 
 
 def _is_own_module(candidate: Candidate) -> bool:
-    """Whether its target is where Rust declares the new file anyway."""
+    """Whether its target is where Rust declares the new file anyway. Nothing calls a test."""
     folder, target = links.place(candidate.rules[0].when), candidate.rules[0].then
-    return target in (f"{folder[:-1]}.rs", *(f"{folder}{n}.rs" for n in ("mod", "lib", "main")))
+    homes = (f"{folder[:-1]}.rs", *(f"{folder}{n}.rs" for n in ("mod", "lib", "main")))
+    return target in homes and not roles.is_test(target)
 
 
 def _widened(candidates: Sequence[Candidate], traces: Traces) -> Iterator[Revision]:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import accumulate, islice
 from string import ascii_lowercase
 
 from garden_tui.git import roles
@@ -16,6 +16,7 @@ _DECLARES = re.compile(r"""^(pub(\(\w+\))? )?(mod|use) |\bfrom ['"]|^(\w+ )?"[\w
 _AFTER = re.compile(r"[a-z]*.?")
 _OPENS_A_LINE = re.compile(r"[-*#|\[ ]*")
 _ENDING = re.compile(r"\.(mdx?|rst|adoc|html)\b")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _LONGEST_LINE = 300
 
 
@@ -26,13 +27,21 @@ def entries(path: str, text: str, names: Sequence[str], as_paths: bool) -> dict[
     for name in names:
         word = _squashed(name)
         mentions = (n for n, line in enumerate(plain) if word in line) if word else ()
-        for number in islice(mentions, weights.MOST_MENTIONS):
+        whole = (n for n in islice(mentions, weights.MOST_MENTIONS) if _names(lines[n], word))
+        for number in whole:
             for found in re.finditer(re.escape(word), line := plain[number]):
                 before, after = line[: found.start()], line[found.end() :]
                 if not as_paths or before.endswith("/") or _ENDING.match(after):
                     for shape in _shapes(before, after):
                         by_shape[shape].setdefault(name, lines[number])
     return max(by_shape.values(), key=len, default={})
+
+
+def _names(line: str, word: str) -> bool:
+    """In whole words: `addItem` names `item`, and `items` or `subitem` does not."""
+    parts = [part.lower() for part in _WORD.findall(line)]
+    plain = re.sub(r"[^a-z\d]", "", word)
+    return any(plain in accumulate(parts[start:]) for start in range(len(parts)))
 
 
 def _shapes(before: str, after: str) -> Iterator[tuple[str, ...]]:

@@ -132,6 +132,8 @@ def _doubt(ground: SessionGround, cure: Cure) -> str:
     """Why the cure may not hold for everyone today."""
     if cure.kind == "first" and not (ground.task_of(cure.right) or _INSTALL.fullmatch(cure.right)):
         return "its cure is no task of the project"
+    if cure.kind == "instead" and _is_prescribed_wrapper(ground, cure):
+        return "the fault is in a wrapper that the instructions prescribe"
     if re.search(r"(?:^|[ =])[~/]|\[secret\]", mask(cure.right)):
         return "its cure fits one machine"
     command = cure.wrong if cure.kind == "flag" else cure.right
@@ -145,6 +147,13 @@ def _doubt(ground: SessionGround, cure: Cure) -> str:
         if not (places or simple.moves or ground.uses(simple.program)):
             return f"nothing shows that the project uses {simple.program}"
     return ""
+
+
+def _is_prescribed_wrapper(ground: SessionGround, cure: Cure) -> bool:
+    """Whether the cure takes away a program that stood in front of its own."""
+    (wrapper, *wrapped), (program, *_) = cure.wrong.split(), cure.right.split()
+    is_named = re.search(rf"(?<![\w-]){re.escape(wrapper)}(?![\w-])", ground.instructions)
+    return wrapper != program and program in wrapped and bool(is_named)
 
 
 def _place(ground: SessionGround, failures: Sequence[_Attempt]) -> str:
