@@ -59,7 +59,8 @@ _MAKEFILE = "{}:\n\tpython -m db.seed\n"
 _SKELETON = {
     "Makefile": _MAKEFILE.format("seed"),
     "README.md": "# Bookshop\n\nA small shop, made up for the garden-tui demo.\n",
-    "pyproject.toml": '[project]\nname = "bookshop"\nversion = "1.0"\ndependencies = ["flask"]\n',
+    "pyproject.toml": '[project]\nname = "bookshop"\nversion = "1.0"\ndependencies = ["flask"]\n'
+    "\n[tool.git-cliff.git]\nconventional_commits = true\n",
     "api/app.py": "from api.server import mount\n\n",
     "api/server.py": "ROUTES = {}\n\n\ndef mount(path, module):\n    ROUTES[path] = module\n",
     "api/auth.py": "def current_user(request):\n    return request.session.get('user')\n",

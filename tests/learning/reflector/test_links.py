@@ -84,6 +84,9 @@ def test_a_target_that_lists_its_siblings_makes_a_recipe(project, new, target, e
         ("examples/@.py", "docs/guide.md", "- @"),
         ("hooks/@.py", "tool.schema.json", '"@",'),
         ("lib/@.py", "main.py", 'add("sub@s")'),
+        ("docs/@.md", "docs/go.md", "- @"),
+        ("docs/@.md", "src/rules.ts", 'rule("/@")'),
+        ("data/@.json", ".gitattributes", "data/@.json -diff"),
         ("styles/@.css", "app.tsx", 'show("@")'),
     ],
 )
@@ -130,7 +133,7 @@ def test_a_recipe_that_is_stated_for_the_parent_folder_is_known(project):
 
 
 @pytest.mark.parametrize(
-    "pair", [("en/snapshot.md", "us/snapshot.md"), ("scripts/tags.py", "src/lib.rs")]
+    "pair", [("a/licenses.md", "b/licenses.md"), ("scripts/tags.py", "src/lib.rs")]
 )
 def test_a_link_that_a_tool_may_see_to_is_a_lead(project, pair):
     add_columns(project, columns(6), pair)
@@ -221,6 +224,7 @@ def test_a_habit_that_has_faded_is_dropped(project):
         ("src/api.py", "docs/api.md"),
         ("ui/Cart.vue", "ui/store.ts"),
         ("a/package.json", "b/package.json"),
+        ("a/vite.config.ts", "b/vite.config.ts"),
         (".github/workflows/lint.yml", ".github/workflows/docs.yml"),
     ],
 )

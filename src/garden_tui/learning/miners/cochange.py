@@ -31,6 +31,7 @@ _LINE = re.compile(r"\S.{18,}")
 _VARIANT = re.compile(r"(^|/)(template|starter|example)-[^/]{1,80}/")
 _VERSIONED = re.compile(r"\d\.\d[^/]{0,40}/")
 _GENERATES = re.compile(r"(?i)generat|codegen|\.(proto|graphql|thrift|prisma|capnp|fbs)$")
+_TOOL_SETTINGS = re.compile(r"^\.|\.config\.|^[jt]sconfig")
 _FAMILIES = (r"[cm]?[jt]sx?|vue|svelte|astro|s?css|html", r"[ch](pp|xx)?|cc|mm?", r"java|kts?")
 """The endings of files that one compiler or bundler sees together."""
 _COPIES = "They hold copies of the same lines, so a change to one alone leaves a copy behind."
@@ -86,6 +87,8 @@ def _obvious(rule: Rule) -> str:
         return "workflows get the same upkeep at the same time"
     if manifests.kind_of(rule.when) and manifests.kind_of(rule.then):
         return "packages get their upgrades at the same time"
+    if all(_TOOL_SETTINGS.search(roles.name(path)) for path in (rule.when, rule.then)):
+        return "each package has its own settings, which get the same upkeep"
     if roles.is_under(rule.when, roles.SAMPLES) or _VARIANT.search(rule.when):
         return "examples and starter templates follow the code"
     if _VERSIONED.search(rule.when) or _VERSIONED.search(rule.then):

@@ -21,7 +21,7 @@ Draft = Callable[[Sequence[Rule], Traces], Candidate]
 SCRIPTS = ("script", "scripts", "build", "tools", "bin", ".github")
 _OUTPUT = re.compile(
     r"(?i)(?<![a-z])(snap(shot)?s?|golden|gen|(auto)?generated|openapi|swagger)(?![a-z])"
-    r"|schemas?(?![a-z]).{0,80}\.json$"
+    r"|third.party|licen[cs]es|notices|schemas?(?![a-z]).{0,80}\.json$"
 )
 
 

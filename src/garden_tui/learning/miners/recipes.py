@@ -22,6 +22,7 @@ NAME = "recipes"
 
 _ENTRY_POINT = re.compile(r"(?i)mod|lib|main|_?index|__init__|readme")
 _QUOTABLE = re.compile(r"[^`]{3,80}")
+_OF_A_SITE = re.compile(r"(?i)doc|nav|sidebar|menu|site|www|config")
 _VERSION = re.compile(r"\d\.\d")
 _SHOWN = (*roles.SAMPLES, *roles.FIXTURES, "snippet", "snippets", "docs_src")
 
@@ -98,6 +99,10 @@ def _obvious(rule: Rule) -> str:
         return "a script is wired up by whoever runs it"
     if rule.when.startswith(".") and theirs == "docs":
         return "a hidden folder holds some tool's own records"
+    if roles.name(rule.then).startswith(".git") or rule.when.endswith((".bin", ".dat", ".wasm")):
+        return "data is added for whatever reads it"
+    if ours == "docs" and theirs == "code" and not _OF_A_SITE.search(rule.then):
+        return "it runs backwards: docs follow the code"
     if rule.when.endswith("css") and not rule.then.endswith("css"):
         return "it runs backwards: a style sheet follows its component"
     if roles.is_declaration(rule.when):
@@ -116,11 +121,15 @@ def _tested(candidate: Candidate, text: str, material: Material) -> Revision:
         return links.refute(candidate, f"goes without saying: {candidate.obvious}")
     if (lately := record.latest(weights.RECENT)).share < weights.RECIPE_SHARE:
         return links.refute(candidate, f"too many counter-examples: lately it {lately}")
+    is_fellow_page = roles.role(rule.then) == "docs" and stem_in(rule.when, rule.then)
+    if is_fellow_page and not re.search(r"(?i)index|readme|overview|summary", rule.then):
+        return links.refute(candidate, f"{rule.then} is one of these pages, and no index of them")
     names = _sample(rule, traces)
     if is_manifest := bool(manifests.kind_of(rule.then)):  # where a bare name is a dependency's
         names = [f"{roles.name(links.place(rule.when)[:-1])}/{name}" for name in names]
     is_navigation = roles.role(rule.when) == "docs" != roles.role(rule.then)
-    listed = registries.entries(rule.then, text, names, as_paths=is_manifest or is_navigation)
+    own = _own_section(rule, text) if is_navigation else text
+    listed = registries.entries(rule.then, own, names, as_paths=is_manifest or is_navigation)
     if len(listed) < max(weights.SUPPORT, weights.LISTED * len(names)):
         today = f"{len(listed)} of {len(names)}"
         return links.refute(candidate, f"{rule.then} does not list these files today: only {today}")
@@ -137,6 +146,15 @@ def _tested(candidate: Candidate, text: str, material: Material) -> Revision:
         return links.refute(candidate, f"{rule.then} may be generated")
     fresh = freshness(record.held.bit_length(), traces) ** weights.REGISTRY_AGEING
     return links.confirm(candidate, _why(rule, listed), weights.REGISTRY * fresh, traces)
+
+
+def _own_section(rule: Rule, text: str) -> str:
+    """Pages of other folders may have the same names."""
+    parts = links.place(rule.when).split("/")[1:]
+    for tail in ("/".join(parts[n:]) for n in range(len(parts) - 1)):
+        if len(lines := [line for line in text.split("\n") if tail in line]) >= weights.SUPPORT:
+            return "\n".join(lines)
+    return text
 
 
 def _sample(rule: Rule, traces: Traces) -> list[str]:
@@ -183,14 +201,17 @@ def _generalise(candidates: Sequence[Candidate], material: Material) -> Iterator
 def _repeats(candidates: Sequence[Candidate]) -> Iterator[Revision]:
     kept: list[Candidate] = []
     for candidate in sorted(candidates, key=lambda c: -c.merit):
-        if twin := next((k for k in kept if _are_alike(k.rules[0], candidate.rules[0])), None):
+        if twin := next((k for k in kept if _are_alike(k, candidate)), None):
             yield drop(candidate, f"nearly the same as a stronger rule: {twin.text}")
         else:
             kept.append(candidate)
 
 
-def _are_alike(one: Rule, other: Rule) -> bool:
-    """Whether one name in place of another turns this rule into that."""
+def _are_alike(first: Candidate, second: Candidate) -> bool:
+    """Whether they differ in one name, or send files of one type to the same targets."""
+    one, other = first.rules[0], second.rules[0]
+    if links.targets(first.rules) == links.targets(second.rules):
+        return roles.extension(one.when) == roles.extension(other.when)
     ours, theirs = (set(re.split(r"[/.*]+", f"{r.when}/{r.then}".lower())) for r in (one, other))
     return len(ours - theirs) <= 1 and len(theirs - ours) <= 1
 
