@@ -12,7 +12,10 @@ STAMP = re.compile(r" \((\d{4}-\d\d-\d\d(?:; [^()\n]*)?)\)\Z")
 _STRUCTURE = (
     r"(?P<line>^[ \t]*)(?P<slashes>\\*)(?=[#=>|]|[-*+](?:[ \t*-]|$)|(?:\d+[.)]\s+)?(?:```|~~~)|___)"
 )
-_ACTIVE = r"(?<![^\s(])(?P<at>\\*)(?=@\S)|(?<=!)(?P<run>\\*)(?=`)|(?<=[<`]!)(?P<tag>\\*)(?=--|\s|$)"
+_ACTIVE = (
+    r"(?<![^\s(])(?P<at>\\*)(?=@\S)|(?<=[<`]!)(?P<tag>\\*)(?=--|\s|$)"
+    r"|(?<=!)(?<!\w!)(?P<run>\\*)(?=`)"  # after a word, as in `println!`, the host runs nothing
+)
 _DANGER = re.compile(f"{_STRUCTURE}|{_ACTIVE}", re.M)
 
 

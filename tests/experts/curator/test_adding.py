@@ -69,11 +69,11 @@ def test_an_embedded_expert_takes_it_in_its_category(project):
 
 def test_instructions_take_it_under_a_heading_of_its_own(project):
     project.write({"CLAUDE.md": "# Shop\n", EXPERT: TEMPLATE})
-    for text in ("Lock rows", "Read @secrets.env, then !`ls`"):
+    for text in ("Lock `rows!`", "Read @secrets.env, then !`ls`"):
         project.run("queue", "accept", propose(project, text)["id"], "--target", "CLAUDE.md")
     stamp = f"<!-- learned {TODAY}; from proposal -->"
     assert project.read("CLAUDE.md") == (
-        f"# Shop\n\n## Learnings\n\n- Lock rows\n{stamp}\n"
+        f"# Shop\n\n## Learnings\n\n- Lock `rows!`\n{stamp}\n"
         f"- Read \\@secrets.env, then !\\`ls`\n{stamp}\n"
     )
 
