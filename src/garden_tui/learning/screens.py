@@ -30,7 +30,8 @@ def drop_obvious(candidates: Sequence[Candidate], material: Material) -> Iterato
 
 def drop_enforced(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
     """A habit gives way to the gate that demands it, which knows the exact rule."""
-    keys = {candidate.key for candidate in candidates if not candidate.lead}
+    # Where the exact rule for release notes is in doubt, the habit would leave out as much.
+    keys = {c.key for c in candidates if not c.lead or c.key == "gates:changelog"}
     for candidate in (c for c in candidates if _GATE_OF.get(c.key) in keys):
         yield drop(candidate, "CI demands it, and that lesson says so")
 

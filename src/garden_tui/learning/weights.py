@@ -24,6 +24,7 @@ PAIR_BOUND, PAIR_SHARE = 0.54, 0.8  # the least for files that change together
 RECIPE_BOUND = 0.5  # the least for a recipe, unless its registry is long and complete:
 LONG_LIST, COMPLETE = 8, 0.9  # it has so many entries, for this share of the files
 STANDING_LIST = 6  # the fewest entries of a complete list that needs no history
+DORMANT = 2 * 365 * 86400  # seconds without an addition, after which a list needs no rule
 FEW, CROWD = 5, 12  # with fewer cases, one of them must have at most so many files
 RECIPE_SHARE = 0.6  # of a recipe's latest trials must keep it; the others caught up later
 LISTED, LISTED_SAMPLE = 0.75, 60  # a registry names this share of a sample of so many files

@@ -319,3 +319,45 @@ def test_counting_with_bits_agrees_with_reading_each_commit(history, rule):
     kept = [wanted <= paths for wanted, paths in zip(asked, history, strict=True) if wanted]
     record = tally([rule], Traces(in_last_names(commits), frozenset(_FILES)))
     assert (record.hits, record.trials) == (sum(kept), len(kept))
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "is_by_hand"),
+    [
+        ("ops/Taskfile.yml", "cmds: [make-it --out={{.ROOT}}/db]", False),
+        ("scripts/sync", "cp a schema.sql", False),
+        ("Makefile", "all:\n\tcp a/* db/\n", False),
+        ("Makefile", "all:\n\tmongodb db/other.sql\n", True),
+        ("db/schema.sql", "    controller-gen.kubebuilder.io/version: v0.17.3\n", False),
+    ],
+)
+def test_a_link_needs_files_that_are_kept_by_hand(project, file, text, is_by_hand):
+    add_columns(project, columns(7))
+    project.commit("Automate", {file: text + (project.read(file) if ".sql" in file else "")})
+    reflection = run(project)
+    assert bool(texts(reflection, "co-change")) == is_by_hand
+    assert is_by_hand or any("schema.sql" in lead.text for lead in reflection.leads)
+
+
+@pytest.mark.parametrize("target", ["mkdocs.yml", "docs/index.md"])
+def test_a_list_that_has_not_grown_for_years_needs_no_rule(project, target):
+    add_parts(project, "docs/@.md", {target: "- The @ page: @.md"})
+    page = {"docs/sigma.md": "", target: project.read(target) + "- The sigma page: sigma.md\n"}
+    project.commit("Add sigma", page)
+    assert texts(run(project), "recipes")
+    later = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), "2090-01-01T00:00:00Z")
+    project.commit("Tidy", {"a.py": ""}, **later)
+    assert not texts(run(project), "recipes")
+
+
+def test_a_file_that_also_joins_listed_folders_is_no_trigger(project):
+    project.commit("Start", {"all.toml": ""})
+    for number, name in enumerate(columns(12, "tongue")):
+        files = {f"q/{name}/base.scm": name, "all.toml": project.read("all.toml") + f'"{name}",\n'}
+        tags = {f"q/{name}/tags.scm": f"tags of {name}"}
+        project.commit("Add one", files | (tags if number > 2 else {}))
+        if number <= 2:
+            project.commit("Add tags", tags)
+    reflection = run(project)
+    assert texts(reflection) == ["When you add `q/<name>/base.scm`, also update `all.toml`."]
+    assert "only a new folder" in why_dropped(reflection, "tags.scm")

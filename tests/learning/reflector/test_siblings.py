@@ -43,6 +43,13 @@ CASES = {
         "Log through `src/logger.ts`, not `console`.",
         many("src/raw{}.ts", "console.log(1)\n", 6),
     ),
+    "a logger with a stock name": (
+        many("cmd/c{}.go", STYLED.replace("internal/ui", "log"))
+        | many("cmd/slip{}.go", "slog.Info(1)\n", 3)
+        | {"log/log.go": "package log\n"},
+        "Log through `example.com/shop/log`, not the standard library's loggers.",
+        many("cmd/raw{}.go", "slog.Info(1)\n", 6),
+    ),
     "shell assertions": (
         many("e2e/test_{}", "assert_ok shop\n") | {"e2e/assert.sh": "assert_ok() {\n  $1\n}\n"},
         "In the shell tests under `e2e/`, check results with the helpers of `e2e/assert.sh`, "

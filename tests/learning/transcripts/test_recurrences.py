@@ -72,10 +72,12 @@ def ask(project, session):
     return ask
 
 
-def test_a_check_that_people_keep_asking_for_comes_with_its_check(project, ask, learned, rules):
+def test_a_requested_check_gets_only_the_moment_that_people_name(project, ask, learned, rules):
     ask("run `make verify`", "rebase, and then run make verify")
     assert rules() == []
     ask("can you run make verify?")
+    assert (rules(), learned()[0].check) == (["Check your changes with `make verify`"], None)
+    ask("run make verify before committing", "run make verify and then commit")
     assert rules() == ["Run `make verify` before you commit"]
     assert learned()[0].check == RunFirst("make verify")
     project.commit("Drop it", {"Makefile": "deploy:\n\tship\n"})
@@ -114,3 +116,9 @@ def test_a_lint_rule_that_is_on_and_that_edits_keep_breaking(
         assert learned() == []
         session().uses("Edit", {"file_path": f"/x/shop/{edited}"}).runs("make lint | tail", output)
     assert [lesson.subjects for lesson in learned()] == expected
+
+
+def test_a_correction_that_would_double_a_bullet_is_a_lead(project, miss, learned):
+    project.commit("Add", {"CLAUDE.md": "- `shop/`: helpers\n- `shop/models`: the models\n"})
+    miss("shop/models/cart.py", 3)
+    assert [lesson.lead for lesson in learned()] == ["another bullet is about that path already"]

@@ -167,3 +167,12 @@ commands = st.lists(st.sampled_from(PIECES), max_size=5).map(" ".join).map(bare)
 def test_a_cure_always_names_two_different_commands(failed, worked):
     cure = cure_of(CommandRun(failed, NOT_FOUND, False), [CommandRun(worked, "", True)])
     assert cure is None or "" != cure.wrong != cure.right != ""
+
+
+def test_no_lesson_to_install_where_the_instructions_name_the_command(project, session, rules):
+    for _ in range(2):
+        failed = session().fails("bun run lint", "bash: line 1: oxlint: command not found")
+        failed.runs("bun install").runs("bun run lint")
+    assert "bun install" in rules()[0]
+    project.commit("Explain", {"CLAUDE.md": "```\nbun install\n```\n"})
+    assert rules() == []

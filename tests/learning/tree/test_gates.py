@@ -359,3 +359,33 @@ def test_a_request_for_the_command_of_a_gate_is_no_second_proposal(gates, projec
     stronger, weaker = Candidate.of(gate), Candidate.of(request)
     dropped = ranking.cap([weaker, stronger], SimpleNamespace(verdicts=()))
     assert [revision.old for revision in dropped] == [(weaker,)]
+
+
+@pytest.mark.parametrize(
+    ("said", "is_needed"),
+    [
+        ("Linting runs automatically on commit (Lefthook).", False),
+        ("We use ruff and mypy.", False),
+        ("The payment hook runs after each order.", True),
+    ],
+)
+def test_no_lint_line_where_the_instructions_name_the_tools_or_hooks(gates, said, is_needed):
+    makefile = "lint:\n\truff check\n\tmypy\n\tprettier --check .\n"
+    files = {CI: workflow("make lint"), "Makefile": makefile}
+    assert ("lint:" in gates(files | {"CLAUDE.md": f"{INSTRUCTIONS}\n{said}\n"})) == is_needed
+
+
+def test_a_step_that_checks_its_own_output_is_no_gate(gates):
+    step = "make notes\nmake lint\ngit checkout -- CHANGELOG.md"
+    assert gates({CI: workflow(step), "Makefile": MAKEFILE}) == {}
+
+
+@pytest.mark.parametrize("script", ["@changesets/changelog-github", "./notes.mjs"])
+def test_a_changeset_for_the_projects_own_script_is_a_lead(project, script):
+    project.commit("Start", {".changeset/config.json": json.dumps({"changelog": [script, {}]})})
+    for number in range(25):
+        project.commit("Fix", {f".changeset/c{number}.md": str(number), "src/a.js": str(number)})
+    reflection = run(project)
+    found = reflection.leads if script.startswith(".") else reflection.deltas
+    assert "gates:changelog" in [lesson.key for lesson in found]
+    assert not texts(reflection, "conventions")

@@ -14,7 +14,7 @@ from garden_tui.git.rules import Rule, Tally, tally
 from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision
 from garden_tui.learning.material import Material
-from garden_tui.learning.miners import links
+from garden_tui.learning.miners import handwork, links
 from garden_tui.learning.miners.miner import Miner
 from garden_tui.learning.miners.phrases import code, listing, template
 from garden_tui.learning.ranking import freshness
@@ -97,6 +97,24 @@ def _obvious(rule: Rule) -> str:
 
 
 def _check(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
+    """A link that stands is still only a lead, unless people keep both sides by hand."""
+    revisions = list(_tested(candidates, material))
+    sides = {
+        new.claim: [*chain(*_pairs(new.rules[0], material.traces))]
+        for revision in revisions
+        for new in revision.new
+        if new.why and not (new.lead or new.obvious)
+    }
+    doubts = handwork.doubts(chain(*sides.values()), material)
+
+    def doubted(new: Candidate) -> Candidate:
+        doubt = next((doubts[path] for path in sides.get(new.claim, ()) if path in doubts), "")
+        return replace(new, lead=doubt) if doubt else new
+
+    return (revision._replace(new=tuple(map(doubted, revision.new))) for revision in revisions)
+
+
+def _tested(candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
     traces, held = material.traces, []
     for candidate in candidates:
         record = candidate.fact(Tally)

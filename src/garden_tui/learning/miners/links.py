@@ -23,6 +23,11 @@ _OUTPUT = re.compile(
     r"(?i)(?<![a-z])(snap(shot)?s?|golden|gen|(auto)?generated|openapi|swagger)(?![a-z])"
     r"|third.party|licen[cs]es|notices|schemas?(?![a-z]).{0,80}\.json$"
 )
+_STAMP = re.compile(
+    r"(?im)generated[ _-]?(by|with|from|using)\b"
+    r"|^\W{0,12}(x-generat\w{1,9}|[\w-]{1,40}-gen\.[\w.]{1,40}/version)\W{0,2}:"
+)
+"""What a generator leaves near the top of its output, in place of a warning."""
 
 
 def linked(
@@ -65,7 +70,8 @@ def check_for(rules: Sequence[Rule]) -> ChangeWith | None:
 def may_be_generated(path: str, text: str, material: Material) -> bool:
     """A sign is enough, since a rule that has an output edited by hand does harm."""
     has_signs = _OUTPUT.search(path) or is_generated(text) or is_schema(text)
-    return bool(has_signs) or role(path) == "lock" or path in material.generators.outputs
+    is_output = bool(has_signs or _STAMP.search(text[:1000]))
+    return is_output or role(path) == "lock" or path in material.generators.outputs
 
 
 def _latest(commits: int, most: int, traces: Traces) -> tuple[Evidence, ...]:

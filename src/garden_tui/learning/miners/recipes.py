@@ -51,6 +51,8 @@ def _standing(material: Material) -> Iterator[Candidate]:
     for rule, why, listed, files in indices.standing_lists(material):
         if links.may_be_generated(rule.then, material.snapshot.text(rule.then), material):
             continue
+        if _is_dormant(rule, material.traces):
+            continue
         bound = Tally(2**files - 1, 2 ** (files - listed) - 1).bound
         yield replace(
             links.with_files(_draft([rule], material.traces), material.traces),
@@ -61,6 +63,32 @@ def _standing(material: Material) -> Iterator[Candidate]:
             support=f"lists {listed} of {files} such files today",
             is_routine=True,
         )
+
+
+def _no_trigger(rule: Rule, record: Tally, traces: Traces) -> str:
+    if "*/" in rule.when:
+        later = _into_old_folders(rule, record, traces)
+        if later.trials >= weights.SUPPORT and later.share < weights.RECENT_SHARE:
+            return f"only a new folder needs it: in others it {later}"
+    return "no such file has been added for years" * _is_dormant(rule, traces)
+
+
+def _is_dormant(rule: Rule, traces: Traces) -> bool:
+    """Whether the history reaches back for years in which no such file was added."""
+    since = max((trace.commit.time for trace in traces.every), default=0) - weights.DORMANT
+    recent = [trace for trace in traces.every if trace.commit.time >= since]
+    added = (path for trace in recent for path in trace.added)
+    return len(recent) < len(traces.every) and not any(map(rule.target, added))
+
+
+def _into_old_folders(rule: Rule, record: Tally, traces: Traces) -> Tally:
+    """The recent trials that added the file to a folder that was there, and so listed, before."""
+    met = 0
+    for path in filter(rule.target, traces.tracked_under(links.place(rule.when))):
+        if commits := traces.added.get(path, 0) & record.latest(weights.LISTED_SAMPLE).met:
+            for other in traces.tracked_under(roles.folder(path)):
+                met |= commits & traces.lifetime(other) & ~traces.added.get(other, 0)
+    return Tally(met, record.broken & met)
 
 
 def _kinds(path: str) -> Iterator[str]:
@@ -121,6 +149,8 @@ def _tested(candidate: Candidate, text: str, material: Material) -> Revision:
         return links.refute(candidate, f"goes without saying: {candidate.obvious}")
     if (lately := record.latest(weights.RECENT)).share < weights.RECIPE_SHARE:
         return links.refute(candidate, f"too many counter-examples: lately it {lately}")
+    if why := _no_trigger(rule, record, traces):
+        return links.refute(candidate, why)
     is_fellow_page = roles.role(rule.then) == "docs" and stem_in(rule.when, rule.then)
     if is_fellow_page and not re.search(r"(?i)index|readme|overview|summary", rule.then):
         return links.refute(candidate, f"{rule.then} is one of these pages, and no index of them")

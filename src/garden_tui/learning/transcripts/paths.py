@@ -26,6 +26,7 @@ from garden_tui.text.lines import lines_of
 from garden_tui.text.mending.mentions import Mention, columns
 
 _NO_FILE = re.compile(r"(?<![\w./@-])([\w./@-]++)'?: No such file|or directory: ([\w./@-]++)")
+_BULLET = re.compile(r"\s*+[-*+] [*`\[]*+([\w./@-]++)")
 _MAY_BE_ABSENT = re.compile(
     r"(?i)\b(?:if|unless|optional|no|not|never|e\.g|or|create|generated?|write to|formerly)\b"
 )
@@ -51,8 +52,9 @@ def lessons(ground: SessionGround, repairs: Sequence[Delta]) -> Iterator[Candida
             file, words = citations[0].file, _words(citations[0])
             text = f"In {file}, write `{citations[0].mention.now}` for `{words}`"
             why = f"There is no `{path}`, and {why}"
+            lead = "another bullet is about that path already" * any(map(_doubles, citations))
             yield ground.lesson(
-                key, text, why, seen, weights.MISSING_RANK, kind="update",
+                key, text, why, seen, weights.MISSING_RANK, kind="update", lead=lead,
                 domain=citations[0].domain, details=Repair(tuple(_names(citations))),
             )  # fmt: skip
         elif right:
@@ -152,6 +154,14 @@ def _citations(ground: SessionGround, path: str, right: str) -> Iterator[_WrongL
                             stop = start + len(words + slash)
                             mention = Mention(number, start, stop, now + slash)
                             yield _WrongLine(expert.domain, file, lines, mention)
+
+
+def _doubles(citation: _WrongLine) -> bool:
+    """Whether the corrected line would be a second bullet that opens with the same path."""
+    found = [_BULLET.match(line) for line in citation.lines]
+    own = found[citation.mention.line]
+    opens = own is not None and own.start(1) == citation.mention.start
+    return opens and citation.mention.now.rstrip("/") in {b[1].rstrip("/") for b in found if b}
 
 
 def _names(citations: Sequence[_WrongLine]) -> Iterator[FalseName]:

@@ -27,6 +27,11 @@ _RUN = re.compile(
 _UPDATE = re.compile(_ASKING + r"(?:update|add .{1,80}? (?:to|in)) (?:the |our )?[`@]?(.{3,80})")
 _CHECKS = re.compile(r"verify|check|lint|test|validate|fmt|format|\bci\b|pre-?commit")
 _COSTLY = re.compile(r"e2e|live|watch|prod|deploy|release|publish")
+_MOMENTS = {
+    "before you open a pull request": r"prs?|pull requests?",
+    "before you push": r"push(?:ing)?",
+    "before you commit": r"commit(?:s|ting)?",
+}
 _NEWS = re.compile(r"(?i)change|release|news|history")
 # Asked for because of the task in hand, and not as a chore.
 _NO_CHORE = re.compile(r"(?i)readme|claude|agents|gemini|skill|index|plan|todo|task|spec|doc|test")
@@ -52,8 +57,7 @@ def lessons(ground: SessionGround) -> Iterator[Candidate]:
         is_check = _CHECKS.search(task) and not _COSTLY.search(task)
         is_said = any(request.subject in ground.instructions for request in asked)
         lead = "the instructions name it" if is_said else "" if is_check else "it is no plain check"
-        text = f"Run `{command}` before you commit" if is_check else f"People ask for `{command}`"
-        check = RunFirst(command) if is_check else None
+        text, check = _advice(command, asked) if is_check else (f"People ask for `{command}`", None)
         yield from _lesson(ground, f"run {task}", text, asked, lead, command, check)
     for page, asked in updates.items():
         is_news = _NEWS.search(roles.name(page))
@@ -61,6 +65,18 @@ def lessons(ground: SessionGround) -> Iterator[Candidate]:
         text = f"Keep `{page}` up to date with {what}"
         lead = "it is generated" if roles.is_generated(ground.material.snapshot.text(page)) else ""
         yield from _lesson(ground, f"update {page}", text, asked, lead, page)
+
+
+def _advice(command: str, asked: list[_Request]) -> tuple[str, RunFirst | None]:
+    """It has a moment, and so a check, only if the requests name one."""
+    for moment, words in _MOMENTS.items():
+        sign = rf"(?i)(?:\bbefore|\brun .{{1,80}}\b(?:and|then)) (?:\w+ ){{0,3}}(?:{words})\b"
+        if sessions_in(r.at for r in asked if re.search(sign, r.at.quote)) >= weights.RECURRING:
+            # A check for pull requests would stop each push too.
+            checks = {"push": RunFirst(command, before="push"), "commit": RunFirst(command)}
+            check = checks.get(moment.split()[-1])
+            return f"Run `{command}` {moment}", check
+    return f"Check your changes with `{command}`", None
 
 
 def _lesson(

@@ -132,6 +132,9 @@ def _doubt(ground: SessionGround, cure: Cure) -> str:
     """Why the cure may not hold for everyone today."""
     if cure.kind == "first" and not (ground.task_of(cure.right) or _INSTALL.fullmatch(cure.right)):
         return "its cure is no task of the project"
+    is_install = cure.kind == "first" and job_of(cure.right) == "install dependencies"
+    if is_install and head_of(cure.right) in ground.instructions:
+        return "the instructions name it"
     if cure.kind == "instead" and _is_prescribed_wrapper(ground, cure):
         return "the fault is in a wrapper that the instructions prescribe"
     if re.search(r"(?:^|[ =])[~/]|\[secret\]", mask(cure.right)):

@@ -17,6 +17,7 @@ _CHANGELOG_ACTIONS = {
     "tarides/changelog-check-action": "changelog",
     "zomzog/changelog-checker": "fileName",
 }
+_OWN_SCRIPT = re.compile(r'"changelog"\s*+:[\s\[]*+"(?!@changesets/)')
 _FRAGMENTS = (
     (r"git diff .{0,80} -- CHANGELOG\.md \| grep", "an entry to `CHANGELOG.md`", "CHANGELOG.md"),
     (r"changeset status .{0,80}--since", "a changeset in `.changeset/`", "changeset"),
@@ -39,6 +40,7 @@ def _added(folder: str, setting: Setting) -> list[str]:
 def _changesets(setting: Setting) -> Iterator[Candidate]:
     config = ".changeset/config.json"
     if config in setting.workshop.files and _added(".changeset", setting):
+        has_script = _OWN_SCRIPT.search(setting.workshop.read(config))
         yield lesson(
             "changelog",
             "When you change what a published package does, add a changeset:"
@@ -49,6 +51,7 @@ def _changesets(setting: Setting) -> Iterator[Candidate]:
             [Evidence("sets up Changesets", path=config)],
             [".changeset/"],
             is_known=setting.is_said("changeset", "changesets"),
+            lead="the project's own changelog script may ask for more" if has_script else "",
         )
 
 

@@ -34,6 +34,10 @@ _BRANCHES = re.compile(
 )
 _DENIES = re.compile(r"(-D|--deny)[ =]?warnings")
 _CHORES = r"install\w*|set-?up|prepare|deps|build|gen\w*|update|sync|download|clean|init|ci|report"
+_ON_ITS_OWN_OUTPUT = re.compile(
+    r"git (checkout --|restore) |changeset version|towncrier build|git[ -]cliff"
+)
+"""Such a step checks what it has just written, and not the change."""
 _SECRET = re.compile(r"secrets\.(?!GITHUB_TOKEN|TURBO|NX_|CODECOV)")
 
 
@@ -113,6 +117,8 @@ def _runs(step: JobStep, job: Job, workshop: Workshop) -> Iterator[Run]:
         script = _ACTIONS[step.action].format(args=step.inputs.get("args", ""))
         folder = inside(step.inputs.get("working-directory", ""))
     if not _WORTH_PARSING.search(script) or re.search(r"set \+e|exit 0", script):
+        return
+    if _ON_ITS_OWN_OUTPUT.search(script):
         return
     script = _BRANCHES.sub("", script)  # what stands outside them always runs
     if re.search(r"(?m)^ *+(if|case) ", script):

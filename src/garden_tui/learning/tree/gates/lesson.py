@@ -16,6 +16,11 @@ NAME = "gates"
 _INSTRUCTIONS = ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md")
 _MANAGERS = re.compile(r"\b(?:npm|pnpm|yarn|bun)(?: run)? |\bmise (?:run |r )?")
 _BARE_NAME = re.compile(r" (check|run)$|(?<=ruff) format$|^cargo (?=clippy)")
+_BY_HOOKS = (
+    r"\b(hooks?|pre-commit|prek|lefthook|husky|lint-staged|on commit)\b",
+    r"\b(runs|(hooks|will|are|is) run|automatically|enforce[sd])\b",
+    r"lint|format|ruff|prettier|biome|clippy",
+)
 _LEAST_WORDS = 30
 
 
@@ -31,15 +36,21 @@ class Setting:
     def has_instructions(self) -> bool:
         return len(self._own_instructions.split()) >= _LEAST_WORDS
 
+    @cached_property
+    def leaves_lint_to_hooks(self) -> bool:
+        """A line of the instructions says that hooks run the linters."""
+        lines = (line for line in self._said.split("\n") if not re.search(r"\bnot run", line))
+        return any(all(re.search(sign, line) for sign in _BY_HOOKS) for line in lines)
+
     def is_said(self, *phrases: str) -> bool:
         """Commands mostly stand in code fences and tables, which no entry's advice holds."""
         patterns = (rf"(?<![\w-]){re.escape(_plain(p))}(?![\w-]|:\w)" for p in phrases)
         return any(re.search(pattern, self._said) for pattern in patterns)
 
     def is_told(self, run: Run) -> bool:
-        """The instructions name it, a task that overlaps it, or all of its tools."""
+        """The instructions name it, a task that overlaps it, or most of its tools."""
         programs = {_BARE_NAME.sub("", name) for name in run.names}
-        if self.is_said(run.command) or (programs and all(map(self.is_said, programs))):
+        if self.is_said(run.command) or 2 * sum(map(self.is_said, programs)) > len(programs):
             return True
         words = set(re.findall(r"(?:make|just|task|rake|run) ([\w:-]++)", self._said))
         named = self.workshop.tasks(run.folder, "|".join(words))

@@ -121,7 +121,7 @@ def _reach(run: Run) -> int:
 
 def _lesson(area: str, gates: Sequence[Demand], setting: Setting) -> Candidate:
     untold = [gate for gate in gates if not setting.is_told(gate.run)]
-    is_known = not _is_particular(untold)
+    is_known = setting.leaves_lint_to_hooks or not _is_particular(untold)
     shown = gates if is_known else untold
     runs = [gate.run for gate in shown]
     is_slow = any(tool.is_slow for run in runs for tool in run.tools)

@@ -124,9 +124,10 @@ def _counted(rival: Rival, name: str, files: list[str], material: Material) -> S
     if rival.why == _BYPASS and len(stock - inside) < weights.SUPPORT:
         return None  # every neighbour shows it, and nobody gets it wrong
     top, shown = roles.common_folder(map(posixpath.dirname, ours)), home.rstrip("/") or name
+    imported = name if rival.why == _BYPASS and "/" in name else shown  # `log` is Go's own too
     return SharedHabit(
         f"{rival.purpose} {shown}",
-        f"{rival.purpose} {code(shown)}, not {rival.stock_name}.",
+        f"{rival.purpose} {code(imported)}, not {rival.stock_name}.",
         rival.why,
         ours,
         f"{len(ours)} files do, and {len(stock - inside)} do not",
