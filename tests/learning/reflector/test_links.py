@@ -325,6 +325,8 @@ def test_counting_with_bits_agrees_with_reading_each_commit(history, rule):
     ("file", "text", "is_by_hand"),
     [
         ("ops/Taskfile.yml", "cmds: [make-it --out={{.ROOT}}/db]", False),
+        ("CLAUDE.md", "```\ndb/\n└── schema.sql\n```\n", True),
+        ("CLAUDE.md", "```\ndb/  # written by a task\n```\n", False),
         ("scripts/sync", "cp a schema.sql", False),
         ("Makefile", "all:\n\tcp a/* db/\n", False),
         ("Makefile", "all:\n\tmongodb db/other.sql\n", True),

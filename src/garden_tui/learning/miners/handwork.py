@@ -15,6 +15,8 @@ _AUTOMATION = (
     *("**/CMakeLists.txt", "**/gen*.go", ".gitlab-ci.yml", ".pre-commit-config.yaml"),
     *("**/CLAUDE.md", "**/AGENTS.md", ".claude/rules/**"),
 )
+_BARE_ROW = re.compile(r"[\s│├└─]*+[\w./-]++\s*+")
+"""In a drawing of the folders, it says only that the file is there."""
 
 
 def doubts(paths: Iterable[str], material: Material) -> dict[str, str]:
@@ -22,6 +24,7 @@ def doubts(paths: Iterable[str], material: Material) -> dict[str, str]:
     names = {path: [*filter(None, (roles.name(path), roles.folder(path)[:-1]))] for path in paths}
     words = sorted({roles.name(name) for some in names.values() for name in some})
     lines = material.snapshot.lines_with(words, _AUTOMATION) if words else []
+    lines = [n for n in lines if not (n.path.endswith(".md") and _BARE_ROW.fullmatch(n.text))]
     found = {}
     for path, own in names.items():
         naming = (line for line in lines if any(_names(line.text, line.path, n) for n in own))
