@@ -12,7 +12,7 @@ from garden_tui.tui import prompts
 from garden_tui.tui.content import Page, Paragraph, bullet, fact, heading, prose
 from garden_tui.tui.dialogs.form import Field, Form
 from garden_tui.tui.dialogs.sheet import Sheet
-from garden_tui.tui.panes.queue import QueuePane
+from garden_tui.tui.panes.queue.pane import QueuePane
 
 
 class Reports:

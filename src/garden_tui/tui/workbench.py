@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from garden_tui.tui.panes.expertise.pane import ExpertisePane
     from garden_tui.tui.panes.garden.forms import AgentForms
     from garden_tui.tui.panes.insights.pane import InsightsPane
-    from garden_tui.tui.panes.queue import QueuePane
+    from garden_tui.tui.panes.queue.pane import QueuePane
     from garden_tui.tui.reports import Reports
     from garden_tui.tui.watcher import Watcher
 
@@ -233,6 +233,6 @@ def _import_panes() -> tuple[type[ExpertisePane], type[InsightsPane], type[Queue
         from garden_tui.tui.panes.expertise.pane import ExpertisePane
         from garden_tui.tui.panes.garden import parts  # noqa: F401
         from garden_tui.tui.panes.insights.pane import InsightsPane
-        from garden_tui.tui.panes.queue import QueuePane
+        from garden_tui.tui.panes.queue.pane import QueuePane
         from garden_tui.tui.widgets import bill  # noqa: F401
     return ExpertisePane, InsightsPane, QueuePane

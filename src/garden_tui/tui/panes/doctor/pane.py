@@ -24,7 +24,7 @@ from garden_tui.tui.content import GAP, Page, Paragraph, Row, bullet, heading, p
 from garden_tui.tui.keymap import Action, PaneName
 from garden_tui.tui.panes.doctor import pages
 from garden_tui.tui.panes.pane import Pane, Topic
-from garden_tui.tui.panes.queue import QueuePane
+from garden_tui.tui.panes.queue.pane import QueuePane
 
 _DISMISSED = "dismissed"
 _HINTS = "doctor.fix edit doctor.dismiss undo back doctor.queue filter help quit"

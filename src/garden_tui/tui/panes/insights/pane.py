@@ -17,7 +17,7 @@ from garden_tui.tui.panes.expertise.pane import ExpertisePane
 from garden_tui.tui.panes.insights import figures
 from garden_tui.tui.panes.insights.reflector import Reflector
 from garden_tui.tui.panes.pane import Pane, Topic
-from garden_tui.tui.panes.queue import QueuePane
+from garden_tui.tui.panes.queue.pane import QueuePane
 from garden_tui.tui.session import Session
 
 

@@ -3,50 +3,36 @@
 import os
 import tempfile
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from garden_tui.doctor import contradictions
 from garden_tui.errors import Refusal
-from garden_tui.git.commits import History
 from garden_tui.project import Project
 from garden_tui.queue import items
-from garden_tui.queue.check import Check, described
+from garden_tui.queue.check import Check
 from garden_tui.queue.delta import Delta
-from garden_tui.queue.details import Evidence, HoldLine
+from garden_tui.queue.details import HoldLine
 from garden_tui.review import commit, decisions
 from garden_tui.rules import suggestions as check_suggestions
-from garden_tui.rules.changes import NO_HOOK
 from garden_tui.store import files
 from garden_tui.store.change import Change
 from garden_tui.store.queue import Status
 from garden_tui.text.lines import encode
-from garden_tui.text.wording import count, one_line
-from garden_tui.tui import paragraphs
-from garden_tui.tui.content import GAP, Page, Paragraph, Row, bullet, fact, heading, prose
+from garden_tui.text.wording import count
+from garden_tui.tui.content import Page, Row
 from garden_tui.tui.dialogs.form import Field, Form
 from garden_tui.tui.dialogs.picker import Choice, Picker
 from garden_tui.tui.panes.expertise.pane import ExpertisePane
 from garden_tui.tui.panes.pane import Pane, Topic
+from garden_tui.tui.panes.queue import pages, rows
 from garden_tui.tui.rules import form as check_form
 from garden_tui.tui.rules import pages as rule_pages
 from garden_tui.tui.session import Session
 
-_KINDS = {
-    "add": ("+", "good"),
-    "update": ("~", "info"),
-    "merge": ("=", "info"),
-    "retire": ("-", "bad"),
-    "repair": ("*", "warn"),
-    "agent": ("●", "accent"),
-    "check": ("□", "accent"),
-}
 _ANSWERS: dict[str, Status] = {"decline": "declined", "never": "never"}
 _WHY = "\n\nWhy: "
-_BRIEF_EVIDENCE = 3
-_BRIEF_CONTRADICTIONS = 5
 
 
 class QueuePane(Pane[list[Delta], None]):
@@ -72,18 +58,7 @@ class QueuePane(Pane[list[Delta], None]):
         return f"Nothing to review: {reflect} proposes lessons, {suggest} agents and checks."
 
     def rows(self, data: list[Delta]) -> Sequence[Row]:
-        rows, is_narrow = [], self.session.is_narrow
-        for delta in (self._revised.get(delta.id, delta) for delta in data):
-            kind = "check" if isinstance(delta.details, HoldLine) else delta.kind
-            glyph, style = _KINDS[kind]
-            gist = described(delta.check) if delta.check and kind == "check" else delta.text
-            gist = gist.replace("`", "")
-            gist = gist.replace("When you ", "…", 1) if is_narrow else gist
-            left = [(f"{glyph} {kind:<6} ", style), (gist, "")]
-            right = [] if is_narrow else [(delta.domain, "dim")]
-            words = f"{delta.domain} {delta.text} {delta.origin} {delta.why}"
-            rows.append(Row(delta.id, left, right, delta, words=words))
-        return rows
+        return [rows.item(self._revised.get(d.id, d), self.session.is_narrow) for d in data]
 
     def describe(self, data: list[Delta]) -> Page:
         delta, check = self._item(), []
@@ -92,7 +67,7 @@ class QueuePane(Pane[list[Delta], None]):
             record = self._expertise.ledger.replayed(delta, self.show_cursor)
             edit = self.key("queue.check")
             check = rule_pages.replay(delta.check, record, edit, "" if in_full else more)
-        return _page(self.project, delta, in_full, more, check)
+        return pages.item(self.project, delta, in_full, more, check)
 
     def go_to(self, delta: Delta) -> None:
         self.reload_now()
@@ -226,70 +201,3 @@ class QueuePane(Pane[list[Delta], None]):
 
     def _refuse(self, delta: Delta, status: Status, reason: str = "") -> None:
         self.session.write(partial(decisions.refuse, self.project, delta, status, reason))
-
-
-def _page(project: Project, delta: Delta, in_full: bool, more: str, check: list[Paragraph]) -> Page:
-    """In brief, so that the diff is in view; in full, with every commit's message and files."""
-    evidence = delta.evidence
-    place = " › ".join(filter(None, (delta.domain, delta.section)))
-    title = " · ".join(filter(None, ("Suggestion" if delta.kind == "agent" else "Delta", place)))
-    body = [*prose(delta.text, "bold"), *(prose(f"Why: {delta.why}") if delta.why else ())]
-    if isinstance(delta.details, HoldLine):  # its replay is newer than its evidence
-        title, body, evidence = f"Check · {place}", prose(one_line(delta.details.text), "bold"), ()
-    body += check
-    if in_full:
-        body += [GAP, *fact("from", delta.origin), *fact("certainty", f"{delta.confidence:.0%}")]
-        body += fact("id", delta.id)
-        body += [GAP, *prose(delta.more)] if delta.more else []
-
-    def rest() -> list[Paragraph]:
-        history = None
-        with suppress(Refusal):
-            history = project.history() if in_full and (delta.commits or delta.counter) else None
-        plan = decisions.plan(project, [delta])
-        notes = tuple(note for note in plan.change.notes if note != NO_HOOK)  # until it is accepted
-        change = replace(plan.change, notes=notes)
-        refusals = [bullet("✗", f"Cannot be applied: {cause}", "bad") for _, cause in plan.refused]
-        return [
-            *_evidence("Evidence", delta.support, evidence, history, "" if in_full else more),
-            *_evidence("Counter-evidence", "", delta.counter, history, "" if in_full else more),
-            *_contradictions(project, delta, "" if in_full else more),
-            *(line for seen in plan.arrivals.values() for line in (GAP, *prose(str(seen), "info"))),
-            *([GAP, *refusals] if refusals else paragraphs.change(project, change)),
-        ]
-
-    return Page(title, body, rest)
-
-
-def _contradictions(project: Project, delta: Delta, more: str) -> list[Paragraph]:
-    found = contradictions.find(project, delta)
-    note = "accepting queues a correction" if any(line.corrected for line in found) else ""
-    lines = heading("Lines that say otherwise", note) if found else []
-    shown = found[:_BRIEF_CONTRADICTIONS] if more else found
-    lines += (bullet("≠", contradictions.described(project, line), "warn") for line in shown)
-    if len(found) > len(shown):
-        lines += prose(f"and {len(found) - len(shown)} more: press {more}", "dim")
-    return lines
-
-
-def _evidence(
-    title: str, note: str, items: Sequence[Evidence], history: History | None, more: str
-) -> list[Paragraph]:
-    lines = heading(title, note) if items else []
-    for item in items[:_BRIEF_EVIDENCE] if more else items:
-        commit = history.find(item.commit) if history and item.commit else None
-        if commit:
-            lines += [paragraphs.commit_line(commit.sha, commit.day, commit.subject, "bold")]
-            lines += paragraphs.commit_body(commit, 8)
-        elif item.commit:
-            lines.append(paragraphs.commit_line(item.commit, item.path, item.note))
-        else:
-            place = f"{item.path} " if item.path else "· "
-            lines.append(Paragraph([(place, "info"), (item.note, "")], 2))
-        if item.quote:
-            lines.append(Paragraph([(f"  “{one_line(item.quote)}”", "dim")], 2))
-        if commit:
-            lines.append(GAP)
-    if more and len(items) > _BRIEF_EVIDENCE:
-        lines += prose(f"and {len(items) - _BRIEF_EVIDENCE} more: press {more}", "dim")
-    return lines

@@ -1,0 +1,1 @@
+"""The queue pane: its keys, rows and pages."""

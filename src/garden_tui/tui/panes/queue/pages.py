@@ -1,0 +1,87 @@
+"""The page of an item in the queue: its evidence, and its diff."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from garden_tui.doctor import contradictions
+from garden_tui.errors import Refusal
+from garden_tui.git.commits import History
+from garden_tui.project import Project
+from garden_tui.queue.delta import Delta
+from garden_tui.queue.details import Evidence, HoldLine
+from garden_tui.review import decisions
+from garden_tui.rules.changes import NO_HOOK
+from garden_tui.text.wording import one_line
+from garden_tui.tui import paragraphs
+from garden_tui.tui.content import GAP, Page, Paragraph, bullet, fact, heading, prose
+
+_BRIEF_EVIDENCE = 3
+_BRIEF_CONTRADICTIONS = 5
+
+
+def item(project: Project, delta: Delta, in_full: bool, more: str, check: list[Paragraph]) -> Page:
+    """In brief, so that the diff is in view; in full, with every commit's message and files."""
+    evidence = delta.evidence
+    place = " › ".join(filter(None, (delta.domain, delta.section)))
+    title = " · ".join(filter(None, ("Suggestion" if delta.kind == "agent" else "Delta", place)))
+    body = [*prose(delta.text, "bold"), *(prose(f"Why: {delta.why}") if delta.why else ())]
+    if isinstance(delta.details, HoldLine):  # its replay is newer than its evidence
+        title, body, evidence = f"Check · {place}", prose(one_line(delta.details.text), "bold"), ()
+    body += check
+    if in_full:
+        body += [GAP, *fact("from", delta.origin), *fact("certainty", f"{delta.confidence:.0%}")]
+        body += fact("id", delta.id)
+        body += [GAP, *prose(delta.more)] if delta.more else []
+
+    def rest() -> list[Paragraph]:
+        history = None
+        with suppress(Refusal):
+            history = project.history() if in_full and (delta.commits or delta.counter) else None
+        plan = decisions.plan(project, [delta])
+        notes = tuple(note for note in plan.change.notes if note != NO_HOOK)  # until it is accepted
+        change = replace(plan.change, notes=notes)
+        refusals = [bullet("✗", f"Cannot be applied: {cause}", "bad") for _, cause in plan.refused]
+        return [
+            *_evidence("Evidence", delta.support, evidence, history, "" if in_full else more),
+            *_evidence("Counter-evidence", "", delta.counter, history, "" if in_full else more),
+            *_contradictions(project, delta, "" if in_full else more),
+            *(line for seen in plan.arrivals.values() for line in (GAP, *prose(str(seen), "info"))),
+            *([GAP, *refusals] if refusals else paragraphs.change(project, change)),
+        ]
+
+    return Page(title, body, rest)
+
+
+def _contradictions(project: Project, delta: Delta, more: str) -> list[Paragraph]:
+    found = contradictions.find(project, delta)
+    note = "accepting queues a correction" if any(line.corrected for line in found) else ""
+    lines = heading("Lines that say otherwise", note) if found else []
+    shown = found[:_BRIEF_CONTRADICTIONS] if more else found
+    lines += (bullet("≠", contradictions.described(project, line), "warn") for line in shown)
+    if len(found) > len(shown):
+        lines += prose(f"and {len(found) - len(shown)} more: press {more}", "dim")
+    return lines
+
+
+def _evidence(
+    title: str, note: str, items: Sequence[Evidence], history: History | None, more: str
+) -> list[Paragraph]:
+    lines = heading(title, note) if items else []
+    for item in items[:_BRIEF_EVIDENCE] if more else items:
+        commit = history.find(item.commit) if history and item.commit else None
+        if commit:
+            lines += [paragraphs.commit_line(commit.sha, commit.day, commit.subject, "bold")]
+            lines += paragraphs.commit_body(commit, 8)
+        elif item.commit:
+            lines.append(paragraphs.commit_line(item.commit, item.path, item.note))
+        else:
+            place = f"{item.path} " if item.path else "· "
+            lines.append(Paragraph([(place, "info"), (item.note, "")], 2))
+        if item.quote:
+            lines.append(Paragraph([(f"  “{one_line(item.quote)}”", "dim")], 2))
+        if commit:
+            lines.append(GAP)
+    if more and len(items) > _BRIEF_EVIDENCE:
+        lines += prose(f"and {len(items) - _BRIEF_EVIDENCE} more: press {more}", "dim")
+    return lines
