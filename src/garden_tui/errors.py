@@ -12,6 +12,14 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 class Refusal(Exception):
     """Something cannot be done. The message is for the user, and names the cause."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """To pass between processes, whatever arguments a subclass takes."""
+        return type(self).__new__, (type(self), *self.args), self.__dict__
+
+
+class Crash(Refusal):
+    """The screen's second process met a bug, or was killed."""
+
 
 class BadText(Refusal):
     """Text that does not parse. `in_file` adds the name of its file."""

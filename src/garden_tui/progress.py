@@ -3,7 +3,10 @@
 from collections.abc import Callable
 
 Progress = Callable[[str], None]
-"""Is called with a status line during long work. It may raise `Cancelled` to stop the work."""
+"""Is called with a status line during long work, or with "" if there is no news.
+
+It may raise `Cancelled` to stop the work.
+"""
 
 
 def silent(message: str) -> None:

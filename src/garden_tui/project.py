@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable, Sequence
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, cast
 
 from garden_tui.errors import BadFile, Refusal
 from garden_tui.places import Places
@@ -28,9 +28,11 @@ if TYPE_CHECKING:
     from garden_tui.store.door import Door
     from garden_tui.store.journal import Journal
     from garden_tui.store.queue import Decision
+    from garden_tui.worker import Worker
 
 
 T = TypeVar("T")
+P = ParamSpec("P")
 
 
 class Project:
@@ -43,6 +45,8 @@ class Project:
         self._history: History | None = None
         self._is_history_fixed = False
         self._reading_history = threading.Lock()
+        self.worker: Worker | None = None
+        """The screen sets it, after its first frame."""
 
     @classmethod
     def open(cls, folder: Path, readonly: bool = False) -> Project:
@@ -57,6 +61,18 @@ class Project:
         project = Project(self.places, readonly=True)
         project._history, project._is_history_fixed = history, True
         return project
+
+    def apart(
+        self, read: Callable[Concatenate[Project, P], T], *arguments: P.args, **named: P.kwargs
+    ) -> T:
+        """`read(self, …)`, in the second process if there is one. For what is slow.
+
+        It may be stopped or repeated, so it must store nothing. Values are pickled.
+        Callbacks are given by name, and take one value.
+        """
+        if self.worker is None:
+            return read(self, *arguments, **named)
+        return cast(T, self.worker.call(read, arguments, named))
 
     def kept(self, name: Hashable, make: Callable[[], T]) -> T:
         """What a feature keeps between calls, such as a cache. It is made on first use."""

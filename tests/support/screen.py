@@ -87,11 +87,14 @@ class Screen:
 
 
 @contextmanager
-def opened(project, size=(160, 48)):
-    """The app runs only while the test waits for it, which every method of `Screen` does."""
+def opened(project, size=(160, 48), **switches):
+    """The app runs only while the test waits for it, which every method of `Screen` does.
+
+    `switches` are those of `GardenApp`. They are off here, since each costs a second or so.
+    """
 
     async def drive(requests, ready):
-        async with GardenApp(project).run_test(size=size) as pilot:
+        async with GardenApp(project, **switches).run_test(size=size) as pilot:
             await settle(pilot)
             ready.set_result(pilot)
             while request := await requests.get():

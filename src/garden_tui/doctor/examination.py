@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from garden_tui.doctor import dismissals, guard, health, merges, recency, trips
 from garden_tui.doctor.stale import repairs, scan
+from garden_tui.doctor.stale.claim import FalseClaim
 from garden_tui.errors import BadFile, Refusal
 from garden_tui.experts import revised
 from garden_tui.experts.discovery import own_experts, unread_folders
@@ -24,6 +25,7 @@ from garden_tui.host.garden import load_garden
 from garden_tui.host.instructions.survey import listed_once
 from garden_tui.host.part import Part
 from garden_tui.places import MAX_FOLDERS, Places
+from garden_tui.progress import Progress
 from garden_tui.project import Project
 from garden_tui.queue import items, records
 from garden_tui.queue.delta import FROM_DOCTOR, Delta
@@ -53,6 +55,22 @@ def examine(
     found = _standing(project, _without_symptoms(found))
     found = baseline.brought_about(found) if baseline else found
     return _one_per_line(trips.counted(project, found))
+
+
+def examine_keeping_claims(
+    project: Project, progress: Progress
+) -> tuple[list[Finding], list[FalseClaim] | None]:
+    """With the scan's result, which repairs need and which is slow. None if it was refused."""
+
+    @cache
+    def claims() -> list[FalseClaim]:
+        progress("checking claims")
+        return scan.false_claims(project)
+
+    found = examine(project, claims=claims)
+    with suppress(Refusal):  # a finding says why
+        return found, claims()
+    return found, None
 
 
 def _all_findings(project: Project, claims: scan.Scan, guarded: bool) -> list[Finding]:
@@ -144,6 +162,12 @@ def queue_part_fix(project: Project, part: Part) -> Delta:
 
 def queue_repairs(project: Project) -> list[Delta]:
     """Queue what would mend the findings, one item for each cause. Returns what is now pending."""
+    workable = project.apart(_workable_repairs)
+    outdated = [d.id for d in items.pending(project) if d.origin in (FROM_DOCTOR, repairs.ORIGIN)]
+    return items.offer(project, workable, withdraw=outdated, even_if_accepted=True)
+
+
+def _workable_repairs(project: Project) -> list[Delta]:
     experts, budget = own_experts(project), project.config_or_defaults().budget
     deltas = [
         fix for agent in load_roster(project).agents if (fix := agent_faults.fix(project, agent))
@@ -156,8 +180,7 @@ def queue_repairs(project: Project) -> list[Delta]:
     workable = [delta for delta in deltas if decisions.plan(project, [delta], experts).change.edits]
     with suppress(NoHistory):
         workable += repairs.deltas(project)
-    outdated = [d.id for d in items.pending(project) if d.origin in (FROM_DOCTOR, repairs.ORIGIN)]
-    return items.offer(project, workable, withdraw=outdated, even_if_accepted=True)
+    return workable
 
 
 def _limits_reached(places: Places) -> list[Finding]:

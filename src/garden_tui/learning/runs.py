@@ -22,7 +22,7 @@ from garden_tui.learning.candidate import Candidate, mark_of
 from garden_tui.learning.material import Material
 from garden_tui.learning.model.adviser import ModelAdviser, question
 from garden_tui.learning.model.rulings import ORIGIN
-from garden_tui.learning.reflector import Iteration, Reflection
+from garden_tui.learning.reflector import Iteration, Note, Reflection
 from garden_tui.learning.transcripts import lessons
 from garden_tui.llm.model import Preview, choose
 from garden_tui.progress import Progress, silent
@@ -54,6 +54,28 @@ def reflect(
 
     Without `model`, the configured one takes part, if any. `announce` gets its request.
     """
+    run, overruled = project.apart(
+        _mine, domain, since, max_iterations, model,
+        progress=progress, on_iteration=on_iteration, announce=announce,
+    )  # fmt: skip
+    rewritten = _remember_rulings(project, run, overruled)
+    run = replace(run, deltas=tuple(items.masked(run.deltas)), leads=tuple(items.masked(run.leads)))
+    _keep(project, run, rewritten, is_full=not (domain or since))
+    project.database.remember(_LAST_SINCE, since)
+    return run
+
+
+def _mine(
+    project: Project,
+    domain: str | None,
+    since: str | None,
+    max_iterations: int,
+    model: str | None,
+    progress: Progress,
+    on_iteration: Callable[[Iteration], None],
+    announce: Callable[[Preview], None],
+) -> tuple[Reflection, frozenset[str]]:
+    """The run, and what a model had overruled before it."""
     chosen = choose(project, model, announce)
     material = _with_sources(project, domain, since, progress)
     adviser = ModelAdviser(project, chosen, material) if chosen else None
@@ -61,12 +83,9 @@ def reflect(
         replace(material, adviser=adviser), max_iterations, progress, on_iteration
     )
     deltas = tuple(replace(delta, head=material.history.head) for delta in run.deltas)
-    run = replace(run, deltas=deltas, notes=(*run.notes, *(adviser.notes if adviser else ())))
-    rewritten = _remember_rulings(project, run, material.overruled)
-    run = _masked(replace(run, notes=(*run.notes, *unread.notes(project))))
-    _keep(project, run, rewritten, is_full=not (domain or since))
-    project.database.remember(_LAST_SINCE, since)
-    return run
+    notes = (*run.notes, *(adviser.notes if adviser else ()), *unread.notes(project))
+    masked = _masked_notes(replace(run, notes=notes))
+    return replace(masked, deltas=deltas, leads=run.leads, judged=run.judged), material.overruled
 
 
 def preview(
@@ -105,20 +124,22 @@ def rescue(project: Project, id: str, progress: Progress = silent) -> Delta:
     if len(notes) != 1:
         raise Refusal(f"the last run dropped no one candidate {id}; `iterations` lists them")
     (note,) = notes.values()
-    material = _with_sources(project, None, project.database.fact(_LAST_SINCE), progress)
+    delta = project.apart(_mine_again, note, project.database.fact(_LAST_SINCE), progress=progress)
+    items.reopen(project, delta)
+    earlier = project.database.fact(_QUEUED) or ()  # so that no later run withdraws it
+    project.database.remember(_QUEUED, [other for other in earlier if other != delta.id])
+    return delta.masked()
+
+
+def _mine_again(project: Project, note: Note, since: str | None, progress: Progress) -> Delta:
+    material = _with_sources(project, None, since, progress)
     discarded: list[Candidate] = []
     kept = reflector.reflect(material, progress=progress, discarded=discarded).deltas
     for found in (*kept, *(candidate.delta() for candidate in discarded)):
         if mark_of(found) == note.id:
             more = f"{found.more}\n\nThe reflector had dropped it: {note.why}".strip()
             domain = found.domain or material.target_of(found)
-            items.reopen(
-                project,
-                delta := replace(found, domain=domain, more=more, head=material.history.head),
-            )
-            earlier = project.database.fact(_QUEUED) or ()  # so that no later run withdraws it
-            project.database.remember(_QUEUED, [other for other in earlier if other != delta.id])
-            return delta.masked()
+            return replace(found, domain=domain, more=more, head=material.history.head)
     raise Refusal("the miners do not find that candidate today; run the reflector again")
 
 
@@ -186,11 +207,10 @@ def _is_among(delta: Delta, commits: frozenset[str]) -> bool:
     return not cited or not commits.isdisjoint(cited)
 
 
-def _masked(run: Reflection) -> Reflection:
+def _masked_notes(run: Reflection) -> Reflection:
     """The iterations quote commits too, and are stored and printed beside the deltas."""
     notes = mask_all(msgspec.to_builtins(replace(run, deltas=(), leads=())))
-    deltas, leads = (tuple(items.masked(some)) for some in (run.deltas, run.leads))
-    return replace(msgspec.convert(notes, Reflection), deltas=deltas, leads=leads)
+    return msgspec.convert(notes, Reflection)
 
 
 def _remember_rulings(project: Project, run: Reflection, earlier: frozenset[str]) -> set[str]:

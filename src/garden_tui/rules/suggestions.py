@@ -21,7 +21,8 @@ _RANK_IF_BROKEN, _RANK_IF_NOT = 0.8, 0.1
 
 def suggest(project: Project) -> list[Delta]:
     """Most broken first. A check that someone has deleted counts as declined."""
-    unchecked = sorted((r for r in rules(project) if not r.stored), key=lambda r: -r.record.broken)
+    found = project.apart(rules)
+    unchecked = sorted((r for r in found if not r.stored), key=lambda r: -r.record.broken)
     deleted = _deleted(project) if unchecked else ""
     deltas = [proposal(project, rule) for rule in unchecked if rule.id not in deleted]
     old = [delta.id for delta in items.pending(project) if delta.origin == ORIGIN]

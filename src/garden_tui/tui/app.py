@@ -29,10 +29,10 @@ class GardenApp(ThemedApp, inherit_bindings=False):
     VERTICAL_BREAKPOINTS = [(n, f"rows-{n}") for n in (0, 16, 24, 32, 40, 52)]  # noqa: RUF012
     ENABLE_COMMAND_PALETTE = False
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, has_worker: bool = False) -> None:
         super().__init__(ansi_color=bool(os.environ.get("NO_COLOR")))
         self.session = Session(project, self, self._post, ACTIONS)
-        self.workbench = Workbench(self.session, BINDINGS)
+        self.workbench = Workbench(self.session, BINDINGS, has_worker)
         self._ui_loop: asyncio.AbstractEventLoop | None = None
         self.ending_signal = 0
 

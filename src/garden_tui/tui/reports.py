@@ -75,7 +75,7 @@ class Reports:
 
     def backtest(self) -> None:
         def body() -> list[Paragraph]:
-            result = backtest.of_project(self.project, self.session.progress)
+            result = self.project.apart(backtest.of_project, progress=self.session.progress)
             lines = prose(f"{'':12}predictions  precision  coverage", "dim")
             for name, s in result.scores.items():
                 lines += prose(

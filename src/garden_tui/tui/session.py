@@ -190,7 +190,8 @@ class Session:
         """Called by workers. It stops one that the user has cancelled."""
         if self.is_cancelled:
             raise Cancelled
-        self.post(partial(self.say, f"{message}…  {self.keys.label('back')} cancels", "info"))
+        if message:
+            self.post(partial(self.say, f"{message}…  {self.keys.label('back')} cancels", "info"))
 
     def _last_change(self) -> int:
         records = self.project.journal.records()

@@ -37,7 +37,8 @@ _IMPORTING = threading.Lock()
 
 
 class Workbench:
-    def __init__(self, session: Session, bindings: Bindings) -> None:
+    def __init__(self, session: Session, bindings: Bindings, has_worker: bool) -> None:
+        self._has_worker = has_worker
         self.session, self.garden, self._zoom = session, GardenPane(session), 0
         self._handlers = {action.id: (action.pane, run) for action, run in bindings.items()}
         self.watcher: Watcher | None = None
@@ -117,7 +118,10 @@ class Workbench:
 
         def watch(_: object) -> None:
             from garden_tui.tui.watcher import Watcher
+            from garden_tui.worker import Worker
 
+            if self._has_worker:
+                session.project.worker = Worker(session.project.places, session.project.readonly)
             self.garden.reload_now()  # from the cache, so that keys act on all the agents
             self.garden.open_tabs()
             post = session.post
@@ -147,6 +151,8 @@ class Workbench:
 
     def close(self) -> None:
         self.session.is_cancelled = True
+        if worker := self.session.project.worker:
+            worker.close()
         if self.watcher:
             self.watcher.stop()
 

@@ -2,13 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence, Set
-from contextlib import suppress
 from enum import Enum
 from functools import partial
 from itertools import count
 from typing import ClassVar, Generic, TypeVar
 
-from garden_tui.errors import Refusal
+from garden_tui.errors import Crash, Refusal
 from garden_tui.tui.content import Page, Row, prose
 from garden_tui.tui.jobs import READING, STUDY
 from garden_tui.tui.keymap import Action, PaneName, title
@@ -127,9 +126,12 @@ class Pane(ABC, Generic[Data, Study]):
         """Waits until the rows are read, since running beside that would halve its speed."""
 
         def study() -> Study:
-            with suppress(Refusal):  # the insights or the queue pane says what is wrong
+            try:
                 return self.study()
-            return self.studied
+            except Crash:
+                raise
+            except Refusal:  # the insights or the queue pane says what is wrong
+                return self.studied
 
         def done(studied: Study) -> None:
             self.studied = studied

@@ -58,7 +58,7 @@ class Ledger:
             then()
 
         if (key := (delta.id, delta.check)) not in self._replays:
-            work = partial(rulebook.records_of, self._project, [delta])
+            work = partial(self._project.apart, rulebook.records_of, [delta])
             self._session.jobs.start(REPLAY, work, done, "item")
         return self._replays.get(key)
 
@@ -91,5 +91,5 @@ class Ledger:
             done([], self._session.shortened(error))
 
         if self.rules:
-            work = partial(rulebook.rules, self._project)
+            work = partial(self._project.apart, rulebook.rules)
             self._session.jobs.start(REPLAY, work, done, "rules", failed)

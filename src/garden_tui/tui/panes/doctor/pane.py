@@ -13,6 +13,7 @@ from garden_tui.doctor.stale.claim import FalseClaim
 from garden_tui.errors import Refusal
 from garden_tui.findings import Finding
 from garden_tui.git.commits import History
+from garden_tui.progress import Cancelled
 from garden_tui.queue import items
 from garden_tui.review import decisions
 from garden_tui.store import files
@@ -21,6 +22,7 @@ from garden_tui.text.lines import lines_of
 from garden_tui.text.wording import count
 from garden_tui.tui import paragraphs
 from garden_tui.tui.content import GAP, Page, Paragraph, Row, bullet, heading, prose
+from garden_tui.tui.jobs import LONG_WORK
 from garden_tui.tui.keymap import Action, PaneName
 from garden_tui.tui.panes.doctor import pages
 from garden_tui.tui.panes.pane import Pane, Topic
@@ -65,8 +67,10 @@ class DoctorPane(Pane[Worklist, None]):
         self.session.read_after_write.append(lambda: self._examine_again)
 
     def load(self) -> Worklist:
-        claims = cache(self._scan)
-        found, dismissed, history = examination.examine(self.project, claims=claims), [], None
+        examine = examination.examine_keeping_claims
+        found, scanned = self.project.apart(examine, progress=self._progress)
+        claims = self._scan if scanned is None else lambda: scanned
+        dismissed, history = [], None
         with suppress(Refusal):  # the queue says what is wrong with the database
             dismissed = dismissals.dismissed(self.project)
         with suppress(Refusal):
@@ -215,7 +219,13 @@ class DoctorPane(Pane[Worklist, None]):
         return decisions.plan(self.project, cases.fixes(self.project, findings, claims))
 
     def _scan(self) -> list[FalseClaim]:
-        return scan.false_claims(self.project)
+        return self.project.apart(scan.false_claims)
+
+    def _progress(self, message: str) -> None:
+        """Leaving cancels the first examination. A later one is quick, and is left to end."""
+        is_alone = not self.session.jobs.is_busy(LONG_WORK)  # which would have to begin again
+        if self.data is None and self.session.active != self.name and is_alone:
+            raise Cancelled
 
     def _repair_page(self, data: Worklist, findings: Sequence[Finding]) -> list[Paragraph]:
         planned = self._plan(data, findings)

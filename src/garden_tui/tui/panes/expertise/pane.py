@@ -49,9 +49,9 @@ class ExpertisePane(Pane[list[Expert], ExpertiseStudy]):
         return find_experts(self.project)
 
     def study(self) -> ExpertiseStudy:
-        found = findings_by_file(examine(self.project))
-        measured = freshness.measure(self.project, find_experts(self.project))
-        return ExpertiseStudy(found, runs.track_records(self.project), measured)
+        found = findings_by_file(self.project.apart(examine))
+        measured = self.project.apart(freshness.measure, find_experts(self.project))
+        return ExpertiseStudy(found, self.project.apart(runs.track_records), measured)
 
     def start_studying(self) -> None:
         self.ledger.reload()

@@ -107,8 +107,8 @@ class GardenPane(Pane[Roster, GardenStudy]):
         from garden_tui.doctor.examination import examine_garden
         from garden_tui.host.transcripts.usage import by_part
 
-        findings = findings_by_file(examine_garden(self.project))
-        return GardenStudy(worth(self.project), findings, by_part(self.project))
+        apart = self.project.apart
+        return GardenStudy(apart(worth), findings_by_file(apart(examine_garden)), apart(by_part))
 
     def summary(self, data: Roster) -> str:
         if self.tab:

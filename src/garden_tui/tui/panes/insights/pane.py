@@ -63,7 +63,7 @@ class InsightsPane(Pane[Reading, Sequence[Domain]]):
 
     def study(self) -> Sequence[Domain]:
         """The busy areas that no expert covers."""
-        return runs.domains(self.project)
+        return self.project.apart(runs.domains)
 
     def summary(self, data: Reading) -> str:
         return f"{self._reflector.position}  {data.title}".strip()

@@ -83,7 +83,7 @@ class Reflector:
         """If a model is configured, the first run shows what would be sent, and asks."""
         if self._has_consent or not self._project.config_or_defaults().model:
             return self._go(domain)
-        work = partial(runs.preview, self._project, domain, progress=self._session.progress)
+        work = partial(self._project.apart, runs.preview, domain, progress=self._session.progress)
         return self._session.work("Preparing the request", work, partial(self._ask, domain))
 
     def start_quietly(self) -> None:
