@@ -43,7 +43,7 @@ def test_headings_and_rows_follow_the_terminals_width(shop):
         screen.go_to("api/routes")
         for width, is_wide in ((80, False), (160, True), (103, False), (104, True)):
             screen.resize(width, 48)
-            assert ("When you" in screen.cursor) == is_wide
+            assert screen.cursor.startswith("+ add") == is_wide
             assert ("entries" in screen.app.session.lists["expertise"].heading) == is_wide
 
 

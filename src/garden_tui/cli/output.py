@@ -92,6 +92,7 @@ def carry_out(
     dry_run: bool,
     as_json: bool,
     apply: Callable[[], object] | None = None,
+    **fields: object,
 ) -> None:
     """The end of every command that writes: apply the change, or show it, and say so."""
     if not dry_run:
@@ -99,7 +100,7 @@ def carry_out(
             apply() if apply else project.apply(change)
     files = [project.places.relative(edit.path) for edit in change.edits]
     if as_json:
-        summary = {"title": change.title, "applied": not dry_run, "files": files}
+        summary = {"title": change.title, "applied": not dry_run, "files": files, **fields}
         print_json({**summary, "notes": list(change.notes), "diff": project.diff(change)})
         return
     if dry_run:

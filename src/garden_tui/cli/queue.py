@@ -1,7 +1,8 @@
 """`queue` and `report`: review what was proposed."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
 import click
@@ -15,7 +16,7 @@ from garden_tui.project import Project
 from garden_tui.queue import items
 from garden_tui.queue.check import described
 from garden_tui.queue.delta import Delta
-from garden_tui.review import decisions, submissions
+from garden_tui.review import decisions, parts, refusals, submissions, uncommitted
 from garden_tui.review.commit import accept_and_commit
 from garden_tui.review.report import as_markdown
 from garden_tui.store import files
@@ -40,7 +41,7 @@ def report(project: Project, since: str | None, as_json: bool) -> None:
 
 @click.group()
 def queue() -> None:
-    """Review the deltas and suggestions that wait for you.
+    """Review the proposals that wait for you.
 
     Example: garden-tui queue accept 3f2a --commit
     """
@@ -131,6 +132,9 @@ def targets(project: Project, id: str, as_json: bool) -> None:
 @click.argument("ids", metavar="ID...", nargs=-1)
 @click.option("--all", "everything", is_flag=True, help="Accept every pending item that applies.")
 @click.option("--target", metavar="DOMAIN", help="Add to this expert or instruction file instead.")
+@click.option(
+    "--file", "only", metavar="PATH", multiple=True, help="Only in this file; the rest stays."
+)
 @click.option("--commit", is_flag=True, help="Commit just these files, with the report as message.")
 @_reason_option
 @dry_run_option
@@ -140,6 +144,7 @@ def accept(
     ids: tuple[str, ...],
     everything: bool,
     target: str | None,
+    only: tuple[str, ...],
     commit: bool,
     reason: str,
     dry_run: bool,
@@ -151,11 +156,13 @@ def accept(
     """
     if bool(ids) == everything:
         raise click.UsageError("give the ids of the items, or --all")
+    if only and len(ids) != 1:
+        raise click.UsageError("--file takes the id of one item")
     deltas = items.pending(project) if everything else [_pending(project, id) for id in ids]
     deltas = list({d.id: decisions.retargeted(d, target) if target else d for d in deltas}.values())
-    plan = (
-        decisions.plan(project, deltas) if everything else decisions.plan(project, deltas).insist()
-    )
+    names = [project.places.relative(project.places.root / name) for name in only]
+    plan = parts.plan(project, deltas[0], names) if only else decisions.plan(project, deltas)
+    plan = plan if everything else plan.insist()
     plan = decisions.recorded(project, contradictions.with_corrections(project, plan))
     apply = accept_and_commit if commit else decisions.accept
     output.carry_out(project, plan.shown, dry_run, as_json, lambda: apply(project, plan, reason))
@@ -167,24 +174,81 @@ def _refusing(name: str, status: Status, summary: str) -> None:
     @queue.command(
         name, help=f"{summary}\n\nExample: garden-tui queue {name} 3f2a --reason obvious"
     )
-    @click.argument("id")
+    @click.argument("ids", metavar="ID...", nargs=-1, required=True)
     @_reason_option
     @dry_run_option
     @prints
-    def command(project: Project, id: str, reason: str, dry_run: bool, as_json: bool) -> None:
-        delta = _pending(project, id)
-        change = decisions.plan_refusal(project, delta, status, reason)
+    def command(
+        project: Project, ids: tuple[str, ...], reason: str, dry_run: bool, as_json: bool
+    ) -> None:
+        deltas = list({d.id: d for d in (_pending(project, id) for id in ids)}.values())
+        change = decisions.plan_refusal(project, deltas, status, reason)
         output.carry_out(
             project,
             change,
             dry_run,
             as_json,
-            lambda: decisions.refuse(project, delta, status, reason),
+            lambda: decisions.refuse(project, deltas, status, reason),
         )
 
 
-_refusing("decline", "declined", "Decline an item. A delta returns only with new evidence.")
-_refusing("never", "never", "Refuse an item for good.")
+_refusing("decline", "declined", "Decline items. A proposal returns only with new evidence.")
+_refusing("never", "never", "Refuse items for good.")
+
+
+@queue.command()
+@prints
+def refused(project: Project, as_json: bool) -> None:
+    """List what you or the team refused, newest first.
+
+    Example: garden-tui queue refused --json
+    """
+    columns = ("id", "answer", "date", "record", "reason", "text")
+    rows = [
+        (r.item.delta.id, r.item.status, str(r.item.day), r.whose, r.item.reason, r.text)
+        for r in refusals.past(project)
+    ]
+    if as_json:
+        output.print_json([dict(zip(columns, row, strict=True)) for row in rows])
+    else:
+        output.print_table(columns, rows, "Nothing was refused.")
+
+
+@queue.command()
+@click.argument("id")
+@dry_run_option
+@prints
+def reopen(project: Project, id: str, dry_run: bool, as_json: bool) -> None:
+    """Take a refusal back, from the team's record too.
+
+    Example: garden-tui queue reopen 3f2a
+    """
+    past = refusals.find(project, id)
+    change = refusals.plan_take_back(project, past)
+    output.carry_out(project, change, dry_run, as_json, lambda: refusals.take_back(project, past))
+
+
+@queue.command("commit")
+@click.option("-m", "--message", help="In place of the report.")
+@click.option("--edit", is_flag=True, help="Edit the message first.")
+@dry_run_option
+@prints
+def commit_(
+    project: Project, message: str | None, edit: bool, dry_run: bool, as_json: bool
+) -> None:
+    """Commit all that was accepted and is not yet committed, and no other file.
+
+    Example: garden-tui queue commit --edit
+    """
+    batch = uncommitted.plan(project)
+    message = batch.message if message is None else message
+    if edit and not dry_run:
+        project.ensure_writable()
+        message = click.edit(message, require_save=False) or ""
+    if dry_run and not as_json:
+        output.say(message)
+    commit = partial(uncommitted.carry_out, project, replace(batch, message=message))
+    output.carry_out(project, batch.change, dry_run, as_json, commit, message=message)
 
 
 @queue.command()

@@ -1,12 +1,13 @@
 """Accepting and committing in one step, with the report as the message."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from garden_tui.errors import BadFile, Refusal
 from garden_tui.project import Project
+from garden_tui.queue.delta import Delta
 from garden_tui.review import decisions
 from garden_tui.review.report import sections
 from garden_tui.store import files, team_files
@@ -28,38 +29,45 @@ _UNDER_WAY = {
 
 def accept_and_commit(project: Project, plan: decisions.Plan, reason: str = "") -> None:
     """Commits the files that the plan edits, and leaves whatever else is staged as it is."""
-    git = project.git
-    if project.places.git_dir is None:
-        raise Refusal(f"{git.root} is not in a git repository, so nothing was accepted")
-    for marker, operation in _UNDER_WAY.items():
-        if os.path.exists(project.places.git_dir / marker):
-            raise Refusal(f"{operation} is under way. Finish it, or accept without a commit")
+    ensure_possible(project, ", or accept without a commit")
     plan = decisions.recorded(project, plan)
-    edits, _ = _committable(project, plan.change.edits)
-    earlier = [past for name, edit in edits.items() for past in _own_changes(project, name, edit)]
-    edits, tracked = _committable(project, [*_records_of(project, earlier), *plan.change.edits])
-    whys = [plan.change.reason, *(past.reason for past in earlier)]
-    reasons = "; ".join(dict.fromkeys(filter(None, whys)))
+    edits, _ = committable(project, plan.change.edits)
+    earlier = [past for name, edit in edits.items() for past in own_changes(project, name, edit)]
+    edits, tracked = committable(project, [*_records_of(project, earlier), *plan.change.edits])
+    reasons = [plan.change.reason, *(past.reason for past in earlier)]
     decisions.accept(project, plan, reason)
     if plan.change.edits and not edits:
         raise Refusal("accepted, but not committed: git tracks none of its files")
-    new = sorted(edits.keys() - tracked)
+    try:
+        if edits:
+            commit_files(project, edits, tracked, message(project, plan.deltas, reasons))
+    except Refusal as error:
+        raise Refusal(f"accepted, but not committed. {error}") from error
+
+
+def ensure_possible(project: Project, otherwise: str = "") -> None:
+    if project.places.git_dir is None:
+        raise Refusal(f"{project.git.root} is not in a git repository, so nothing was changed")
+    for marker, operation in _UNDER_WAY.items():
+        if os.path.exists(project.places.git_dir / marker):
+            raise Refusal(f"{operation} is under way. Finish it{otherwise}")
+
+
+def commit_files(project: Project, names: Collection[str], tracked: set[str], text: str) -> None:
+    """If it fails, the index is as it was."""
+    git, new = project.git, sorted(set(names) - tracked)
     try:
         if new:
-            git.run_as_user("add", "--intent-to-add", "--", *_literal(new))
-        if edits:
-            options = ("--quiet", "--only", "--cleanup=whitespace", "--file=-")
-            message = encode(_message(project, plan, reasons))
-            git.run_as_user("commit", *options, "--", *_literal(edits), stdin=message)
-    except BaseException as error:
+            git.run_as_user("add", "--intent-to-add", "--", *literal(new))
+        options = ("--quiet", "--only", "--cleanup=whitespace", "--file=-")
+        git.run_as_user("commit", *options, "--", *literal(names), stdin=encode(text))
+    except BaseException:
         with suppress(Refusal):
             git.run("update-index", "--force-remove", "--", *new)
-        if isinstance(error, Refusal):
-            raise Refusal(f"accepted, but not committed. {error}") from error
         raise
 
 
-def _committable(project: Project, edits: Iterable[Edit]) -> tuple[dict[str, Edit], set[str]]:
+def committable(project: Project, edits: Iterable[Edit]) -> tuple[dict[str, Edit], set[str]]:
     """By name, the edits that belong in a commit; and the names that the index has already."""
     root, named = project.places.root, {}
     for edit in edits:
@@ -70,7 +78,7 @@ def _committable(project: Project, edits: Iterable[Edit]) -> tuple[dict[str, Edi
                 cause = "is in a submodule or a nested repository. Accept without a commit"
                 raise BadFile(edit.path, cause)
             named[project.places.relative(real)] = edit
-    tracked = set(project.git.stream("ls-files", "-z", "--", *_literal(named))) & named.keys()
+    tracked = set(project.git.stream("ls-files", "-z", "--", *literal(named))) & named.keys()
     untracked = sorted(named.keys() - tracked)
     personal = {name for name in untracked if ".local." in Path(name).name}
     left_out = personal | project.git.ignored(untracked)
@@ -86,7 +94,7 @@ def _records_of(project: Project, changes: Iterable[Record]) -> Iterator[Edit]:
             yield Edit(step.path, step.before, step.after)
 
 
-def _own_changes(project: Project, name: str, edit: Edit) -> list[Record]:
+def own_changes(project: Project, name: str, edit: Edit) -> list[Record]:
     """garden-tui's own uncommitted changes to the file.
 
     Any other edit is refused, whether it is staged or not: the commit would take it, or drop it.
@@ -115,18 +123,25 @@ def _versions(project: Project, commit: str, name: str) -> set[str | None]:
 
 def _has_new_mode(project: Project, name: str) -> bool:
     changes = (
-        project.git.run_as_user("diff", "--raw", *side, "--", *_literal([name])).split()
+        project.git.run_as_user("diff", "--raw", *side, "--", *literal([name])).split()
         for side in ((), ("--cached",))
     )
     return any({raw[0][1:], raw[1]} == {"100644", "100755"} for raw in changes if raw)
 
 
-def _literal(names: Iterable[str]) -> list[str]:
+def literal(names: Iterable[str]) -> list[str]:
     return [f":(literal){name}" for name in names]
 
 
-def _message(project: Project, plan: decisions.Plan, reasons: str) -> str:
-    domains = ", ".join(dict.fromkeys(one_line(d.domain) for d in plan.deltas if d.domain))
-    subject = f"docs: update the {domains + ' ' if 0 < len(domains) < 40 else ''}expertise"
-    trailer = f"\n{TRAILER}: {one_line(reasons)}\n" if reasons else ""
-    return f"{subject}\n\n{sections(project, plan.deltas)}{trailer}"
+def message(
+    project: Project, deltas: Sequence[Delta], reasons: Iterable[str], others: Sequence[str] = ()
+) -> str:
+    """`others` are the titles of the changes that go along, such as a refusal's record."""
+    domains = ", ".join(dict.fromkeys(one_line(d.domain) for d in deltas))
+    is_named = 0 < len(domains) < 40 and all(delta.domain for delta in deltas)
+    subject = f"docs: update the {domains + ' ' if is_named else ''}expertise"
+    if all(delta.kind == "agent" for delta in deltas):
+        subject = f"chore: update the {'Claude Code set-up' if deltas else 'record of decisions'}"
+    why = one_line("; ".join(dict.fromkeys(filter(None, reasons))))
+    parts = (f"{subject}\n", sections(project, deltas, others), why and f"{TRAILER}: {why}\n")
+    return "\n".join(filter(None, parts))

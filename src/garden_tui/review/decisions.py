@@ -48,6 +48,8 @@ class Plan:
     """By its delta's id, when each new lesson reaches Claude."""
     is_recorded: bool = False
     """Whether the change holds the files of the team's record."""
+    rest: Delta | None = None
+    """If it applies only a part of an item: what stays in the queue."""
 
     @property
     def shown(self) -> Change:
@@ -75,8 +77,7 @@ def plan(
             applied.append(delta)
         except Refusal as refusal:
             refused.append((delta, str(refusal).replace(f"{project.places.root}/", "")))
-    what = shorten(applied[0].text, 60) if len(applied) == 1 else count(len(applied), "item")
-    change = desk.draft.change(f"Accept: {what}", _reason_for(applied))
+    change = desk.draft.change(f"Accept: {_named(applied)}", _reason_for(applied))
     arrivals = {d.id: desk.arrivals[d.id] for d in applied if d.id in desk.arrivals}
     # A target has several spellings, and another file may stand in for it.
     landed = (replace(d, domain=arrivals[d.id].domain) if d.id in arrivals else d for d in applied)
@@ -96,26 +97,33 @@ def accept(project: Project, planned: Plan, reason: str = "") -> None:
     planned = recorded(project, planned)
     items.revive(project, planned.deltas)
     decisions = [Decision(d.id, "accepted", printable(reason), d.stored()) for d in planned.deltas]
+    if rest := planned.rest:
+        if items.find(project, rest.id).status != "pending":
+            raise Refusal(f"item {rest.id} is no longer pending")
+        decisions.append(Decision(rest.id, "pending", body=rest.stored()))
+        decisions = [replace(d, amends=project.database.project) for d in decisions]
     project.apply(planned.change, decisions)
     if planned.follow_ups:
         items.offer(project, planned.follow_ups, even_if_accepted=True)
 
 
-def plan_refusal(project: Project, delta: Delta, status: Status, reason: str = "") -> Change:
-    draft = Draft()
-    if records.is_shared(project.places.root) and concerns_the_team(project, delta):
-        why = mask(printable(reason))
-        refused = records.Refused.of(delta, project.today(), status == "never", why)
-        recording.add(project, draft, records.REFUSALS, refused.id, refused)
-    return draft.change(f"{'Never' if status == 'never' else 'Decline'}: {shorten(delta.text, 60)}")
+def plan_refusal(
+    project: Project, deltas: Sequence[Delta], status: Status, reason: str = ""
+) -> Change:
+    draft, why = Draft(), mask(printable(reason))
+    for delta in deltas if records.is_shared(project.places.root) else ():
+        if concerns_the_team(project, delta):
+            refused = records.Refused.of(delta, project.today(), status == "never", why)
+            recording.add(project, draft, records.REFUSALS, refused.id, refused)
+    return draft.change(f"{'Never' if status == 'never' else 'Decline'}: {_named(deltas)}")
 
 
-def refuse(project: Project, delta: Delta, status: Status, reason: str = "") -> Change:
+def refuse(project: Project, deltas: Sequence[Delta], status: Status, reason: str = "") -> Change:
     """Decline until there is new evidence, or for good. Undo takes either back."""
     project.ensure_writable()
-    change = plan_refusal(project, delta, status, reason)
-    items.revive(project, [delta])
-    project.apply(change, [Decision(delta.id, status, printable(reason))])
+    change = plan_refusal(project, deltas, status, reason)
+    items.revive(project, deltas)
+    project.apply(change, [Decision(delta.id, status, printable(reason)) for delta in deltas])
     return change
 
 
@@ -154,6 +162,10 @@ def with_check(delta: Delta, check: Check | None) -> Delta:
             raise Refusal("this item is only a check; decline it instead")
         return replace(delta, check=check, text=suggestions.title(check))
     return replace(reworded(delta, delta.text, delta.why), check=check)
+
+
+def _named(deltas: Sequence[Delta]) -> str:
+    return shorten(deltas[0].text, 60) if len(deltas) == 1 else count(len(deltas), "item")
 
 
 def _reason_for(deltas: Sequence[Delta]) -> str:

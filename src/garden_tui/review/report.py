@@ -12,6 +12,7 @@ from garden_tui.project import Project
 from garden_tui.queue import items
 from garden_tui.queue.delta import Delta
 from garden_tui.queue.details import Correction, Repair
+from garden_tui.store import team_files
 from garden_tui.text.secrets import mask
 from garden_tui.text.wording import count, one_line
 
@@ -33,10 +34,12 @@ def as_markdown(project: Project, since: str | None = None) -> str:
         for item in items.items(project, status="accepted")
         if item.decided and datetime.fromisoformat(item.decided).timestamp() >= start
     ]
-    return f"# Improvement report\n\n{sections(project, [item.delta for item in accepted])}"
+    body = sections(project, [item.delta for item in accepted]) or "Nothing was accepted.\n"
+    return f"# Improvement report\n\n{body}"
 
 
-def sections(project: Project, deltas: Sequence[Delta]) -> str:
+def sections(project: Project, deltas: Sequence[Delta], others: Sequence[str] = ()) -> str:
+    """Only those that have something to say."""
     added = [delta for delta in deltas if delta.kind == "add"]
     warnings = [d for d in added if d.origin in _WARNING_ORIGINS or "issue" in d.section.lower()]
     parts = {
@@ -44,10 +47,12 @@ def sections(project: Project, deltas: Sequence[Delta]) -> str:
         "Learnings": [_claim(delta) for delta in added if delta not in warnings],
         "Anti-patterns": [_claim(delta) for delta in warnings],
         "Updates made": _updates(project, deltas),
+        "Other changes": [*(one_line(d.text) for d in deltas if d.kind == "agent"), *others],
     }
     return "\n".join(
-        f"## {title}\n\n" + "".join(f"- {line}\n" for line in lines or ["None."])
+        f"## {title}\n\n" + "".join(f"- {line}\n" for line in lines)
         for title, lines in parts.items()
+        if lines
     )
 
 
@@ -68,13 +73,21 @@ def _updates(project: Project, deltas: Sequence[Delta]) -> list[str]:
     records = [record for record in project.journal.records() if record.state == "applied"]
     edited = {id: record.files for record in records for id in record.items}
     own = {expert.domain: expert.files for expert in find_experts(project)}
-    lines = []
+    homes = {i.delta.id: i.home.entry for i in items.items(project) if i.home and i.home.entry}
+    folder, lines = project.places.root / team_files.FOLDER, []
     for delta in (delta for delta in deltas if delta.kind != "agent"):
-        paths = list(edited.get(delta.id, ()))
-        if not isinstance(delta.details, Correction | Repair):
+        paths = [path for path in edited.get(delta.id, ()) if not path.is_relative_to(folder)]
+        section = delta.section
+        if home := homes.get(delta.id):
+            paths, section = [home.file], home.section
+        elif isinstance(delta.details, Repair):  # the change may have held other items too
+            named = {project.places.root / name.file for name in delta.details.names}
+            paths = [path for path in paths if path in named]
+            section = section if len(named) == 1 else ""
+        elif not isinstance(delta.details, Correction):
             paths = [path for path in paths if path in own.get(delta.domain, paths)]
         first, *more = [project.places.relative(path) for path in paths] or [delta.domain]
-        place = " › ".join(filter(None, (first, delta.section)))
+        place = " › ".join(filter(None, (first, section)))
         others = f" and {count(len(more), 'more file')}" if more else ""
         what = one_line(delta.text) if delta.kind == "add" else _claim(delta)
         lines.append(f"{one_line(place)}{others}: {_VERBS[delta.kind]}: {what}")

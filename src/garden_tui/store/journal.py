@@ -84,11 +84,12 @@ class Journal:
     def start(
         self, change: Change, branch: str, steps: Sequence[Step], decisions: Sequence[Decision]
     ) -> int:
-        project, items = self.database.project, json.dumps([d.item for d in decisions])
+        project = self.database.project
+        items = json.dumps([d.item for d in decisions if d.status != "pending"])
         title, reason = one_line(change.title), printable(change.reason)
         where = branch, os.fsencode(self._places.root), os.fsencode(self._places.worktree_name)
         with self.database.writing() as db:
-            for decision in decisions:
+            for decision in (d for d in decisions if not d.amends):
                 queue.ensure_pending(db, project, decision)
             (number,) = db.execute(
                 "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, 'started', ?, ?, ?, ?) RETURNING id",
@@ -105,8 +106,12 @@ class Journal:
     def finish(self, change: int, state: ChangeState, decisions: Sequence[Decision] = ()) -> None:
         with self.database.writing() as db:
             db.execute("UPDATE changes SET state = ? WHERE id = ?", (state, change))
+            project = self.database.project
+            queue.amend(db, project, change, decisions)
             for decision in decisions:
-                queue.record(db, self.database.project, decision)
+                queue.record(db, decision.amends or project, decision)
+            if state != "applied":
+                queue.restore(db, project, change)
 
     def _steps(self, where: str, *values: object) -> Iterator[Step]:
         query = f"""SELECT path, checkout, worktree, project, before, after, mode, link, new_folders

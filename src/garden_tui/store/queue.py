@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -11,7 +11,8 @@ from garden_tui.store.database import Database, now
 from garden_tui.text.secrets import mask
 
 Status = Literal["pending", "accepted", "declined", "never"]
-_COLUMNS = "id, status, body, queued, decided, reason"
+_COLUMNS = "id, status, body, queued, decided, reason, project"
+_AMENDED = "rows before change {}, format 1"
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class ItemRow:
     queued: str
     decided: str | None
     reason: str
+    project: str
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class Decision:
     reason: str = ""
     body: dict[str, Any] | None = None
     """The item as it was accepted, which may be reworded or sent to another target."""
+    amends: str = ""
+    """The project whose row it makes or replaces, pending or not. Undo puts that back as it was."""
 
 
 def rows(database: Database, everywhere: bool = False) -> list[ItemRow]:
@@ -75,3 +79,27 @@ def record(db: sqlite3.Connection, project: str, decision: Decision) -> None:
            WHERE project = ? AND id = ?""",
         (decision.status, decided, mask(decision.reason), body, project, decision.item),
     )
+
+
+def amend(db: sqlite3.Connection, project: str, change: int, decisions: Sequence[Decision]) -> None:
+    """Notes the rows that the decisions replace, and makes those that are missing."""
+    query = f"SELECT {_COLUMNS} FROM items WHERE project = ? AND id = ?"
+    keys = [(decision.amends, decision.item) for decision in decisions if decision.amends]
+    if earlier := [(key, db.execute(query, key).fetchone()) for key in keys]:
+        fact = project, _AMENDED.format(change), json.dumps(earlier)
+        db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?, ?)", fact)
+    db.executemany(
+        """INSERT OR IGNORE INTO items (project, id, status, body, queued)
+           VALUES (?, ?, 'pending', ?, ?)""",
+        [(d.amends, d.item, json.dumps(d.body), now()) for d in decisions if d.amends and d.body],
+    )
+
+
+def restore(db: sqlite3.Connection, project: str, change: int) -> None:
+    """The opposite of `amend`. An item that a later change has decided stays decided."""
+    query = "DELETE FROM facts WHERE project = ? AND name = ? RETURNING value"
+    for (earlier,) in db.execute(query, (project, _AMENDED.format(change))).fetchall():
+        for key, row in json.loads(earlier):
+            db.execute("DELETE FROM items WHERE project = ? AND id = ? AND status = 'pending'", key)
+            if row:
+                db.execute(f"INSERT OR IGNORE INTO items ({_COLUMNS}) VALUES (?,?,?,?,?,?,?)", row)

@@ -17,6 +17,12 @@ def unified(before: str | None, after: str | None, name: str, new_name: str = ""
     return "".join(line + {"\n": "", "\r": "\n"}.get(line[-1], unfinished) for line in lines)
 
 
+def counts(before: str | None, after: str | None) -> tuple[int, int]:
+    """How many lines the patch adds, and how many it removes."""
+    signs = [line[:1] for line in unified(before, after, "").split("\n")[2:]]
+    return signs.count("+"), signs.count("-")
+
+
 def merge(base: str, ours: str, theirs: str) -> str | None:
     """Both sides' changes to `base`, or None if they touch the same lines."""
     lines = split_keeping_ends(base)

@@ -61,13 +61,22 @@ BINDINGS: Bindings = {
         lambda w: w.insights.create_expert(),
     _newer("insights.rescue", "y", "Rescue the dropped candidate into the queue", "rescue"):
         lambda w: w.insights.rescue(),
-    Action("queue.accept", "y", "Accept", "accept"): lambda w: w.queue.accept(),
-    Action("queue.decline", "n", "Decline; a delta returns only with new evidence", "decline"):
+    Action("queue.accept", "y", "Accept the item, or the marked ones", "accept"): lambda w: w.queue.accept(),
+    Action("queue.decline", "n", "Decline; it returns only with new evidence", "decline"):
         lambda w: w.queue.refuse("declined"),
     Action("queue.never", "x", "Never propose this again", "never"):
         lambda w: w.queue.refuse("never"),
     Action("queue.more", "?", "Tell me more", "more"):
         lambda w: w.queue.more() if w.queue.value else w.menus.help(),
+    _newer("queue.mark", "v space", "Mark or unmark the item, to decide on several", "mark"):
+        lambda w: w.queue.mark(),
+    _newer("queue.mark_all", "V", "Mark or unmark all that show"): lambda w: w.queue.mark_all(),
+    _newer("queue.commit_all", "m", "Commit all that was accepted, with a message to edit",
+           "commit all"): lambda w: w.sitting.commit(),
+    _newer("queue.part", "p", "Accept it in only some of its files", "part"):
+        lambda w: w.sitting.accept_part(),
+    _newer("queue.refused", "u", "Show past refusals, and take one back", "refused"):
+        lambda w: w.sitting.show_refusals(),
     Action("queue.target", "t", "Choose another target", "target"): lambda w: w.queue.retarget(),
     Action("queue.commit", "c", "Accept and commit", "commit"): lambda w: w.queue.commit(),
     _newer("queue.check", "C", "Write, edit or drop the item's check", "check"):

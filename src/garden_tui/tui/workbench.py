@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from garden_tui.tui.panes.garden.forms import AgentForms
     from garden_tui.tui.panes.insights.pane import InsightsPane
     from garden_tui.tui.panes.queue.pane import QueuePane
+    from garden_tui.tui.panes.queue.sitting import Sitting
     from garden_tui.tui.reports import Reports
     from garden_tui.tui.watcher import Watcher
 
@@ -88,6 +89,12 @@ class Workbench:
         from garden_tui.tui.panes.expertise.checks import CheckKeys
 
         return CheckKeys(self.expertise)
+
+    @property
+    def sitting(self) -> Sitting:
+        from garden_tui.tui.panes.queue.sitting import Sitting
+
+        return Sitting(self.queue)
 
     @property
     def menus(self) -> Menus:

@@ -113,10 +113,10 @@ def test_commit_takes_only_the_expertise_and_gives_the_reason(expert):
         "Changes analysed",
         f"{sha[:7]} start",
         "Learnings",
-        "Anti-patterns",
         "Updates made",
     ):
         assert part in message
+    assert "Anti-patterns" not in message
     assert (
         expert.git("log", "-1", "--format=%(trailers:only)") == "Expertise-Reason: Drop it (Gone)"
     )

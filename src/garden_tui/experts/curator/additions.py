@@ -47,7 +47,8 @@ def add(desk: Desk, delta: Delta) -> None:
         raise BadFile(document.path, "left unchanged: the entry would not read back as written")
     if expert.kind == "instructions":
         placement.note_if_unread(desk.project, desk.draft, document.path)
-    desk.arrivals[delta.id] = arrival(desk.project, desk.draft, expert, document)
+    seen = arrival(desk.project, desk.draft, expert, document)
+    desk.arrivals[delta.id] = replace(seen, section=written.section)
 
 
 def says(entry: Entry, text: str) -> bool:

@@ -25,6 +25,8 @@ class Arrival:
     when: str
     """Such as "in every session". Empty if it never loads."""
     tokens: int
+    section: str = ""
+    """The heading that it stands under."""
 
     def __str__(self) -> str:
         cost = f"about {count(self.tokens, 'token')}"

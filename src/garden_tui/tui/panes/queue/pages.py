@@ -1,6 +1,6 @@
 """The page of an item in the queue: its evidence, and its diff."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -9,25 +9,45 @@ from garden_tui.errors import Refusal
 from garden_tui.git.commits import History
 from garden_tui.project import Project
 from garden_tui.queue.delta import Delta
-from garden_tui.queue.details import Evidence, HoldLine
+from garden_tui.queue.details import Evidence, HoldLine, Repair
 from garden_tui.review import decisions
 from garden_tui.rules.changes import NO_HOOK
-from garden_tui.text.wording import one_line
+from garden_tui.store.change import Change, Edit
+from garden_tui.text import diffs
+from garden_tui.text.wording import count, one_line
 from garden_tui.tui import paragraphs
-from garden_tui.tui.content import GAP, Page, Paragraph, bullet, fact, heading, prose
+from garden_tui.tui.content import GAP, Page, Paragraph, Span, bullet, fact, heading, prose
 
 _BRIEF_EVIDENCE = 3
 _BRIEF_CONTRADICTIONS = 5
 
 
-def item(project: Project, delta: Delta, in_full: bool, more: str, check: list[Paragraph]) -> Page:
+def title(delta: Delta, place: str = "") -> str:
+    """`place` is where the plan put a lesson. The section that it asks for may not be that."""
+    if isinstance(delta.details, Repair):
+        names = list(dict.fromkeys(name.file for name in delta.details.names))
+        place = names[0] if len(names) == 1 else ""
+    elif not place:
+        place = " › ".join(filter(None, (delta.domain, delta.section * (delta.kind != "add"))))
+    noun = "Lesson" if delta.kind == "add" else "Proposal"
+    return " · ".join(
+        filter(None, ("Check" if isinstance(delta.details, HoldLine) else noun, place))
+    )
+
+
+def item(
+    project: Project,
+    delta: Delta,
+    in_full: bool,
+    more: str,
+    check: list[Paragraph],
+    landed: Callable[[str], None],
+) -> Page:
     """In brief, so that the diff is in view; in full, with every commit's message and files."""
     evidence = delta.evidence
-    place = " › ".join(filter(None, (delta.domain, delta.section)))
-    title = " · ".join(filter(None, ("Suggestion" if delta.kind == "agent" else "Delta", place)))
     body = [*prose(delta.text, "bold"), *(prose(f"Why: {delta.why}") if delta.why else ())]
     if isinstance(delta.details, HoldLine):  # its replay is newer than its evidence
-        title, body, evidence = f"Check · {place}", prose(one_line(delta.details.text), "bold"), ()
+        body, evidence = prose(one_line(delta.details.text), "bold"), ()
     body += check
     if in_full:
         body += [GAP, *fact("from", delta.origin), *fact("certainty", f"{delta.confidence:.0%}")]
@@ -40,17 +60,45 @@ def item(project: Project, delta: Delta, in_full: bool, more: str, check: list[P
             history = project.history() if in_full and (delta.commits or delta.counter) else None
         plan = decisions.plan(project, [delta])
         notes = tuple(note for note in plan.change.notes if note != NO_HOOK)  # until it is accepted
-        change = replace(plan.change, notes=notes)
+        planned = replace(plan.change, notes=notes)
+        for seen in plan.arrivals.values():
+            landed(" › ".join(filter(None, (seen.domain, seen.section))))
         refusals = [bullet("✗", f"Cannot be applied: {cause}", "bad") for _, cause in plan.refused]
         return [
             *_evidence("Evidence", delta.support, evidence, history, "" if in_full else more),
             *_evidence("Counter-evidence", "", delta.counter, history, "" if in_full else more),
             *_contradictions(project, delta, "" if in_full else more),
             *(line for seen in plan.arrivals.values() for line in (GAP, *prose(str(seen), "info"))),
-            *([GAP, *refusals] if refusals else paragraphs.change(project, change)),
+            *([GAP, *refusals] if refusals else change(project, planned)),
         ]
 
-    return Page(title, body, rest)
+    return Page(title(delta), body, rest)
+
+
+def several(project: Project, plan: decisions.Plan) -> Page:
+    listed = [bullet("✓", one_line(delta.text)) for delta in plan.deltas]
+    listed += (bullet("✗", f"{one_line(d.text)} Stays: {why}", "bad") for d, why in plan.refused)
+    return Page(plan.change.title, change(project, plan.change, listed))
+
+
+def change(project: Project, planned: Change, opening: Sequence[Paragraph] = ()) -> list[Paragraph]:
+    """The diff. That of several files starts with a list of them."""
+    edits, listed = planned.edits, []
+    if len(edits) > 1:
+        listed = heading(count(len(edits), "file"))
+        for edit in edits:
+            state = "  new file" if edit.before is None else "  deleted" * (edit.after is None)
+            name = (f"  {project.places.short(edit.path)}", ""), (state, "warn")
+            listed.append(Paragraph([*line_counts(edit), *name], 11))
+    return [*opening, *listed, *paragraphs.change(project, planned)]
+
+
+def line_counts(edit: Edit) -> list[Span]:
+    added, removed = diffs.counts(edit.before, edit.after)
+    return [
+        (f"{f'+{added}':>4}", "good" if added else "dim"),
+        (f"{f'-{removed}':>5}", "bad" if removed else "dim"),
+    ]
 
 
 def _contradictions(project: Project, delta: Delta, more: str) -> list[Paragraph]:
