@@ -5,7 +5,7 @@ from support.experts import EXPERT, TEMPLATE, accept, propose
 from support.project import snapshot
 from support.team import Teammate, pending, record
 
-CITING = {name: "# Notes\n\n- Prices are in `src/old.py`\n" for name in ("CLAUDE.md", "src/CLAUDE.md")}
+CITING = dict.fromkeys(("CLAUDE.md", "src/CLAUDE.md"), "# Notes\n\n- Prices are in `src/old.py`\n")
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def db(project):
 def repair(project):
     project.commit("Start", {**CITING, "src/old.py": "price = 1\n"})
     project.commit("Rename", {"src/old.py": None, "src/new.py": "price = 1\n"})
-    project.run("doctor", "--fix", status=None)
+    project.run("doctor", "--fix")
     (item,) = project.json("queue", "list")
     return item
 

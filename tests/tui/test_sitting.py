@@ -74,7 +74,7 @@ def test_a_better_item_that_arrives_goes_last_and_the_title_names_the_real_headi
 
 
 def test_an_item_is_accepted_in_the_ticked_files(shop):
-    shop.run("doctor", "--fix", status=None)
+    shop.run("doctor", "--fix", status=1)
     before = snapshot(shop.root)
     with opened(shop.open()) as screen:
         screen.press("4")

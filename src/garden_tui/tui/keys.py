@@ -61,7 +61,8 @@ BINDINGS: Bindings = {
         lambda w: w.insights.create_expert(),
     _newer("insights.rescue", "y", "Rescue the dropped candidate into the queue", "rescue"):
         lambda w: w.insights.rescue(),
-    Action("queue.accept", "y", "Accept the item, or the marked ones", "accept"): lambda w: w.queue.accept(),
+    Action("queue.accept", "y", "Accept the item, or the marked ones", "accept"):
+        lambda w: w.queue.accept(),
     Action("queue.decline", "n", "Decline; it returns only with new evidence", "decline"):
         lambda w: w.queue.refuse("declined"),
     Action("queue.never", "x", "Never propose this again", "never"):
