@@ -19,6 +19,7 @@ _MODULES = {
     "agents": ("agents",),
     "context": ("context",),
     "experts": ("experts", "ask", "route"),
+    "entries": ("entries",),
     "insights": ("insights",),
     "reflect": ("reflect", "iterations", "rescue", "backtest", "domains", "hook"),
     "queue": ("queue", "report"),

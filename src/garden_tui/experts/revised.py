@@ -49,9 +49,13 @@ class Revised(Struct, frozen=True):
 
 
 def of_edits(
-    project: Project, edits: Sequence[Edit], kinds: Mapping[Path, ExpertKind], reason: str
+    project: Project,
+    edits: Sequence[Edit],
+    kinds: Mapping[Path, ExpertKind],
+    reason: str,
+    touched: Sequence[Entry] = (),
 ) -> Iterator[Revised]:
-    """Nothing, if the guard would pass these edits as they are."""
+    """What the guard would not pass, and `touched`: harmless steps can add up to a removal."""
     edits = [e for e in edits if e.path in kinds and not conflicts.first_line(e.before or "")]
     before, after = {e.path: e.before for e in edits}, {e.path: e.after for e in edits}
     kinds = {path: kinds[path] for path in before}
@@ -62,6 +66,10 @@ def of_edits(
         was = next((_words(e) for e in old.entries if e.id == finding.subject), "")
         name = project.places.relative(finding.file)
         changed.append(Changed(finding.code, name, finding.subject, was))
+    named = {(change.file, change.subject) for change in changed}
+    for entry in (entry for entry in touched if entry.file in before):
+        if ((name := project.places.relative(entry.file)), entry.id) not in named:
+            changed.append(Changed("removed-entry", name, entry.id))
     head, why = "", shorten(mask(reason), 1000)
     with suppress(Refusal):
         head = project.git.head() if changed else ""

@@ -20,7 +20,9 @@ from garden_tui.store import files, team_files
 from garden_tui.store.change import Change, Draft, Edit
 
 
-def with_records(project: Project, change: Change, deltas: Sequence[Delta]) -> Change:
+def with_records(
+    project: Project, change: Change, deltas: Sequence[Delta], touched: Sequence[Entry] = ()
+) -> Change:
     """The change that accepts these deltas, with the files that tell the team of it."""
     draft, root = Draft(), project.places.root
     edits = [edit for edit in change.edits if is_the_teams(project, edit.path)]
@@ -35,7 +37,7 @@ def with_records(project: Project, change: Change, deltas: Sequence[Delta]) -> C
     new = [entry for entry in old if entry.file not in after]
     new += (e for p in after if p in kinds for e in READERS[kinds[p]](p, after[p]).entries)
     _record_lessons(project, draft, deltas, old, new)
-    for revision in revised.of_edits(project, edits, kinds, change.reason or change.title):
+    for revision in revised.of_edits(project, edits, kinds, change.reason or change.title, touched):
         add(project, draft, revised.KIND, str(revision.date), revision)
     ids = {delta.id for delta in deltas}
     for path in (path for path, refused in records.refusals(root).items() if refused.id in ids):

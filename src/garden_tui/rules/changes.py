@@ -1,5 +1,6 @@
 """Puts checks into the team's record and takes them out, in step with the lines that state them."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -7,6 +8,7 @@ from msgspec.structs import replace
 from garden_tui.errors import Refusal
 from garden_tui.experts.curator.desk import Desk
 from garden_tui.experts.discovery import own_experts
+from garden_tui.experts.model import Entry
 from garden_tui.project import Project
 from garden_tui.queue.check import Check, described
 from garden_tui.queue.delta import Delta
@@ -76,6 +78,32 @@ def follow(desk: Desk, delta: Delta) -> None:
     if delta.check and homes:
         name = desk.project.places.relative(homes[0])
         _add(desk.project, desk.draft, Agreement(delta.check, name, delta.text))
+
+
+def carry(desk: Desk, old: Sequence[Entry], heir: Entry | None) -> None:
+    """The checks of these entries pass to the one that takes their place, or go with them."""
+    known, root = agreed.read(desk.root)[0], desk.root
+    for path in (p for paths in rulebook.checks_of(desk.project, old).values() for p in paths):
+        desk.draft.write(path, None)
+        if heir is None:
+            desk.draft.notes.append(f"Its check goes too: {described(known[path].check)}")
+            continue
+        text = desk.draft.read(heir.file) or ""
+        line = lines_of(text)[stating_line(text, heir, known[path].check) - 1].strip()
+        now = replace(known[path], file=desk.project.places.relative(heir.file), text=mask(line))
+        agreed.write(desk.draft, root, now)
+        desk.draft.notes.append(f"It keeps its check: {described(now.check)}")
+
+
+def stating_line(text: str, entry: Entry, check: Check) -> int:
+    """The entry's line that names the command or path, or else its first that is not a fence."""
+    lines, subject = lines_of(text.removeprefix(BOM)), agreed.subject_of(check).strip("/*")
+
+    def unfitness(number: int) -> tuple[bool, bool]:
+        line = lines[number - 1].strip()
+        return not line or line.startswith(("```", "~~~")), subject not in line
+
+    return min(range(entry.line, min(entry.end_line, len(lines)) + 1), key=unfitness)
 
 
 def _add(project: Project, draft: Draft, agreement: Agreement) -> None:

@@ -43,6 +43,16 @@ BINDINGS: Bindings = {
            "accept check"): lambda w: w.check_keys.accept(),
     _newer("expertise.check", "C", "Write, edit or drop the check of the entry or rule", "check"):
         lambda w: w.check_keys.write(),
+    _newer("expertise.add", "n", "Add a new entry here", "new"): lambda w: w.entry_keys.add(),
+    _newer("expertise.reword", "w", "Reword the entry", "reword"): lambda w: w.entry_keys.reword(),
+    _newer("expertise.retire", "d", "Retire the entry, and say why", "retire"):
+        lambda w: w.entry_keys.retire(),
+    _newer("expertise.move", "m", "Move the entry to another section, expert or file", "move"):
+        lambda w: w.entry_keys.move(),
+    _newer("expertise.merge", "M", "Merge another entry into this one", "merge"):
+        lambda w: w.entry_keys.merge(),
+    _newer("expertise.resolve", "x", "Mark the known issue as resolved", "resolve"):
+        lambda w: w.entry_keys.resolve(),
     Action("expertise.pick", "p", "Keep this side of a conflict"): lambda w: w.expertise.pick(),
     Action("expertise.follow", "o", "Follow the entry's see_also link"):
         lambda w: w.expertise.follow(),

@@ -1,6 +1,7 @@
 """Asking before acting: a form to fill in, and a diff to say yes to."""
 
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from garden_tui.errors import Refusal
 from garden_tui.store.change import Change
@@ -11,6 +12,8 @@ from garden_tui.tui.dialogs.form import Field, Form
 from garden_tui.tui.dialogs.sheet import Sheet
 from garden_tui.tui.jobs import WRITES
 from garden_tui.tui.session import Session, Then
+
+T = TypeVar("T")
 
 
 def confirm(
@@ -35,8 +38,8 @@ def fill_in(
     session: Session,
     title: str,
     fields: Sequence[Field],
-    plan: Callable[..., Change],
-    planned: Then,
+    plan: Callable[..., T],
+    planned: Callable[[T], object],
 ) -> None:
     """`plan` gets the values, in a worker. If it refuses, the form stays as it was typed."""
 
@@ -46,8 +49,8 @@ def fill_in(
                 raise error
             form.complain(Refusal(session.shortened(error)))
 
-        def done(change: Change) -> None:
-            form.conclude(lambda: planned(change))
+        def done(result: T) -> None:
+            form.conclude(lambda: planned(result))
 
         session.jobs.start(WRITES, lambda: plan(*values), done, failed=failed)
 

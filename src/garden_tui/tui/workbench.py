@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from garden_tui.tui.menus import Menus
     from garden_tui.tui.panes.doctor.pane import DoctorPane
     from garden_tui.tui.panes.expertise.checks import CheckKeys
+    from garden_tui.tui.panes.expertise.entries import EntryKeys
     from garden_tui.tui.panes.expertise.pane import ExpertisePane
     from garden_tui.tui.panes.garden.forms import AgentForms
     from garden_tui.tui.panes.insights.pane import InsightsPane
@@ -95,6 +96,12 @@ class Workbench:
         from garden_tui.tui.panes.queue.sitting import Sitting
 
         return Sitting(self.queue)
+
+    @property
+    def entry_keys(self) -> EntryKeys:
+        from garden_tui.tui.panes.expertise.entries import EntryKeys
+
+        return EntryKeys(self.expertise)
 
     @property
     def menus(self) -> Menus:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import NamedTuple
 
 from garden_tui.errors import BadFile, Refusal, in_file
 from garden_tui.experts import sections
@@ -23,15 +24,39 @@ _WHY = re.compile(WHY)
 _FIRST_FIELD = re.compile(r":\n  \w+: ")  # of a named entry
 
 
-def add(desk: Desk, delta: Delta) -> None:
+class Spot(NamedTuple):
+    """Where in an expert a new entry goes."""
+
+    name: str
+    topic: str
+    section: Section | None
+    """None if it has to be made."""
+
+
+def add(desk: Desk, delta: Delta, line: int | None = None) -> None:
     lesson, expert = desk.lesson(delta), receiver(desk, delta)
-    name, topic = _section_and_topic(expert, delta.section)
-    section = _open_section(expert, name)
+    spot = spot_in(desk, expert, delta.section, line)
     if twin := next((entry for entry in expert.entries if says(entry, lesson.text)), None):
         desk.draft.notes.append(f"{expert.domain} already says this, at line {twin.line}")
         revisions.add_evidence(desk, expert, twin, delta.commits)
         return
-    lesson = _compared(desk, expert, lesson)
+    written = insert(desk, expert, spot, _compared(desk, expert, lesson))
+    seen = arrival(desk.project, desk.draft, expert, expert.document(written.file))
+    desk.arrivals[delta.id] = replace(seen, section=written.section)
+
+
+def spot_in(desk: Desk, expert: Expert, asked: str, line: int | None = None) -> Spot:
+    """`line` tells sections of one name apart."""
+    name, topic = _section_and_topic(expert, asked)
+    section = _open_section(desk, expert, name, line)
+    if expert.kind == "instructions" and not section and not (desk.by_hand and slug(asked)):
+        name = markdown_writer.LEARNINGS
+        section = next((s for s in expert.sections if s.name == name and not s.protected), None)
+    return Spot(name, topic, section)
+
+
+def insert(desk: Desk, expert: Expert, spot: Spot, lesson: Lesson) -> Entry:
+    name, topic, section = spot
     document = expert.document(section.file) if section else expert.documents[0]
     with in_file(document.path):
         if expert.kind == "yaml":
@@ -41,14 +66,13 @@ def add(desk: Desk, delta: Delta) -> None:
         elif expert.kind == "embedded":
             text = markdown_writer.add_category(document, name, lesson)
         else:
-            text = markdown_writer.add_learnings(document, lesson)
+            text = markdown_writer.add_heading(document, name, lesson)
     (written,) = desk.write(expert, document, text, added=1)
     if lesson.text not in written.text:
         raise BadFile(document.path, "left unchanged: the entry would not read back as written")
     if expert.kind == "instructions":
         placement.note_if_unread(desk.project, desk.draft, document.path)
-    seen = arrival(desk.project, desk.draft, expert, document)
-    desk.arrivals[delta.id] = replace(seen, section=written.section)
+    return written
 
 
 def says(entry: Entry, text: str) -> bool:
@@ -73,20 +97,16 @@ def _section_and_topic(expert: Expert, asked: str) -> tuple[str, str]:
     return asked if slug(asked) else _DEFAULT_SECTION, ""
 
 
-def _open_section(expert: Expert, name: str) -> Section | None:
-    """The section that takes the entry, or None if it has to be made."""
+def _open_section(desk: Desk, expert: Expert, name: str, line: int | None) -> Section | None:
     named = [section for section in expert.sections if slug(section.name) == slug(name)]
+    named.sort(key=lambda section: section.line != line)
     if sections.is_protected(name) or (named and named[0].protected):
         raise Refusal(
             f"{name} is protected: the curator never adds to a workflow or safety protocol"
         )
-    key = slug(name, "_")
-    if expert.kind == "yaml" and key in sections.STABLE_FIELDS.keys() - sections.OPEN_TO_ADDITIONS:
+    is_closed = slug(name, "_") in sections.STABLE_FIELDS.keys() - sections.OPEN_TO_ADDITIONS
+    if expert.kind == "yaml" and is_closed and not desk.by_hand:
         raise Refusal(f"{name} is stable; add to {_DEFAULT_SECTION} or known_issues instead")
-    if expert.kind == "instructions" and not named:
-        named = [
-            s for s in expert.sections if s.name == markdown_writer.LEARNINGS and not s.protected
-        ]
     return named[0] if named else None
 
 

@@ -27,6 +27,8 @@ class Desk:
     day: str
     arrivals: dict[str, Arrival] = field(default_factory=dict)
     """By its delta's id, when each lesson that was added reaches Claude."""
+    by_hand: bool = False
+    """A person is at work, whom a stable section does not hold back. A protected one does."""
 
     @property
     def root(self) -> Path:

@@ -24,7 +24,7 @@ _PROVENANCE = re.compile(r"\b\d{4}-\d\d-\d\d\b|\b(?=[a-f]*\d)[0-9a-f]{7,40}\b|(?
 def update(desk: Desk, delta: Delta) -> None:
     """Text of `key: value` lines sets those fields. Any other text replaces the statement."""
     expert, entry = _target(desk, delta)
-    document, own = expert.document(entry.file), _fields(expert, entry)
+    document, own = expert.document(entry.file), fields_of(expert, entry)
     lesson, allowed = desk.lesson(delta), sections.STABLE_FIELDS.get(slug(entry.section, "_"), ())
     if lesson.text == entry.text:
         return
@@ -57,7 +57,7 @@ def merge(desk: Desk, delta: Delta) -> None:
     _ensure_mutable(kept)
     for id in delta.entries[1:]:
         expert, other = desk.entry(delta.domain, id)
-        add_evidence(desk, expert, desk.entry(delta.domain, kept.id)[1], _provenance(expert, other))
+        add_evidence(desk, expert, desk.entry(delta.domain, kept.id)[1], provenance(expert, other))
         remove(desk, *desk.entry(delta.domain, id))
 
 
@@ -67,7 +67,7 @@ def add_evidence(desk: Desk, expert: Expert, entry: Entry, sources: Sequence[str
     ends_in_code = entry.text.rstrip().endswith(("```", "~~~", "|"))
     if not new or _is_protected(expert, entry) or ends_in_code:
         return
-    if own := _fields(expert, entry):
+    if own := fields_of(expert, entry):
         key = yaml_revisions.source_key(own)
         text = yaml_revisions.set_field(document.text, entry, key, _joined(own.get(key, ""), *new))
         desk.write(expert, document, text, [entry])
@@ -106,7 +106,7 @@ def _target(desk: Desk, delta: Delta) -> tuple[Expert, Entry]:
     return expert, entry
 
 
-def _fields(expert: Expert, entry: Entry) -> dict[str, str]:
+def fields_of(expert: Expert, entry: Entry) -> dict[str, str]:
     document = expert.document(entry.file)
     return yaml_revisions.fields(document.text, entry) if document.is_yaml else {}
 
@@ -178,9 +178,9 @@ def _joined(old: str, *new: str) -> str:
     return "; ".join(filter(None, [old, ", ".join(part for part in new if part not in old)]))
 
 
-def _provenance(expert: Expert, entry: Entry) -> list[str]:
+def provenance(expert: Expert, entry: Entry) -> list[str]:
     """Every date and source that an entry carries."""
-    own = _fields(expert, entry)
+    own = fields_of(expert, entry)
     named = [own.get(yaml_revisions.source_key(own), ""), *bullets.read_stamp(entry.text)]
     loose = [mark for mark in _PROVENANCE.findall(entry.text) if mark not in " ".join(named)]
     return [source for source in (*named, *loose) if source]

@@ -14,6 +14,7 @@ FALLBACK_TOPIC = "learned"
 class Lesson:
     text: str
     day: str
+    """Empty for an entry that had no date before it moved."""
     source: str
     why: str = ""
     conflicts_with: str = ""
@@ -32,7 +33,7 @@ class Lesson:
 
     @property
     def stamp(self) -> str:
-        return bullets.stamp(self.day, self.marks)
+        return bullets.stamp(self.day, self.marks) if self.day else ""
 
     @property
     def sentence(self) -> str:

@@ -10,7 +10,7 @@ from garden_tui.experts.formats.markdown_reader import DATED, expertise_heading
 from garden_tui.experts.model import Document, Entry, Section
 from garden_tui.text import bullets, comments, markdown
 from garden_tui.text.lines import Splice, indent_of, lines_of, splice
-from garden_tui.text.wording import slug
+from garden_tui.text.wording import one_line, slug
 
 LEARNINGS = "Learnings"
 """Where a lesson goes in instructions that have no heading of the name it asks for."""
@@ -45,10 +45,10 @@ def add_category(document: Document, name: str, lesson: Lesson) -> str:
     return _inserted(document.text, heading.stop, new)
 
 
-def add_learnings(document: Document, lesson: Lesson) -> str:
+def add_heading(document: Document, title: str, lesson: Lesson) -> str:
     if markdown.ends_in_code(document.text):
         raise BadText("it ends in a code block or a comment that is never closed")
-    return markdown.append(document.text, [f"## {LEARNINGS}", "", *_bullet(lesson, True)])
+    return markdown.append(document.text, [f"## {one_line(title)}", "", *_bullet(lesson, True)])
 
 
 def reword(text: str, entry: Entry, change: Callable[[str], str], hides: bool) -> str:
@@ -111,15 +111,15 @@ def _inserted(text: str, at: int, new: list[str]) -> str:
 def _bullet(lesson: Lesson, hides: bool, marker: str = "-", column: int = 0) -> list[str]:
     text = lesson.with_reason if hides else lesson.sentence
     lines = bullets.write(bullets.escape(text), marker, column)
-    return [*lines, comments.hidden(lesson.stamp)] if hides else lines
+    return [*lines, comments.hidden(lesson.stamp)] if hides and lesson.day else lines
 
 
 def _dated(lesson: Lesson) -> list[str]:
     """The embedded template's shape. Text of several lines needs a bullet to hold it together."""
-    if "\n" in lesson.with_reason:
+    if "\n" in lesson.with_reason or not lesson.day:
         return _bullet(lesson, False)
     title = " ".join(slug(lesson.text, " ").split()[:6]).capitalize() or "Learned"
-    source = bullets.escape(bullets.stamp("", lesson.marks))
+    source = bullets.escape(bullets.stamp("", lesson.marks)) if any(lesson.marks) else ""
     return [f"**{title}**{source}", bullets.escape(f"*[{lesson.day}]*: {lesson.with_reason}")]
 
 

@@ -148,7 +148,7 @@ def _fields(lesson: Lesson, keys: list[str]) -> list[str]:
         "conflicts_with": lesson.conflicts_with,
     }
     fields = [f"{yaml.scalar(key)}: {yaml.scalar(value)}" for key, value in values.items() if value]
-    return [*fields, f"{known(DATE_KEYS)}: {lesson.day}"]
+    return [*fields, f"{known(DATE_KEYS)}: {lesson.day}"] if lesson.day else fields
 
 
 def _item(fields: list[str]) -> list[str]:

@@ -17,16 +17,22 @@ _COMMENT = re.compile(r"""("(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|[^"'].*?)(?<!\s)(\s+
 
 def fields(text: str, entry: Entry) -> dict[str, str]:
     """The entry's own keys, with their values if these are text. A sentence has none."""
-    lines, slot = _locate(text, entry)
+    lines, slot = locate(text, entry)
     if slot.node is None or slot.node.is_sentence:
         return {}
     keyed = (child for child in slot.node.children if child.key)
     return {str(c.key): "" if c.children else _value(c, lines) for c in keyed}
 
 
+def prose(text: str, entry: Entry) -> str:
+    """What `reword` would pass through its `change`, for an entry that has no fields."""
+    lines, slot = locate(text, entry)
+    return _value(slot.node, lines) if slot.node else bullets.read(lines[slot.start : slot.stop])
+
+
 def reword(text: str, entry: Entry, change: Callable[[str], str]) -> str:
     """Pass a sentence, or the field that holds a map's prose, through `change`."""
-    lines, slot = _locate(text, entry)
+    lines, slot = locate(text, entry)
     if slot.node is None:
         old = lines[slot.start : slot.stop]
         new = bullets.write(change(bullets.read(old)), column=indent_of(old[0]))
@@ -43,7 +49,7 @@ def reword(text: str, entry: Entry, change: Callable[[str], str]) -> str:
 
 def set_field(text: str, entry: Entry, key: str, value: str) -> str:
     """A field that is a list gains an item. A missing one is added, unless it lies deeper."""
-    lines, slot = _locate(text, entry)
+    lines, slot = locate(text, entry)
     assert slot.node is not None
     deeper = [node for node in slot.node.walk() if node.key == key and node is not slot.node]
     node = slot.node.child(key) or (deeper[0] if len(deeper) == 1 else None)
@@ -84,7 +90,7 @@ def removal(text: str, entries: Iterable[Entry], with_sections: bool) -> set[int
     return gone
 
 
-def _locate(text: str, entry: Entry) -> tuple[list[str], Slot]:
+def locate(text: str, entry: Entry) -> tuple[list[str], Slot]:
     lines = lines_of(text)
     every = (slot for node in section_nodes(outline.parse(lines)) for slot in slots(node, lines))
     return lines, next(slot for slot in every if slot.start == entry.line - 1)

@@ -8,10 +8,9 @@ from garden_tui.experts.model import Entry
 from garden_tui.queue import items
 from garden_tui.queue.check import Check, described
 from garden_tui.review import decisions
-from garden_tui.rules import agreed, changes, suggestions
+from garden_tui.rules import changes, suggestions
 from garden_tui.rules.rulebook import CheckableLine
 from garden_tui.store.change import Change
-from garden_tui.text.lines import BOM, lines_of
 from garden_tui.tui.dialogs.picker import Choice, Picker
 from garden_tui.tui.jobs import WRITES
 from garden_tui.tui.panes.expertise.pane import ExpertisePane
@@ -79,7 +78,7 @@ class CheckKeys:
         def plan() -> Change:
             if place.expert.read_only:
                 raise Refusal(f"{place.expert.domain} takes no check: {place.expert.read_only}")
-            line = _stating_line(place.expert.document(entry.file).text, entry, check)
+            line = changes.stating_line(place.expert.document(entry.file).text, entry, check)
             change = changes.plan_set(self.project, entry.file, line, check)
             if not change.edits:
                 raise Refusal("the team's record has this check already")
@@ -109,14 +108,3 @@ class CheckKeys:
             confirm(self.session, planned.change, self.pane.hook.offer, partial(apply, planned))
 
         self.session.jobs.start(WRITES, plan, ask)
-
-
-def _stating_line(text: str, entry: Entry, check: Check) -> int:
-    """The entry's line that names the command or path, or else its first that is not a fence."""
-    lines, subject = lines_of(text.removeprefix(BOM)), agreed.subject_of(check).strip("/*")
-
-    def unfitness(number: int) -> tuple[bool, bool]:
-        line = lines[number - 1].strip()
-        return not line or line.startswith(("```", "~~~")), subject not in line
-
-    return min(range(entry.line, min(entry.end_line, len(lines)) + 1), key=unfitness)

@@ -7,7 +7,7 @@ from functools import partial
 from garden_tui.doctor.examination import examine
 from garden_tui.errors import Refusal
 from garden_tui.experts import freshness, search
-from garden_tui.experts.curator import revisions
+from garden_tui.experts.curator import by_hand, revisions
 from garden_tui.experts.discovery import find_experts
 from garden_tui.experts.links import links_of
 from garden_tui.experts.model import Entry, Expert
@@ -33,6 +33,7 @@ from garden_tui.tui.rules.rows import Breach, RuleGroup
 from garden_tui.tui.session import Session
 
 _ON_A_RULE = "expertise.accept expertise.check hook edit undo filter help quit"
+_ON_AN_ENTRY = [f"expertise.{act}" for act in ("resolve", "reword", "retire", "move", "merge")]
 
 
 class ExpertisePane(Pane[list[Expert], ExpertiseStudy]):
@@ -102,8 +103,14 @@ class ExpertisePane(Pane[list[Expert], ExpertiseStudy]):
         actions = {action.id: action for action in self.session.keys.actions}
         if rules and not isinstance(value, Place):
             ids = _ON_A_RULE.split()
+        elif isinstance(value, Place) and value.entry and value.section:
+            shown |= dict.fromkeys(_ON_AN_ENTRY, not value.section.protected)
+            shown["expertise.resolve"] &= by_hand.is_open_issue(value.entry)
+            ids = ["expertise.accept", *_ON_AN_ENTRY, "expertise.add", "expertise.check"]
+            ids += ["edit", "undo", "filter", "help", "quit"]
         else:
             ids = ["rules"] * bool(self.ledger.rules) + [a.id for a in super().hinted()]
+            ids = [id for id in ids if id not in _ON_AN_ENTRY]
         hints = (actions[id] for id in ids if actions[id].keys and shown.get(id, True))
         return [replace(action, hint=action.hint or action.id) for action in hints]
 
@@ -150,11 +157,11 @@ class ExpertisePane(Pane[list[Expert], ExpertiseStudy]):
         self.reload()
 
     def pick(self) -> None:
-        expert, entry = self._entry()
+        expert, entry = self.entry_here()
         self.session.apply(partial(revisions.plan_pick, self.project, expert, entry))
 
     def follow(self) -> None:
-        expert, entry = self._entry()
+        expert, entry = self.entry_here()
         links = links_of(expert.document(entry.file), entry)
         targets = [target for link in links if (target := link.follow(self.data or ()))]
         if not targets:
@@ -215,7 +222,7 @@ class ExpertisePane(Pane[list[Expert], ExpertiseStudy]):
         work = partial(plan, self.project, self.selected(Place, "an expert").expert.domain)
         self.session.work("Planning", work, partial(confirm, self.session))
 
-    def _entry(self) -> tuple[Expert, Entry]:
+    def entry_here(self) -> tuple[Expert, Entry]:
         place = self.selected(Place, "an entry")
         if place.entry is None:
             raise Refusal("this key acts on an entry; open the row and go to one")
