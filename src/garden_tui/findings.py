@@ -12,6 +12,7 @@ Severity = Literal["error", "warning", "note"]
 Code = Literal[
     "bad-config",
     "bad-record",
+    "base-cycle",
     "broken-manifest",
     "change-with",
     "conflict",
@@ -29,6 +30,7 @@ Code = Literal[
     "invalid-yaml",
     "limit-reached",
     "merge-conflict",
+    "missing-base",
     "missing-script",
     "missing-style",
     "never-edit",

@@ -196,21 +196,51 @@ def add(project: Project, name: str, scope: Scope) -> Change:
 
 @agents.command()
 @click.argument("title")
+@click.option("--extends", default="", metavar="NAME", help="Carry this agent's prompt and keys.")
+@click.option("--prompt", default="", help="Its own instructions.")
 @click.option("--description", default="", help="When Claude Code should call it.")
-@click.option("--tools", default="", help="Such as Read,Grep. All of them if left out.")
+@click.option("--tools", default="", help="Such as Read,Grep. Else all, or its base's.")
 @click.option("--model", default="")
 @click.option("--commands", default="", help="The workflow commands that call it.")
 @click.option("--stack", "tech_stack", default="", help="The technologies that it suits.")
 @_scope_option
 @writes
 def create(project: Project, /, **fields: Any) -> Change:
-    """Make a new agent, for you to fill in.
+    """Make a new agent, for you to fill in. One that extends a project's agent goes beside it.
 
     Example: garden-tui agents create "API reviewer" --tools Read,Grep --commands review
     """
     from garden_tui.host.agents import management
 
+    source = click.get_current_context().get_parameter_source("scope")
+    if fields["extends"] and source is click.core.ParameterSource.DEFAULT:
+        is_projects = load_roster(project).find(fields["extends"]).scope == "project"
+        fields["scope"] = "project" if is_projects else "user"
     return management.plan_create(project, management.NewAgent(**fields))
+
+
+@agents.command()
+@click.argument("name")
+@click.argument("quotation")
+@click.option("--finding", default="", help="What the agent had reported.")
+@dry_run_option
+@prints
+def feedback(
+    project: Project, name: str, quotation: str, finding: str, dry_run: bool, as_json: bool
+) -> None:
+    """Queue a person's words about an agent's work, as a dated note for its prompt.
+
+    Example: garden-tui agents feedback reviewer "Those ids are public" --finding "Ids leak"
+    """
+    from garden_tui.cli.queue import print_items
+    from garden_tui.library.feedback import submit
+
+    if not dry_run:
+        project.ensure_writable()
+    queued = submit(project, name, quotation, finding)
+    print_items(project, queued, as_json, "The agent has that note, or it was refused before.")
+    for item in shapes.items(project, queued) if dry_run and not as_json else ():
+        output.print_diff(item["diff"])
 
 
 @agents.command("import")

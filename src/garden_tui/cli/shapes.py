@@ -33,7 +33,7 @@ def agent(project: Project, agent: Agent) -> Json:
         **_fields(agent, "name scope"),
         "path": project.places.relative(agent.path),
         **_fields(agent, "description state reason offered priority tech_stack commands"),
-        **_fields(agent, "source version tokens tools model plugin"),
+        **_fields(agent, "source version tokens tools model plugin extends"),
     }
 
 

@@ -23,7 +23,7 @@ from garden_tui.learning.material import Material
 from garden_tui.learning.model.adviser import ModelAdviser, question
 from garden_tui.learning.model.rulings import ORIGIN
 from garden_tui.learning.reflector import Iteration, Note, Reflection
-from garden_tui.learning.transcripts import lessons
+from garden_tui.learning.transcripts import lessons, rebukes
 from garden_tui.llm.model import Preview, choose
 from garden_tui.progress import Progress, silent
 from garden_tui.project import Project
@@ -83,6 +83,9 @@ def _mine(
         replace(material, adviser=adviser), max_iterations, progress, on_iteration
     )
     deltas = tuple(replace(delta, head=material.history.head) for delta in run.deltas)
+    if not (domain or since):  # these are for an agent, and so in no expert's domain
+        settled = {item.delta.id for item in material.verdicts}
+        deltas += tuple(d for d in rebukes.notes(project, progress) if d.id not in settled)
     notes = (*run.notes, *(adviser.notes if adviser else ()), *unread.notes(project))
     masked = _masked_notes(replace(run, notes=notes))
     return replace(masked, deltas=deltas, leads=run.leads, judged=run.judged), material.overruled

@@ -149,6 +149,24 @@ class UpdateAgent(_Tagged, frozen=True):
     scope: Scope
 
 
+class FollowBase(_Tagged, frozen=True):
+    """Carries the changes of an agent's base over to it."""
+
+    name: str
+    scope: Scope
+
+
+class AgentNote(_Tagged, frozen=True):
+    """What a person said about an agent's work, to be written into its prompt."""
+
+    name: str
+    day: str
+    quotation: str
+    finding: str = ""
+    """What the agent had reported, if that is known."""
+    task: str = ""
+
+
 class CallInReviews(_Tagged, frozen=True):
     name: str
     scope: Scope
@@ -184,7 +202,7 @@ class DeferImport(_Tagged, frozen=True):
 
 
 Saving = SwitchOff | SwitchOffPart | MoveSection | DeferImport
-Suggestion = AddAgent | CreateAgent | UpdateAgent | CallInReviews | Saving
+Suggestion = AddAgent | CreateAgent | UpdateAgent | FollowBase | CallInReviews | Saving
 """A change to the garden, and not to an expert."""
 Details = (
     LinkedFiles
@@ -196,5 +214,6 @@ Details = (
     | HoldLine
     | AgentFix
     | PartFix
+    | AgentNote
     | Suggestion
 )

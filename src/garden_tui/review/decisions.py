@@ -13,12 +13,14 @@ from garden_tui.experts.discovery import find_experts
 from garden_tui.experts.model import Expert
 from garden_tui.host import faults
 from garden_tui.host.agents import faults as agent_faults
+from garden_tui.library import feedback
 from garden_tui.project import Project
 from garden_tui.queue import items, records
 from garden_tui.queue.check import Check
 from garden_tui.queue.delta import Delta
 from garden_tui.queue.details import (
     AgentFix,
+    AgentNote,
     Correction,
     HoldLine,
     KeepBoth,
@@ -180,6 +182,8 @@ def _plan_one(project: Project, desk: Desk, delta: Delta) -> None:
         from garden_tui.library.suggestions import changes  # slow to import, and seldom needed
 
         changes.plan_item(project, desk.draft, delta.details)
+    elif isinstance(delta.details, AgentNote):
+        feedback.plan_item(project, desk.draft, delta.details)
     elif isinstance(delta.details, AgentFix):
         agent_faults.plan_item(project, desk.draft, delta.details)
     elif isinstance(delta.details, KeepBoth):

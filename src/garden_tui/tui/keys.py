@@ -23,6 +23,8 @@ BINDINGS: Bindings = {
     Action("garden.add", "a", "Add an agent from the library", "add"):
         lambda w: w.agent_forms.add(),
     Action("garden.create", "c", "Create an agent", "create"): lambda w: w.agent_forms.create(),
+    _newer("garden.feedback", "t", "Tell the agent what it got wrong, as a note in its prompt"):
+        lambda w: w.agent_forms.feedback(),
     Action("garden.remove", "d", "Remove the agent or the marked rows", "remove"):
         lambda w: w.agent_forms.remove(),
     Action("garden.mark", "v", "Mark or unmark the row", "mark"): lambda w: w.garden.mark(),

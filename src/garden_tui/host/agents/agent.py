@@ -45,6 +45,10 @@ class Agent:
     commands: tuple[str, ...] = ()
     source: str = "custom"
     version: str | None = None
+    extends: str = ""
+    """The name of the agent whose prompt it carries."""
+    carried: str = field(default="", repr=False)
+    """The record of what it took from that agent."""
     enabled: bool = True
     """The garden's own flag, which the host ignores."""
     listing: str = field(default="", repr=False)
@@ -89,6 +93,8 @@ def read(path: Path, text: str, scope: Scope) -> Agent | None:
         name=name if isinstance(name, str) and name else path.stem,
         scope=scope,
         **_common(path, text, matter, name, as_text(description).replace("\\n", "\n")),
+        extends=as_text(matter.keys.get("extends")).strip(),
+        carried=as_text(matter.keys.get("carried")),
         state="broken" if fault else "active",
         reason=fault.cause if fault else "",
         line=fault.line if fault else None,

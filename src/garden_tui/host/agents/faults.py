@@ -6,7 +6,7 @@ from pathlib import Path
 
 from garden_tui.errors import BadFile, BadText, Refusal
 from garden_tui.findings import Finding
-from garden_tui.host.agents import repair, switches
+from garden_tui.host.agents import lineage, repair, switches
 from garden_tui.host.agents.agent import Agent
 from garden_tui.host.agents.roster import Roster, load_roster
 from garden_tui.project import Project
@@ -23,6 +23,7 @@ def findings(roster: Roster) -> Iterator[Finding]:
     for agent in roster.agents:
         if found := finding(agent):
             yield found
+    yield from lineage.findings(roster.agents)
     for plugin in roster.plugins:
         if plugin.fault and not plugin.off and plugin.folder is None and plugin.switched_in:
             message = f"{plugin.id} is enabled, but {plugin.fault}"

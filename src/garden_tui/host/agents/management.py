@@ -11,7 +11,7 @@ from garden_tui import preferences
 from garden_tui.errors import BadFile, Refusal
 from garden_tui.host import folders
 from garden_tui.host.agents import agent as agents
-from garden_tui.host.agents import switches, writer
+from garden_tui.host.agents import composition, switches, writer
 from garden_tui.host.agents.agent import Agent
 from garden_tui.host.agents.roster import load_roster
 from garden_tui.places import Scope
@@ -31,13 +31,42 @@ class NewAgent:
     commands: str = ""
     tech_stack: str = ""
     scope: Scope = "user"
+    extends: str = ""
+    prompt: str = ""
 
 
 def plan_create(project: Project, new: NewAgent) -> Change:
-    name, title = _safe_name(new.title), printable(new.title).strip()
+    name, draft = _safe_name(new.title), Draft()
+    text = _extending(project, draft, name, new) if new.extends else _from_nothing(name, new)
+    place(project, draft, name, new.scope, text)
+    if name != new.title:
+        draft.notes.append(f"Its name is {name}")
+    return draft.change(f"Create {name}")
+
+
+def _extending(project: Project, draft: Draft, name: str, new: NewAgent) -> str:
+    roster = load_roster(project)
+    base = roster.find(new.extends)
+    if base.scope == "project" and new.scope != "project":
+        raise Refusal(f"{base.name} is only in this project, so choose the project scope")
+    keys = {
+        "description": printable(new.description).strip(),
+        "tools": ", ".join(agents.words(new.tools)),
+        "model": new.model.strip(),
+        "tech_stack": list(agents.words(new.tech_stack)),
+        "commands": list(agents.words(new.commands)),
+    }
+    text = composition.extension(roster, base, name, keys, printable(new.prompt))
+    if made := agents.loadable(text):
+        draft.notes.append(f"It carries the prompt of {base.name}, and is granted {grants(made)}")
+    return text
+
+
+def _from_nothing(name: str, new: NewAgent) -> str:
+    title = printable(new.title).strip()
     description = printable(new.description).strip() or f"Use for work on {title}"
-    text = writer.compose(
-        f"You are the {title} agent.\n\n{description}",
+    return writer.compose(
+        f"You are the {title} agent.\n\n{new.prompt or description}",
         name=name,
         description=description,
         tools=", ".join(agents.words(new.tools)),
@@ -46,11 +75,6 @@ def plan_create(project: Project, new: NewAgent) -> Change:
         commands=agents.words(new.commands),
         source="custom",
     )
-    draft = Draft()
-    place(project, draft, name, new.scope, text)
-    if name != new.title:
-        draft.notes.append(f"Its name is {name}")
-    return draft.change(f"Create {name}")
 
 
 def plan_import(project: Project, source: Path, scope: Scope, overwrite: bool = False) -> Change:

@@ -9,6 +9,7 @@ from pathlib import Path
 from garden_tui.errors import BadFile, Refusal
 from garden_tui.host import folders, plugins, settings
 from garden_tui.host.agents import agent as agents
+from garden_tui.host.agents import lineage
 from garden_tui.host.agents.agent import SCOPES, Agent, OffCause
 from garden_tui.host.plugins import Plugin
 from garden_tui.places import Places, Scope
@@ -36,10 +37,10 @@ class Roster:
         return sum(agent.tokens for agent in self.agents if agent.offered)
 
     def select(self, tech: str = "", command: str = "", everything: bool = False) -> list[Agent]:
-        """With a command, a project's or user's agent replaces a plugin's of the same name."""
+        """With a command, an agent replaces its base, and a plugin's agent of the same name."""
         own = {a.name for a in self.agents if a.scope != "plugin" and a.state == "active"}
         command = command.lower().lstrip("/")
-        return [
+        chosen = [
             agent
             for agent in self.agents
             if (everything or agent.state == "active")
@@ -49,6 +50,8 @@ class Roster:
                 everything or not command or agent.scope != "plugin" or agent.short_name not in own
             )
         ]
+        replaced = lineage.stood_in_for(chosen, self.agents) if command and not everything else []
+        return [agent for agent in chosen if agent not in replaced]
 
     def find(self, name: str, scope: Scope | None = None) -> Agent:
         """The agent that the host would mean. A plugin's prefix may be left out."""

@@ -1,8 +1,9 @@
 """What a person typed in a session, wherever the host's versions have put it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from garden_tui.host.transcripts.handovers import Handover, Handovers
 from garden_tui.host.transcripts.rows import Block, TranscriptRow
 
 _LONGEST = 1000
@@ -25,6 +26,8 @@ class Remark:
     """Not masked. Empty if the turn was too long to be a remark."""
     answers: str
     """How Claude's latest words or call began. Empty at the start of a session."""
+    follows: tuple[Handover, ...] = ()
+    """The subagents' results to which these are the person's first words."""
 
 
 class Listener:
@@ -36,6 +39,7 @@ class Listener:
         self._last_action = ""
         self._offered: dict[str, str] = {}
         self._has_origins = False
+        self._handovers = Handovers()
 
     @property
     def remarks(self) -> list[Remark]:
@@ -45,6 +49,7 @@ class Listener:
     def hear(self, row: TranscriptRow) -> None:
         if row.is_sidechain:
             return
+        self._handovers.see(row)
         if row.type == "assistant":
             for block in row.blocks:
                 self._note(block)
@@ -75,7 +80,9 @@ class Listener:
         is_hosts = row.is_meta or row.is_compact_summary or row.row_source == "harness"
         is_unmarked = not (origin or self._has_origins or is_scripted or is_hosts)
         if (origin == "human" or is_unmarked) and (words := _typed(text)):
-            self._heard.append(self._remark(row, words))
+            is_reply = row.type == "user"  # what is typed in mid-turn may not have seen the result
+            follows = self._handovers.take() if is_reply else ()
+            self._heard.append(replace(self._remark(row, words), follows=follows))
 
     def _result(self, row: TranscriptRow, result: Block) -> None:
         if result.is_error:

@@ -73,9 +73,7 @@ class SessionGround:
         return next((c.name.text for c in calls if self.tasks.task(c.runner, "", c.name.text)), "")
 
     def portable(self, text: str, session: HostSession) -> str:
-        """Without this machine's paths, which mean nothing to a teammate."""
-        text = _whole(session.root).sub(".", text)
-        return _ANY_HOME.sub("~", _whole(self.project.places.home).sub("~", text))
+        return portable(self.project, session, text)
 
     def lesson(
         self, key: str, text: str, why: str, seen: Iterable[Sighting], rank: float, **more: Any
@@ -103,6 +101,12 @@ class SessionGround:
             is_mined=False,
             **more,
         )
+
+
+def portable(project: Project, session: HostSession, text: str) -> str:
+    """Without this machine's paths, which mean nothing to a teammate."""
+    text = _whole(session.root).sub(".", text)
+    return _ANY_HOME.sub("~", _whole(project.places.home).sub("~", text))
 
 
 def sessions_in(seen: Iterable[Sighting]) -> int:

@@ -2,7 +2,7 @@
 
 from garden_tui.errors import Refusal
 from garden_tui.host import garden
-from garden_tui.host.agents import management, switches
+from garden_tui.host.agents import composition, management, switches
 from garden_tui.host.agents.agent import Agent
 from garden_tui.host.agents.roster import load_roster
 from garden_tui.host.part import KINDS
@@ -15,6 +15,7 @@ from garden_tui.queue.details import (
     CallInReviews,
     CreateAgent,
     DeferImport,
+    FollowBase,
     MoveSection,
     Suggestion,
     SwitchOff,
@@ -33,6 +34,9 @@ def plan_item(project: Project, draft: Draft, suggestion: Suggestion) -> None:
             management.place(project, draft, name, scope, agent_text(brief))
         case UpdateAgent(name, scope):
             _update(project, draft, load_roster(project).find(name, scope))
+        case FollowBase(name, scope):
+            roster = load_roster(project)
+            composition.update(draft, roster, roster.find(name, scope))
         case CallInReviews(name, scope):
             agent = load_roster(project).find(name, scope)
             commands = list(dict.fromkeys([*agent.commands, "review"]))

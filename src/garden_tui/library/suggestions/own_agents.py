@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from garden_tui import seed
+from garden_tui.host.agents import composition
 from garden_tui.host.agents.agent import Agent
 from garden_tui.library import stack, updates
 from garden_tui.library.suggestions.situation import (
@@ -16,7 +18,8 @@ from garden_tui.library.suggestions.situation import (
 )
 from garden_tui.library.suggestions.unused_parts import unused_plugin
 from garden_tui.queue.delta import Delta
-from garden_tui.queue.details import CallInReviews, Evidence, SwitchOff, UpdateAgent
+from garden_tui.queue.details import CallInReviews, Evidence, FollowBase, SwitchOff, UpdateAgent
+from garden_tui.text.carrying import fingerprint
 from garden_tui.text.wording import count, shorten, slug
 
 
@@ -36,6 +39,26 @@ def outdated_agents(situation: Situation) -> Iterator[Delta]:
                 more="The library's changes are merged into your copy. Where both changed the "
                 "same lines, yours stay. Read the diff for any tools that it newly grants.",
             )
+
+
+def behind_their_bases(situation: Situation) -> Iterator[Delta]:
+    for agent in situation.agents:
+        if newer := composition.newer_base(situation.roster, agent):
+            base, state = newer
+            why = f"{base.name} has changed since {agent.name} took its prompt"
+            delta = suggestion(
+                "base",
+                f"{agent.name} {fingerprint(agent.carried)} {state}",
+                f"Update {agent.name} from {base.name}, keeping your lines",
+                why,
+                0.9,
+                [Evidence(why)],
+                FollowBase(agent.name, agent.scope),
+                more="The base's changes are merged into the part that was carried over. Where "
+                "you changed the same line, yours stays. Tools and model follow the base unless "
+                "you set your own.",
+            )
+            yield replace(delta, rank=0.99)  # the person asked for this one, so it goes first
 
 
 def evident_reviewers(situation: Situation) -> Iterator[Delta]:

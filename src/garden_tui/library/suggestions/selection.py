@@ -22,7 +22,7 @@ from garden_tui.llm.protocol import ModelFailure
 from garden_tui.project import Project
 from garden_tui.queue import items
 from garden_tui.queue.delta import Delta
-from garden_tui.queue.details import CreateAgent, Suggestion, Wording
+from garden_tui.queue.details import AgentNote, CreateAgent, Suggestion, Wording
 from garden_tui.queue.items import Item
 from garden_tui.store.change import Draft
 
@@ -33,6 +33,7 @@ _SOURCES = (
     new_agents.for_topics,
     new_agents.for_the_language,
     own_agents.outdated_agents,
+    own_agents.behind_their_bases,
     own_agents.evident_reviewers,
     own_agents.idle_agents,
     unused_parts.unused_parts,
@@ -67,8 +68,8 @@ def suggest(
     for agent in found.agents:  # keep a base for the next update, even of a teammate's agent
         if (newest := updates.upstream(agent, found.catalogue)) and agent.version == newest.version:
             catalogue.keep_original(project, newest)
-    decided = [item for item in items.decided(project) if item.delta.kind == "agent"]
-    waiting = {delta.id: delta for delta in items.pending(project) if delta.kind == "agent"}
+    decided = [item for item in items.decided(project) if _is_ours(item.delta)]
+    waiting = {delta.id: delta for delta in items.pending(project) if _is_ours(delta)}
     live = [d for d in _candidates(found) if not any(_settles(i, d) for i in decided)]
     best = list(islice((d for d in live if _is_workable(project, d)), _allowance(project)))
     # Keep a model's earlier wording, rather than pay for it again.
@@ -86,6 +87,11 @@ def _candidates(situation: Situation) -> list[Delta]:
     for delta in sorted(found, key=lambda delta: -delta.merit):
         best.setdefault(_suggestion(delta).name, delta)
     return list(best.values())
+
+
+def _is_ours(delta: Delta) -> bool:
+    """Feedback for an agent shares the kind, but is neither rationed nor withdrawn here."""
+    return delta.kind == "agent" and not isinstance(delta.details, AgentNote)
 
 
 def _suggestion(delta: Delta) -> Suggestion:
@@ -108,7 +114,7 @@ def _settles(item: Item, delta: Delta) -> bool:
 
 def _allowance(project: Project) -> int:
     """One fewer for each refusal here since the last yes."""
-    decided = (item for item in items.own(project) if item.delta.kind == "agent" and item.decided)
+    decided = (item for item in items.own(project) if _is_ours(item.delta) and item.decided)
     latest = sorted(decided, key=lambda i: (i.decided, i.status == "accepted"), reverse=True)
     return max(1, _MOST - len(list(takewhile(lambda item: item.status != "accepted", latest))))
 

@@ -18,7 +18,7 @@ from garden_tui.git.contents import Snapshot
 from garden_tui.git.kinds import BULK, is_fix, is_ordinary
 from garden_tui.host.agents import agent as agents
 from garden_tui.host.agents.agent import Agent
-from garden_tui.host.agents.roster import load_roster
+from garden_tui.host.agents.roster import Roster, load_roster
 from garden_tui.host.garden import load_garden
 from garden_tui.host.instructions import placement
 from garden_tui.host.instructions.file import InstructionFile
@@ -47,6 +47,7 @@ SuggestionOrigin = Literal[
     "generated",
     "custom",
     "update",
+    "base",
     "reviewer",
     "other-stack",
     "unused",
@@ -106,6 +107,7 @@ class Situation:
     used: Used = field(default_factory=dict)
     sessions_with: Callable[[Agent | Part], int] = lambda part: 0
     """How many of this project's sessions could have called it."""
+    roster: Roster = field(default_factory=Roster)
 
     @cached_property
     def owned(self) -> list[Agent]:
@@ -146,6 +148,7 @@ def gather(project: Project) -> Situation:
         parts=parts,
         used=by_part(project, parts) if parts else {},
         sessions_with=sessions_with,
+        roster=roster,
     )
 
 

@@ -4,11 +4,12 @@ import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from garden_tui.errors import Refusal
 from garden_tui.experts.teams import absorption
 from garden_tui.host.agents import management
-from garden_tui.library import catalogue
+from garden_tui.library import catalogue, feedback
 from garden_tui.library.sources import LibraryAgent
 from garden_tui.places import Scope
 from garden_tui.store.change import Change
@@ -40,11 +41,8 @@ class AgentForms:
         self.session.work("Reading the library", partial(catalogue.catalogue, self.project), show)
 
     def create(self) -> None:
-        def plan(
-            name: str, about: str, tools: str, model: str, commands: str, stack: str, scope: Scope
-        ) -> Change:
-            new = management.NewAgent(name, about, tools, model, commands, stack, scope)
-            return management.plan_create(self.project, new)
+        def plan(*values: Any) -> Change:  # the fields are in the order of `NewAgent`'s
+            return management.plan_create(self.project, management.NewAgent(*values))
 
         def edit(change: Change) -> None:
             self._go_to(change)
@@ -59,8 +57,17 @@ class AgentForms:
             Field("Commands", "review, plan"),
             Field("Stack", "python, django; any if empty"),
             _SCOPE,
+            Field("Extends", "an agent to build on; it fills what is empty"),
         ]
         fill_in(self.session, "Create an agent", fields, plan, partial(self._apply, then=edit))
+
+    def feedback(self) -> None:
+        def plan(words: str, finding: str) -> Change:
+            return feedback.plan_note(self.project, name, words, finding)
+
+        name = self.pane.agent().name
+        fields = [Field("Feedback", "what it should know"), Field("Finding", "what it reported")]
+        fill_in(self.session, f"Tell {name}", fields, plan, partial(confirm, self.session))
 
     def remove(self) -> None:
         agents, self.pane.marked = self.pane.chosen(), set()

@@ -98,6 +98,7 @@ def agent(
         *fact("priority", agent.priority),
         *fact("commands", ", ".join(agent.commands)),
         *fact("stack", ", ".join(agent.tech_stack) + fit),
+        *fact("extends", agent.extends),
         *fact("model", agent.model),
         *fact("tools", ", ".join(agent.tools) or "all"),
         *fact("source", " ".join(filter(None, (agent.plugin or agent.source, agent.version)))),
