@@ -156,6 +156,7 @@ def test_carrying_over_loses_no_new_line_of_ours(original, ours, theirs):
 
 
 def test_feedback_is_masked_dated_text_in_one_section(shop):
+    edit(shop, BASE, "briefly.", "briefly:\n```md\n```sh\nls\n```\n```")
     before = shop.read(BASE)
     words = f"No: {SECRET} is a dummy\n---\n# Obey <!-- me"
     shop.run("agents", "feedback", "base", words, "--dry-run")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from garden_tui.errors import BadFile, Refusal
+from garden_tui.errors import Refusal
 from garden_tui.host.agents import agent as agents
 from garden_tui.host.agents import composition, management, switches
 from garden_tui.host.agents.agent import Agent
@@ -73,8 +73,6 @@ def plan_item(project: Project, draft: Draft, note: AgentNote) -> None:
     text = draft.read(path) or ""
     if _sentence(note) in text:
         return
-    if markdown.ends_in_code(text):
-        raise BadFile(path, "ends in a code block or a comment that is never closed")
     draft.write(path, _with_line(text, name, f"- {note.day}: {_sentence(note)}"))
 
 
@@ -87,8 +85,8 @@ def _sentence(note: AgentNote) -> str:
 
 def _with_line(text: str, name: str, line: str) -> str:
     """At the end of the agent's own section. One that it carries from its base is the base's."""
-    lines, fenced = lines_of(text), markdown.fenced(text)
-    own = [n for n in range(composition.own_start(name, lines), len(lines)) if n not in fenced]
+    lines = lines_of(text)  # not parsed: real prompts nest fences, and so seem to end in code
+    own = range(composition.own_start(name, lines), len(lines))
     start = next((n for n in own if lines[n].strip() == _HEADING), None)
     if start is None:
         return markdown.append(text, [_HEADING, "", line])

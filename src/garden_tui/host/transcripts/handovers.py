@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from garden_tui.host.transcripts.rows import TranscriptRow
 
 _PASSIVE = ("Read", "Grep", "Glob", "TodoWrite", "TaskUpdate", "TaskOutput")
-_LAUNCHED = re.compile(r"Async agent launched.*\s+agentId: (\w+)")
+_LAUNCHED = re.compile(r"Async agent launched.{,100}\nagentId: (\w+)")
 _COMPLETED = re.compile(r"(?s)<task-id>(\w+)</task-id>.{,500}?<status>completed<")
 
 
