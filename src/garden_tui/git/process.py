@@ -94,6 +94,11 @@ class Git:
             raise NoHistory("this repository has no commits yet")
         return head
 
+    def branch(self) -> str:
+        """Empty when HEAD is detached."""
+        name = self.run("symbolic-ref", "--quiet", "HEAD", ok=(0, 1))
+        return name.strip().removeprefix("refs/heads/")
+
     def resolve(self, revision: str) -> str | None:
         """The commit that a name stands for."""
         if "\0" in revision:

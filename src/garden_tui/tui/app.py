@@ -26,7 +26,7 @@ from garden_tui.tui.workbench import Workbench
 class GardenApp(ThemedApp, inherit_bindings=False):
     CSS_PATH = "style.tcss"
     TITLE = "garden-tui"
-    VERTICAL_BREAKPOINTS = [(n, f"rows-{n}") for n in (0, 16, 24, 32, 40, 52)]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(n, f"rows-{n}") for n in (0, 16, 24, 32, 40, 48)]  # noqa: RUF012
     ENABLE_COMMAND_PALETTE = False
 
     def __init__(self, project: Project, has_worker: bool = False) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 Span = tuple[str, str]
 """Text, and its style: theme colours such as `dim`, `good` or `bad`, `bold` and `underline`.
@@ -9,6 +10,19 @@ Span = tuple[str, str]
 With the style `name`, long text is cut in the middle, since names in a list often start alike.
 """
 Spans = Sequence[Span]
+Language = Literal["markdown", "yaml"]
+
+
+class Mark(NamedTuple):
+    """Shorthand on a row, with the words that the detail gives for it."""
+
+    text: str
+    style: str
+    meaning: str
+
+    @property
+    def span(self) -> Span:
+        return f"{self.text} ", self.style
 
 
 @dataclass(frozen=True)
@@ -22,6 +36,10 @@ class Row:
     starts_open: bool = False
     words: str = ""
     """What else the filter searches."""
+    about: str = ""
+    """Fills the middle of the row, where a wide screen leaves room."""
+    marks: Sequence[Mark] = ()
+    """Those of its spans that the top of the detail explains."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +47,14 @@ class Paragraph:
     spans: Spans = ()
     hang: int = 0
     """How far its later lines are indented."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source(Paragraph):
+    """A file's text, which is split into lines and highlighted only as it comes into view."""
+
+    text: str
+    language: Language = "markdown"
 
 
 @dataclass(frozen=True)
@@ -63,6 +89,12 @@ def fact(label: str, value: object, style: str = "") -> list[Paragraph]:
 
 def bullet(glyph: str, text: str, style: str = "") -> Paragraph:
     return Paragraph([(f"{glyph} {text}", style)], len(glyph) + 1)
+
+
+def legend(marks: Sequence[Mark]) -> list[Paragraph]:
+    width = max((len(mark.text) for mark in marks), default=0) + 2
+    lines = [Paragraph([(m.text.ljust(width), m.style), (m.meaning, "")], width) for m in marks]
+    return [*lines, GAP] if lines else []
 
 
 def diff(patch: str) -> list[Paragraph]:

@@ -61,7 +61,7 @@ BINDINGS: Bindings = {
     Action("expertise.create", "c", "Create an expert", "create"): lambda w: w.expertise.create(),
     Action("expertise.team", "t", "Give the expert its team of agents", "team"):
         lambda w: w.expertise.add_team(),
-    Action("expertise.adopt", "a", "Adopt: make its improve agent submit deltas"):
+    Action("expertise.adopt", "a", "Adopt: make its improve agent submit proposals"):
         lambda w: w.expertise.adopt(),
     Action("expertise.split", "s", "Split an expert that covers two domains"):
         lambda w: w.expertise.split(),

@@ -7,11 +7,14 @@ from __future__ import annotations
 
 import gc
 import threading
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from garden_tui.tui.jobs import LONG_WORK, STUDY, WRITES
+from garden_tui.errors import Refusal
+from garden_tui.tui.content import Paragraph, Source
+from garden_tui.tui.jobs import LONG_WORK, READING, STUDY, WRITES
 from garden_tui.tui.keymap import PANES, Action, PaneName, title
 from garden_tui.tui.panes.garden.pane import GardenPane
 from garden_tui.tui.panes.pane import Topic
@@ -145,6 +148,7 @@ class Workbench:
                 lambda message: post(partial(self._do_without_watcher, message)),
             )
             self.watcher.start()
+            session.jobs.start("detail", _import_highlighting, session.reader.highlight_with)
             session.jobs.start(STUDY, interruptions, warn)
 
         def interruptions() -> list[str]:
@@ -235,6 +239,8 @@ class Workbench:
         if Topic.CONFIG in topics:
             self.session.reconfigure()
             self.active.show_hints()
+        if Topic.HISTORY in topics:
+            self._name_the_place()
         for pane in self._in_use():
             if topics & pane.topics:
                 pane.start_reading()
@@ -242,10 +248,29 @@ class Workbench:
             if topics & pane.study_topics:
                 pane.start_studying()
 
+    def _name_the_place(self) -> None:
+        def branch() -> str:
+            with suppress(Refusal):  # the insights pane says what is wrong with git
+                if project.places.git_dir:
+                    return project.git.branch() or f"{project.git.head()[:7]} (detached)"
+            return ""
+
+        project = self.session.project
+        if bill := self.garden.bill:
+            show = partial(bill.show_place, project.places.main_checkout.name)
+            self.session.jobs.start(READING, branch, show, "branch")
+
     def _do_without_watcher(self, message: str) -> None:
         self.session.say(message, "warn")
+        self._name_the_place()
         for pane in self._in_use():
             pane.reload()
+
+
+def _import_highlighting() -> Callable[[Source], Iterable[Paragraph]]:
+    from garden_tui.tui.highlighting import highlighted
+
+    return highlighted
 
 
 def _import_panes() -> tuple[type[ExpertisePane], type[InsightsPane], type[QueuePane]]:

@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence, Set
+from dataclasses import replace
 from enum import Enum
 from functools import partial
 from itertools import count
 from typing import ClassVar, Generic, TypeVar
 
 from garden_tui.errors import Crash, Refusal
-from garden_tui.tui.content import Page, Row, prose
+from garden_tui.tui.content import Page, Row, legend, prose
 from garden_tui.tui.jobs import READING, STUDY
 from garden_tui.tui.keymap import Action, PaneName, title
 from garden_tui.tui.session import Session
@@ -169,6 +170,7 @@ class Pane(ABC, Generic[Data, Study]):
             return
         if (row := self.tree.row) and self.data is not None:
             page = self.describe(self.data)
+            page = replace(page, body=[*legend(row.marks), *page.body])
         else:
             why = "Nothing matches the filter." if self.tree.query else self._why_empty()
             page = Page(self.name.title(), prose(why, "dim"))

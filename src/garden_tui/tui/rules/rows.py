@@ -8,7 +8,7 @@ from garden_tui.queue.check import described
 from garden_tui.rules.record import Trial
 from garden_tui.rules.rulebook import CheckableLine
 from garden_tui.text.wording import count, one_line
-from garden_tui.tui.content import Row, Span
+from garden_tui.tui.content import Mark, Row
 from garden_tui.tui.rules.ledger import Ledger
 
 
@@ -50,26 +50,31 @@ class RuleRows:
             ]
             breaches = partial(_breach_rows, key, rule, record.breaches) if record else None
             children = breaches if record and record.broken else None
-            rows.append(Row(key, left, [self._score(rule)], rule, children))
+            score = self._score(rule)
+            rows.append(Row(key, left, [(score.text, score.style)], rule, children))
         return rows
 
-    def beside(self, rules: list[CheckableLine]) -> list[Span]:
+    def beside(self, rules: list[CheckableLine]) -> list[Mark]:
         """For an entry: the record of its one rule, or the sum of several."""
         return [self._score(rules[0])] if len(rules) == 1 else self.in_sum(rules)
 
-    def in_sum(self, rules: list[CheckableLine]) -> list[Span]:
+    def in_sum(self, rules: list[CheckableLine]) -> list[Mark]:
         if broken := self._ledger.breaches(rules):
             words = f"✗{broken:,}" if self._is_narrow else count(broken, "breach", "breaches")
-            return [(f"{words} ", "bad")]
-        return [(f"{count(len(rules), 'rule')} ", "info")] * bool(rules)
+            return [Mark(words, "bad", f"its rules were broken {count(broken, 'time')}")]
+        meaning = "what it says that a program can test"
+        return [Mark(count(len(rules), "rule"), "info", meaning)] * bool(rules)
 
-    def _score(self, rule: CheckableLine) -> Span:
+    def _score(self, rule: CheckableLine) -> Mark:
         if (record := self._ledger.record(rule)) is None:
-            return "no record" if self._ledger.fault else "counting…", "dim"
+            text = "no record" if self._ledger.fault else "counting…"
+            return Mark(text, "dim", "its rule has not been counted")
         if not record.trials:
-            return "untriggered" if self._is_narrow else str(record), "dim"
+            text = "untriggered" if self._is_narrow else str(record)
+            return Mark(text, "dim", "no session or commit has met its rule")
         form = "✓{:,} ✗{:,}" if self._is_narrow else "kept {:,}, broken {:,}"
-        return form.format(record.kept, record.broken), "bad" if record.broken else "good"
+        style, meaning = "bad" if record.broken else "good", "times its rule was kept, and broken"
+        return Mark(form.format(record.kept, record.broken), style, meaning)
 
 
 def _breach_rows(parent: Hashable, rule: CheckableLine, breaches: list[Trial]) -> list[Row]:

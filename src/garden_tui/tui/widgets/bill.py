@@ -1,4 +1,4 @@
-"""The top line of the screen: the tokens sent at start, as one bar divided by kind."""
+"""The top line of the screen: the repository, its branch, and the tokens sent at start."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -33,6 +33,7 @@ class Bill(Panel):
         self._titles, self._clicked = titles, clicked
         self._tokens: Mapping[PartKind, int] = {}
         self._unknown = 0
+        self._repository = self._branch = ""
         self._kinds: list[PartKind | None] = []
 
     def show(self, tokens: Mapping[PartKind, int], unknown: int) -> None:
@@ -40,8 +41,16 @@ class Bill(Panel):
         self._tokens, self._unknown = tokens, unknown
         self.refresh()
 
+    def show_place(self, repository: str, branch: str) -> None:
+        self._repository, self._branch = repository, branch
+        self.refresh()
+
     def lines(self, width: int, height: int) -> Iterator[Line]:
-        pieces = self._pieces(width - 1)
+        room = width * 2 // 5
+        name = cells.fit([(self._repository, "name accent bold")], room // 2)
+        branch = [(" on ", "dim"), (self._branch, "name info")] if self._branch else []
+        place = cells.fit([(" ", ""), *name, *branch], room)
+        pieces = [(None, [*place, (" ", "")]), *self._pieces(width - cells.width_of(place) - 2)]
         self._kinds = [kind for kind, spans in pieces for _ in range(cells.width_of(spans))]
         yield Line(cells.fit([span for _, spans in pieces for span in spans], width))
 

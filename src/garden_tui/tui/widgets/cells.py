@@ -9,6 +9,7 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from garden_tui.text.wording import printable
 from garden_tui.tui.content import Paragraph, Span, Spans
 
+_ROOMY, _SHORTEST_ABOUT = 64, 16  # cells
 _WORD = re.compile(r"\s+|\S{1,24}(?!\S)|[^\s/]*/|\S+")
 # Terminals disagree on the width of joined and restyled emoji, so the joiners are removed.
 _FLATTENED = str.maketrans({"\n": " ", "\t": "  ", "\u200d": "", "\ufe0f": ""})
@@ -33,13 +34,20 @@ def fit(spans: Spans, width: int) -> list[Span]:
 
 
 @lru_cache(maxsize=512)
-def spread(left: tuple[Span, ...], right: tuple[Span, ...], width: int) -> Spans:
+def spread(left: tuple[Span, ...], right: tuple[Span, ...], width: int, about: str = "") -> Spans:
     """Align left and right. To keep 3/5 of the width for `left`, `right` drops its first spans."""
     room = max(width - width_of(fit(left, width)) - 2, width * 2 // 5)
     while len(right) > 1 and width_of(right) > room:
         right = right[1:]
     end = fit(right, room)
     start = fit(left, width - width_of(end) - bool(end))
+    column = max(width_of(start) + 2, width // 3)
+    if (
+        about
+        and width >= _ROOMY
+        and (room := width - column - width_of(end) - 2) >= _SHORTEST_ABOUT
+    ):
+        start += [(" " * (column - width_of(start)), ""), *fit([(about, "dim")], room)]
     return *start, (" " * (width - width_of(start) - width_of(end)), ""), *end
 
 

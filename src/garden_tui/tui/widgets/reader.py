@@ -1,9 +1,9 @@
 """A page of text that scrolls."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
-from garden_tui.tui.content import Paragraph, Span
+from garden_tui.tui.content import Paragraph, Source, Span, prose
 from garden_tui.tui.widgets import cells
 from garden_tui.tui.widgets.panel import Line, Panel
 
@@ -20,6 +20,11 @@ class Reader(Panel):
         self._wrapped: list[list[Span]] = []
         self._rest: Iterator[list[Span]] = iter(())
         self._top = self._width = 0
+        self._highlight: Callable[[Source], Iterable[Paragraph]] = lambda source: prose(source.text)
+
+    def highlight_with(self, highlight: Callable[[Source], Iterable[Paragraph]]) -> None:
+        self._highlight = highlight
+        self.show(self._paragraphs, keep_place=True)
 
     def show(self, paragraphs: Sequence[Paragraph], keep_place: bool = False) -> None:
         self._paragraphs, self._width = paragraphs, 0
@@ -37,11 +42,15 @@ class Reader(Panel):
         if self._width != width:
             room = max(width - 2 * len(margin), 8)
             self._width, self._wrapped = width, []
-            self._rest = (line for p in self._paragraphs for line in cells.wrap(p, room))
+            self._rest = (line for p in self._unfolded() for line in cells.wrap(p, room))
         self._wrapped += islice(self._rest, max(self._top + height + 1 - len(self._wrapped), 0))
         self._top = max(0, min(self._top, len(self._wrapped) - height))
         for spans in self._wrapped[self._top : self._top + height]:
             yield Line([(margin, ""), *spans])
+
+    def _unfolded(self) -> Iterator[Paragraph]:
+        for paragraph in self._paragraphs:
+            yield from self._highlight(paragraph) if isinstance(paragraph, Source) else [paragraph]
 
     def on_mouse_scroll_down(self) -> None:
         self.scroll_lines(_WHEEL_LINES)

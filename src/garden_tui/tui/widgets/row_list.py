@@ -178,7 +178,7 @@ class RowList(Panel):
             is_selected = index == tree.cursor and self.is_active
             branch = ("▾ " if is_open else "▸ ") if row.children else ""
             lead = ("▌" if is_selected else " ", "accent"), (" " * depth + branch, "dim")
-            spread = cells.spread((*lead, *row.left), tuple(row.right), width - 1)
+            spread = cells.spread((*lead, *row.left), tuple(row.right), width - 1, row.about)
             yield Line(spread, "selection" if is_selected else "background")
 
     def on_click(self, event: events.Click) -> None:

@@ -1,6 +1,5 @@
 """Pages for the expertise."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 from garden_tui.experts import search, sections
@@ -8,15 +7,14 @@ from garden_tui.experts.freshness import Freshness, furthest_behind
 from garden_tui.experts.links import links_of
 from garden_tui.experts.model import Entry, Expert, Section
 from garden_tui.findings import Finding
-from garden_tui.learning.track_record import TrackRecord
 from garden_tui.project import Project
 from garden_tui.text.wording import count, slug
-from garden_tui.tui.content import GAP, Page, Paragraph, bullet, fact, heading, prose
+from garden_tui.tui.content import GAP, Page, Paragraph, Source, bullet, fact, heading, prose
 from garden_tui.tui.keymap import KeyMap
 from garden_tui.tui.paragraphs import findings
 
 _KINDS = {"yaml": "YAML expert", "embedded": "embedded expert", "instructions": "instructions"}
-_METER = 20
+_METER = 10
 
 
 def expert(
@@ -33,9 +31,9 @@ def expert(
     team = [path.stem for path in expert.team]
     no_team = f"none; {keys.label('expertise.team')} adds one" * (expert.kind != "instructions")
     colour = "warn" if expert.lines > budget else "good"
+    meter = ("█" * filled, colour), ("░" * (_METER - filled), "dim")
     body = [
-        Paragraph([("█" * filled, colour), ("░" * (_METER - filled), "dim")]),
-        *fact("size", f"{expert.lines} of {budget} lines"),
+        Paragraph([("size      ", "dim"), *meter, (f" {expert.lines} of {budget} lines", "")], 10),
         *fact("entries", f"{len(expert.entries)}, {len(dates)} of them dated"),
         *fact("newest", max(dates, default="")),
         *fact("kind", _KINDS[expert.kind]),
@@ -48,14 +46,13 @@ def expert(
         body += [*heading("Freshness", note), *prose(behind.in_full())]
     if found:
         body += [*heading("Findings", f"{keys.label('doctor')} queues repairs"), *findings(found)]
-    about = [e for e in expert.entries if slug(e.section) == "overview"][:1]
-    body += [line for e in about for line in (*heading("About"), *prose(_without_key(e.text)))]
+    if about := overview(expert):
+        body += [*heading("About"), *prose(about)]
     return Page(f"Expert · {expert.domain}", body)
 
 
 def section(expert: Expert, section: Section, found: Sequence[Finding]) -> Page:
     body = [
-        *fact(section.mutability, _rule(expert, section)),
         *fact("lines", f"{section.line} to {section.end_line} of {section.file.name}"),
         *findings(found),
         *heading(count(len(section.entries), "entry", "entries")),
@@ -69,19 +66,17 @@ def entry(
     expert: Expert,
     entry: Entry,
     found: Sequence[Finding],
-    record: TrackRecord | None,
     rules: Sequence[Paragraph],
     keys: KeyMap,
 ) -> Page:
-    body = [*_fields(entry), *rules, GAP, *findings(found)]
+    body = [_source(entry), *rules, GAP, *findings(found)]
     for rival in expert.rivals.get(entry.id, ()):
         body += heading("The other side", f"{keys.label('expertise.pick')} keeps this one")
-        body += [*prose(rival.text, "warn"), GAP]
+        body += [_source(rival), GAP]
     for link in links_of(expert.document(entry.file), entry):
         target = " › ".join(filter(None, (link.domain, link.topic)))
         body += fact("see also", f"{target} ({keys.label('expertise.follow')} follows)", "info")
     body += [
-        *fact("record", record),
         *fact("where", f"{project.places.short(entry.file)}:{entry.line}"),
         *fact("date", entry.date or "none"),
         *fact("state", entry.mutability),
@@ -96,22 +91,18 @@ def entry(
     return Page(" › ".join(filter(None, (expert.domain, entry.section, entry.topic))), body, origin)
 
 
-def _fields(entry: Entry) -> list[Paragraph]:
-    """A YAML entry's keys are dimmed, so that its words stand out."""
-    lines = []
-    for paragraph in prose(entry.text):
-        ((text, _),) = paragraph.spans
-        key = entry.file.suffix != ".md" and re.match(r"[ -]*\w+:(?= |$)", text)
-        spans = [(key[0], "dim"), (text[key.end() :], "")] if key else paragraph.spans
-        lines.append(Paragraph(spans, paragraph.hang + 2 * bool(key)))
-    return lines
+def overview(expert: Expert) -> str:
+    """What the expert says it is about, in one line."""
+    text = next((e.text for e in expert.entries if slug(e.section) == "overview"), "")
+    return " ".join(text.partition(":")[2].split() or text.split()).lstrip("|>- ")
 
 
-def _without_key(text: str) -> str:
-    return " ".join(text.partition(":")[2].split() or text.split())
+def _source(entry: Entry) -> Source:
+    is_yaml = entry.file.suffix != ".md"
+    return Source(text=entry.text, language="yaml" if is_yaml else "markdown")
 
 
-def _rule(expert: Expert, section: Section) -> str:
+def treatment(section: Section) -> str:
     if section.protected:
         return "the curator never changes a word"
     if section.mutability == "mutable":

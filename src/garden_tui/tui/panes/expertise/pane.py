@@ -87,8 +87,7 @@ class ExpertisePane(Pane[list[Expert], ExpertiseStudy]):
         found = self._rows.found(value)
         held = rule_pages.summary(ledger, self.rules_here(), f"{self.key('fold')} opens them")
         if value.entry:
-            record = self.studied.records.get(value.entry.id)
-            return pages.entry(project, value.expert, value.entry, found, record, held, keys)
+            return pages.entry(project, value.expert, value.entry, found, held, keys)
         if value.section:
             return pages.section(value.expert, value.section, found)
         return pages.expert(project, value.expert, found, self.studied.freshness, held, keys)

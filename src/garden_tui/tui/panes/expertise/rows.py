@@ -13,19 +13,25 @@ from garden_tui.experts.model import Entry, Expert, Section
 from garden_tui.findings import Code, Finding
 from garden_tui.learning.track_record import TrackRecord
 from garden_tui.rules.rulebook import CheckableLine
-from garden_tui.text.wording import one_line
-from garden_tui.tui.content import Row, Span
+from garden_tui.text.wording import count, one_line
+from garden_tui.tui.content import Mark, Row, Span
+from garden_tui.tui.panes.expertise import pages
 from garden_tui.tui.rules.ledger import Ledger
 from garden_tui.tui.rules.rows import RuleGroup, RuleRows
 from garden_tui.tui.session import Session
 
 _MUTABILITY = {"mutable": "dim", "stable": "info", "immutable": "warn"}
-_COUNTED: dict[str, tuple[Code, ...]] = {
-    "cut": ("cut-value", "cut-description"),
-    "conflict": ("conflict",),
-    "stale": ("stale-path", "stale-symbol", "stale-tool"),
+_RIVAL = Mark("≠ conflict", "warn", "another entry says otherwise")
+_COUNTED: dict[str, tuple[tuple[Code, ...], str, str]] = {
+    "cut": (("cut-value", "cut-description"), "value", "cut short: YAML takes ` #` for a comment"),
+    "conflict": (("conflict",), "place", "where entries disagree"),
+    "stale": (
+        ("stale-path", "stale-symbol", "stale-tool"),
+        "mention",
+        "of a file, name or tool that is gone",
+    ),
 }
-"""The badges on a row, and the findings that each one counts."""
+"""The badges on a row: the findings that each one counts, and what those are in words."""
 
 
 @dataclass(frozen=True)
@@ -70,58 +76,90 @@ class ExpertRows:
             return self.ledger.within(part)
         return self.ledger.in_files([document.path for document in place.expert.documents])
 
-    def _badges(self, place: Place) -> list[Span]:
+    def _badges(self, place: Place) -> list[Mark]:
         codes = Counter(finding.code for finding in self.found(place))
-        counts = {word: sum(codes[code] for code in of) for word, of in _COUNTED.items()}
-        badges = [(f"{number} {word} ", "warn") for word, number in counts.items() if number]
-        return badges + [("✗ invalid ", "bad")] * bool(codes["invalid-yaml"] + codes["unreadable"])
+        badges = [
+            Mark(f"{number} {word}", "warn", f"{count(number, noun)} {rest}")
+            for word, (of, noun, rest) in _COUNTED.items()
+            if (number := sum(codes[code] for code in of))
+        ]
+        if codes["invalid-yaml"] or codes["unreadable"]:
+            why = "cannot be read" if codes["unreadable"] else "is not valid YAML"
+            badges.append(Mark("✗ invalid", "bad", f"the file {why}"))
+        return badges
 
-    def _behind(self, expert: Expert) -> list[Span]:
+    def _behind(self, expert: Expert) -> list[Mark]:
         """The one furthest behind stands out, and is the only one that a narrow screen shows."""
         measured = self.studied.freshness.get(expert.domain)
         if not measured or not measured.commits:
             return []
+        text = f"{measured.figure} behind"
+        commits = "at least " * measured.is_at_least + count(measured.commits, "commit")
+        meaning = f"{commits} changed its code since it was last edited"
         if expert.domain == freshness.furthest_behind(self.studied.freshness):
-            return [(f"▲ {measured.figure} behind ", "warn")]
-        return [] if self.session.is_narrow else [(f"{measured.figure} behind ", "dim")]
+            return [Mark(f"▲ {text}", "warn", f"{meaning}, the most of any")]
+        return [] if self.session.is_narrow else [Mark(text, "dim", meaning)]
 
     def _expert_row(self, expert: Expert) -> Row:
-        budget, place = expert.budget(self.project.config_or_defaults().budget), Place(expert)
-        size = f"{expert.lines}{'>' if expert.lines > budget else '/'}{budget}"
-        right = [*self._badges(place), *self._behind(expert)]
-        right += self._rule_rows.in_sum(self.rules(place))
-        right.append((f"{size:>7}", "warn" if expert.lines > budget else "dim"))
-        children = partial(self._section_rows, expert)
-        return Row(key_of(place), [(expert.domain, "bold")], right, place, children)
+        place, size = Place(expert), self._size(expert)
+        marks = [*self._badges(place), *self._behind(expert)]
+        marks += self._rule_rows.in_sum(self.rules(place))
+        return Row(
+            key_of(place),
+            [(expert.domain, "bold")],
+            [*(mark.span for mark in marks), (f"{size.text:>7}", size.style)],
+            place,
+            partial(self._section_rows, expert),
+            about=pages.overview(expert),
+            marks=[*marks, size],
+        )
+
+    def _size(self, expert: Expert) -> Mark:
+        lines, budget = expert.lines, expert.budget(self.project.config_or_defaults().budget)
+        if lines > budget:
+            meaning = f"{count(lines, 'line')}: {lines - budget:,} over its budget of {budget:,}"
+            return Mark(f"{lines}>{budget}", "warn", meaning)
+        return Mark(f"{lines}/{budget}", "dim", f"{count(lines, 'line')} of a budget of {budget:,}")
 
     def _section_rows(self, expert: Expert) -> list[Row]:
         rows = self._rule_rows.group(rules_key(expert), "Rules", self.rules(Place(expert)))
         for section in expert.sections:
-            place = Place(expert, section)
+            place, state = Place(expert, section), section.mutability
             left = [(section.name, ""), (f" {len(section.entries)}", "dim")]
-            right = [*self._badges(place), *self._rule_rows.in_sum(self.rules(place))]
-            right.append((section.mutability, _MUTABILITY[section.mutability]))
-            rows.append(
-                Row(key_of(place), left, right, place, partial(self._entry_rows, expert, section))
-            )
+            marks = [*self._badges(place), *self._rule_rows.in_sum(self.rules(place))]
+            marks.append(Mark(state, _MUTABILITY[state], pages.treatment(section)))
+            children = partial(self._entry_rows, expert, section)
+            rows.append(Row(key_of(place), left, _spans(marks), place, children, marks=marks))
         return rows
 
     def _entry_rows(self, expert: Expert, section: Section) -> list[Row]:
         rows = []
         for entry in section.entries:
             place = Place(expert, section, entry)
-            right = [(entry.date, "dim")] if entry.date else []
-            if record := self.studied.records.get(entry.id):
-                score = f"held {record.held}/{len(record.trials)}" if record.trials else "untried"
-                right.append((f" {score}", "warn" if record.is_failing else "info"))
-            badges = [("≠ conflict", "warn")] if entry.id in expert.rivals else self._badges(place)
             key, rules = key_of(place), self.rules(place)
-            badges += self._rule_rows.beside(rules)
+            marks = [_score(record)] if (record := self.studied.records.get(entry.id)) else []
+            marks += [_RIVAL] if entry.id in expert.rivals else self._badges(place)
+            marks += self._rule_rows.beside(rules)
             children = partial(self._rule_rows.of_rules, key, rules) if rules else None
             left = [("· " if rules else "  · ", "dim"), (one_line(entry.statement[:300]), "")]
-            right += [(f" {text.strip()}", style) for text, style in badges]
-            rows.append(Row(key, left, right, place, children, words=f"{entry.topic} {entry.text}"))
+            right = [(entry.date, "dim")] if entry.date else []
+            words = f"{entry.topic} {entry.text}"
+            rows.append(
+                Row(key, left, right + _spans(marks), place, children, words=words, marks=marks)
+            )
         return rows
+
+
+def _spans(marks: list[Mark]) -> list[Span]:
+    return [(f" {mark.text}", mark.style) for mark in marks]
+
+
+def _score(record: TrackRecord) -> Mark:
+    style = "warn" if record.is_failing else "info"
+    if not record.trials:
+        return Mark("untried", style, "never triggered: no commit has met it since it was accepted")
+    text = f"held {record.held}/{len(record.trials)}"
+    return Mark(text, style, f"in the commits since it was accepted: {record}")
 
 
 def rules_key(expert: Expert | None) -> tuple[object, ...]:

@@ -11,7 +11,7 @@ from garden_tui.host.agents.roster import Roster
 from garden_tui.library.worth import Worth
 from garden_tui.project import Project
 from garden_tui.text.wording import compact, count
-from garden_tui.tui.content import GAP, Page, Paragraph, bullet, diff, fact, heading, prose
+from garden_tui.tui.content import GAP, Page, Paragraph, Source, bullet, diff, fact, heading, prose
 
 if TYPE_CHECKING:
     from garden_tui.host.part import PartKind
@@ -43,9 +43,14 @@ _MOST_CHARACTERS = 30_000
 
 @dataclass(frozen=True)
 class Group:
-    """The agents of one scope, or of one plugin."""
+    """The agents of one scope or plugin, or of one team inside it."""
 
     agents: tuple[Agent, ...]
+    team: str = ""
+
+    @property
+    def is_switched_whole(self) -> bool:
+        return bool(self.team or self.agents[0].plugin)
 
     @property
     def name(self) -> str:
@@ -77,25 +82,20 @@ def agent(
     state = agent.reason or "on: Claude Code offers it"
     if agent.state == "broken":
         state = f"broken{f' at line {agent.line}' if agent.line else ''}: {agent.reason}"
-    warnings = [
-        bullet("!", f.message, "warn")
-        for f in findings
-        if f.code not in ("not-loaded", "still-offered")  # the state above says that
-    ]
+    unsaid = [f for f in findings if f.code not in ("not-loaded", "still-offered")]  # in `state`
     last, suits = worth.last_called(agent), worth.suits(agent)
     fit = {True: " (suits this project)", False: " (not this project's)", None: ""}[suits]
     calls = last and f"{count(worth.calls(agent), 'time')}, last on {last[:10]}"
     body = [
         bullet(glyph, state, style),
-        *warnings,
-        *(prose(f"  {fix} queues a fix, if there is one.", "dim") if findings else ()),
+        *problems(unsaid, fix if findings else ""),
         GAP,
         *prose(within_limit(agent.description) or "No description."),
         GAP,
         *fact("file", project.places.short(agent.path)),
         *fact("cost", (agent.tokens and f"about {count(agent.tokens, 'token')} a request") or ""),
         *fact("called", calls or "not in recent sessions"),
-        *fact("priority", agent.priority),
+        *fact("priority", agent.priority or ""),
         *fact("commands", ", ".join(agent.commands)),
         *fact("stack", ", ".join(agent.tech_stack) + fit),
         *fact("extends", agent.extends),
@@ -106,15 +106,31 @@ def agent(
     title = f"Agent · {agent.name}"
     if agent.winner:
         return Page(title, body, lambda: _comparison(project, roster, agent))
-    return Page(title, [*body, *heading("Prompt"), *prose(within_limit(agent.body), "dim")])
+    return Page(title, [*body, *heading("Prompt"), Source(text=within_limit(agent.body))])
+
+
+def problems(found: Sequence[Finding], fix: str) -> list[Paragraph]:
+    """What `!` on a row stands for."""
+    is_marked = any(finding.severity != "note" for finding in found)
+    return [
+        *([bullet("!", f"{count(len(found), 'problem')} in its file:", "warn bold")] * is_marked),
+        *(bullet("  ·", f.message, "dim" if f.severity == "note" else "warn") for f in found),
+        *(prose(f"  {fix} queues a fix, if there is one.", "dim") if fix else ()),
+    ]
 
 
 def group(group: Group, toggle: str) -> Page:
     states = [agent.state for agent in group.agents]
     body = [line for state, word in WORDS.items() for line in fact(word, states.count(state) or "")]
     body += fact("cost", f"about {compact(group.tokens)} tokens a request, estimated")
-    if group.agents[0].plugin:
-        body += [GAP, *prose(f"{toggle} switches the whole plugin's agents.", "dim")]
+    if group.is_switched_whole:
+        whole = "team" if group.team else "plugin's agents"
+        body += [GAP, *prose(f"{toggle} switches the whole {whole}.", "dim")]
+    if group.team:
+        for member in group.agents:
+            body += heading(member.name, count(member.tokens, "token"))
+            body += prose(within_limit(member.description) or "No description.")
+        return Page(f"Team · {group.team}", body)
     largest = sorted((a for a in group.agents if a.offered), key=lambda a: -a.tokens)[:10]
     body += heading("Most tokens") if largest else []
     body += [Paragraph([(f"{a.tokens:>6}  ", "dim"), (a.name, "")], 8) for a in largest]

@@ -1,4 +1,4 @@
-"""The garden pane: a tab for each kind of part. The first has the agents, grouped by scope.
+"""The garden pane: a tab for each kind of part. The first has the agents, by scope and team.
 
 The first frame needs only that one. The others are in `parts.py`, which `open_tabs` brings in.
 """
@@ -14,19 +14,19 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from garden_tui.errors import BadFile, Refusal
 from garden_tui.findings import Finding, findings_by_file
-from garden_tui.groups import grouped
-from garden_tui.host.agents.agent import SCOPES, Agent
+from garden_tui.host.agents.agent import Agent
 from garden_tui.host.agents.roster import Roster, load_roster
 from garden_tui.library.worth import ORDERS, Worth, worth
-from garden_tui.text.wording import compact, count
+from garden_tui.text.wording import compact
 from garden_tui.tui.content import Page, Row
 from garden_tui.tui.jobs import READING
 from garden_tui.tui.keymap import Action
 from garden_tui.tui.panes.garden import pages
-from garden_tui.tui.panes.garden.pages import GLYPHS, TITLES, Group
+from garden_tui.tui.panes.garden.pages import TITLES, Group
+from garden_tui.tui.panes.garden.rows import AgentRows, key_of, matches
 from garden_tui.tui.panes.pane import Pane, Topic
 from garden_tui.tui.session import Session
-from garden_tui.tui.widgets.row_list import Tabs, Tree, has_words
+from garden_tui.tui.widgets.row_list import Tabs, Tree
 
 if TYPE_CHECKING:
     from garden_tui.host.garden import Garden
@@ -55,14 +55,14 @@ class GardenPane(Pane[Roster, GardenStudy]):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, GardenStudy(Worth(), {}, {}))
-        self.tree.matches, self._order = _matches, "priority"
+        self.tree.matches, self._order = matches, "priority"
         self.filter_hints = _AGENT_FILTERS
         self.marked: set[Path] = set()
         self.kind: PartKind = "agent"
         self.garden: Garden | None = None
         self._trees = {kind: self.tree if kind == "agent" else Tree() for kind in TITLES}
         self._tabs: dict[PartKind, PartTab] = {}
-        self._bill: Bill | None = None
+        self.bill: Bill | None = None
         self._has_turned = False
         self._gardens, self._latest_garden = counter(), -1
 
@@ -77,7 +77,7 @@ class GardenPane(Pane[Roster, GardenStudy]):
         from garden_tui.tui.widgets.bill import Bill
 
         self._tabs = {k: PartTab(self, k, tree) for k, tree in self._trees.items() if k != "agent"}
-        self._bill = Bill(TITLES, self.go_to)
+        self.bill = Bill(TITLES, self.go_to)
         # A switch among agents need not wait for the other kinds: the watcher brings those.
         self.session.read_after_write.append(
             lambda: self._read_garden() if self.tab else self._start_reading_garden
@@ -137,9 +137,8 @@ class GardenPane(Pane[Roster, GardenStudy]):
         ]
         if self.tab:
             return [*faults, *self.tab.rows()]
-        agents = self.studied.worth.sorted(data.agents, self._order)
-        groups = grouped(agents, lambda agent: (SCOPES.index(agent.scope), agent.plugin))
-        return [*faults, *(self._group_row(Group(tuple(groups[key]))) for key in sorted(groups))]
+        worth, findings, _ = self.studied
+        return [*faults, *AgentRows(data, worth, findings, self._order, self.marked).all()]
 
     def redraw(self) -> None:
         is_first = not self.tree.lines
@@ -165,16 +164,20 @@ class GardenPane(Pane[Roster, GardenStudy]):
         return self.selected(Agent, "an agent")
 
     def chosen(self) -> list[Agent]:
-        """The marked agents, or else the plugin or the agent under the cursor."""
+        """The marked agents, or else the plugin, team or agent under the cursor."""
         if marked := [a for a in (self.data.agents if self.data else ()) if a.path in self.marked]:
-            self.ensure_shown((agent.path, agent.plugin) for agent in marked)
+            self.ensure_shown(map(key_of, marked))
             return marked
-        if isinstance(value := self.value, Group) and value.agents[0].plugin:
+        if isinstance(value := self.value, Group) and value.is_switched_whole:
             return list(value.agents)
-        return [self.selected(Agent, "an agent, a plugin or marked rows")]
+        return [self.selected(Agent, "an agent, a team, a plugin or marked rows")]
 
     def ensure_shown(self, keys: Iterable[Hashable]) -> None:
-        if not {line.row.key for line in self.tree.lines}.issuperset(keys):
+        """A team's row stands for its agents, unless a filter leaves some out."""
+        rows = [line.row for line in self.tree.lines]
+        teams = [r.value for r in rows if isinstance(r.value, Group) and r.value.team]
+        folded = [] if self.tree.query else [key_of(a) for team in teams for a in team.agents]
+        if not {*(row.key for row in rows), *folded}.issuperset(keys):
             raise Refusal(
                 f"some marked rows are hidden; {self.key('back')} clears filter and marks"
             )
@@ -186,7 +189,7 @@ class GardenPane(Pane[Roster, GardenStudy]):
             self.tab.toggle(local)
             return
         value = self.value
-        if isinstance(value, Group) and not (value.agents[0].plugin or self.marked or local):
+        if isinstance(value, Group) and not (value.is_switched_whole or self.marked or local):
             self.fold()
             return
         agents = self.chosen()
@@ -196,9 +199,8 @@ class GardenPane(Pane[Roster, GardenStudy]):
         if is_on or all(agent.state == "broken" for agent in agents):
             self.session.apply(partial(switches.plan_off, self.project, agents, local))
         else:
-            self.session.write(
-                partial(switches.apply_on, self.project, agents, isinstance(value, Group))
-            )
+            is_plugin = isinstance(value, Group) and not value.team
+            self.session.write(partial(switches.apply_on, self.project, agents, is_plugin))
 
     def mark(self) -> None:
         if self.tab:
@@ -262,13 +264,13 @@ class GardenPane(Pane[Roster, GardenStudy]):
         return partial(self._take_garden, number, load_garden(self.project))
 
     def _take_garden(self, number: int, garden: Garden) -> None:
-        if number < self._latest_garden or self._bill is None:
+        if number < self._latest_garden or self.bill is None:
             return
         is_first, self.garden, self._latest_garden = self.garden is None, garden, number
         unknown = [p for p in garden.parts if p.loads == "start" and p.tokens is None]
-        self._bill.show(garden.bill, sum(part.kind != "plugin" for part in unknown))
+        self.bill.show(garden.bill, sum(part.kind != "plugin" for part in unknown))
         if is_first:
-            self.session.app.screen_stack[0].mount(self._bill)
+            self.session.app.screen_stack[0].mount(self.bill)
         kinds = {part.kind for part in garden.parts}
         if is_first and kinds and "agent" not in kinds and not self._has_turned:
             self._show_tab(
@@ -277,60 +279,3 @@ class GardenPane(Pane[Roster, GardenStudy]):
             if self.list.is_active:
                 self.show_hints()
         self.redraw()
-
-    def _group_row(self, group: Group) -> Row:
-        size, cost = count(len(group.agents), "agent"), compact(group.tokens)
-        totals = [(f"{size} · ", "dim"), (f"~{cost} tok", "dim")]
-        return Row(
-            ("group", group.name),
-            [(group.name, "bold")],
-            [] if self.data and self.data.is_partial else totals,
-            group,
-            lambda: [self._agent_row(agent) for agent in group.agents],
-            starts_open=True,
-        )
-
-    def _agent_row(self, agent: Agent) -> Row:
-        glyph, style = GLYPHS[agent.state]
-        mark = ("✓", "accent bold") if agent.path in self.marked else (" ", "")
-        left = [
-            (glyph, style),
-            mark,
-            (f"{agent.priority:>2} ", "dim"),
-            (agent.name, "name" if agent.offered else "name dim"),
-        ]
-        if agent.state != "active":
-            right = [(pages.short_reason(agent), style)]
-        else:
-            warning = [("! ", "warn bold")] if agent.path in self.studied.findings else []
-            right = [
-                (f"{' '.join(agent.commands)}  ", "info"),
-                *warning,
-                (self._figure(agent), "dim"),
-            ]
-        return Row((agent.path, agent.plugin), left, right, agent, words=agent.description)
-
-    def _figure(self, agent: Agent) -> str:
-        """The figure that the rows are sorted by."""
-        worth = self.studied.worth
-        return {
-            "calls": count(worth.calls(agent), "call"),
-            "cost-per-use": f"{compact(agent.tokens)} tok, {count(worth.calls(agent), 'call')}",
-            "last": (worth.last_called(agent) or "never")[:10],
-            "fit": {True: "suits", False: "other stack", None: "any stack"}[worth.suits(agent)],
-        }.get(self._order, f"{compact(agent.tokens):>3} tok")
-
-
-def _matches(row: Row, query: str) -> bool:
-    """`tech:` and `command:` match the start of a name, so that they work while typing."""
-    if not isinstance(agent := row.value, Agent):
-        return False
-    for word in query.lower().split():
-        facet, colon, wanted = word.partition(":")
-        if colon and facet in ("tech", "command", "cmd"):
-            names = (agent.tech_stack or (wanted,)) if facet == "tech" else agent.commands
-            if not any(name.startswith(wanted) for name in names):
-                return False
-        elif word not in (agent.scope, agent.state) and not has_words(row, word):
-            return False
-    return True

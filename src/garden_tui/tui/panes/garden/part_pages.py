@@ -7,18 +7,21 @@ from garden_tui.host.part import KINDS, Part
 from garden_tui.host.transcripts.usage import Usage
 from garden_tui.project import Project
 from garden_tui.text.wording import compact, count
-from garden_tui.tui.content import GAP, Page, Paragraph, Span, bullet, fact, heading, prose
-from garden_tui.tui.panes.garden.pages import GLYPHS, TITLES, within_limit
+from garden_tui.tui.content import GAP, Page, Paragraph, Source, Span, bullet, fact, heading, prose
+from garden_tui.tui.panes.garden.pages import GLYPHS, TITLES, problems, within_limit
 
 _WHEN = {"start": "at start", "on-demand": "on demand", "never": "never"}
 _BODIES = {"skill": "Sent when it is called", "hook": "Runs", "server": "Set-up"}
 
 
 def glyph(part: Part) -> Span:
+    is_faulty = part.state == "on" and any(fault.severity != "note" for fault in part.faults)
+    return ("!", "warn bold") if is_faulty else _state_glyph(part)
+
+
+def _state_glyph(part: Part) -> Span:
     if part.state != "on":
         return GLYPHS["disabled" if part.state == "off" else part.state]
-    if any(fault.severity != "note" for fault in part.faults):
-        return "!", "warn bold"
     return {"start": ("●", "good"), "on-demand": ("◐", "info"), "never": ("◌", "dim")}[part.loads]
 
 
@@ -41,12 +44,11 @@ def part(
     why = part.reason
     if part.state == "broken":
         why = f"broken{f' at line {part.line}' if part.line else ''}: {why}"
-    sign, style = glyph(part)
+    sign, style = _state_glyph(part)
     faults = [fault for fault in part.faults if fault.message != part.reason]
     body = [
         bullet(sign, why, style),
-        *(bullet("!", f.message, "dim" if f.severity == "note" else "warn") for f in faults),
-        *(prose(f"  {fix} queues a fix, if there is one.", "dim") if part.faults else ()),
+        *problems(faults, fix if part.faults else ""),
         GAP,
         *fact("loads", _WHEN[part.loads] + ("" if part.state == "on" else f": {part.state}")),
         *fact("scope", part.scope),
@@ -62,11 +64,16 @@ def part(
         body += [_brought(p, use(p)) for p in by_kind[kind]]
     if part.sent and part.kind != "plugin":
         title = "Would be sent" if part.loads == "never" else f"Sent {_WHEN[part.loads]}"
-        body += [*heading(title), *prose(within_limit(part.sent))]
+        body += [*heading(title), *_text(part, part.sent)]
     if part.body.strip() and part.body.strip() != (part.sent or "").strip():
         title = _BODIES.get(part.kind, "About" if part.kind == "plugin" else "The file")
-        body += [*heading(title), *prose(within_limit(part.body), "dim")]
+        body += [*heading(title), *_text(part, part.body)]
     return Page(f"{part.kind.title()} · {part.name}", body)
+
+
+def _text(part: Part, text: str) -> list[Paragraph]:
+    text = within_limit(text)
+    return [Source(text=text)] if part.path.suffix == ".md" else prose(text)
 
 
 def _cost(part: Part) -> str:

@@ -22,6 +22,7 @@ _ORDERS: dict[str, Callable[[Iterable[Part], usage.Used], list[Part]]] = {
     **usage.ORDERS,
     "name": lambda parts, _: sorted(parts, key=lambda part: part.name.lower()),
 }
+_LONGEST_ORIGIN = 14
 _EMPTY: dict[PartKind, str] = {
     "skill": "No skills or commands. They live in .claude/skills/ and .claude/commands/.",
     "instructions": "No instruction files. They are CLAUDE.md, AGENTS.md and .claude/rules/.",
@@ -69,7 +70,9 @@ class PartTab:
 
     def rows(self) -> list[Row]:
         parts = _ORDERS[self._order](self.parts, self.pane.studied.used)
-        return [self._row(part) for part in parts]
+        origins = set(map(_origin, parts))  # if there is only one, its column says nothing
+        width = min(max(map(len, origins)), _LONGEST_ORIGIN) if len(origins) > 1 else 0
+        return [self._row(part, width) for part in parts]
 
     def describe(self) -> Page:
         part = self.part()
@@ -105,16 +108,18 @@ class PartTab:
             raise Refusal(f"there is no file at {part.path}")
         return part
 
-    def _row(self, part: Part) -> Row:
+    def _row(self, part: Part, origin_width: int) -> Row:
         mark = ("✓", "accent bold") if _key(part) in self.marked else (" ", "")
-        name = part.name, "name dim" if part.loads == "never" else "name"
+        label = part.name.removeprefix(f"{_origin(part)}:") if part.plugin else part.name
+        name = label, "name dim" if part.loads == "never" else "name"
         left = [part_pages.glyph(part), mark, name]
-        words = " ".join((part.scope, part.plugin, part.state, part.loads, part.reason))
+        words = " ".join((part.name, part.scope, part.plugin, part.state, part.loads, part.reason))
         if part.kind != "instructions":  # nearly every word is somewhere in a long file
             words += f" {part.sent or ''}"
-        return Row(_key(part), left, self._columns(part), part, words=words)
+        origin = f"{_origin(part):<{origin_width}.{origin_width}}"
+        return Row(_key(part), left, self._columns(part, origin), part, words=words)
 
-    def _columns(self, part: Part) -> Sequence[Span]:
+    def _columns(self, part: Part, origin: str) -> Sequence[Span]:
         """A long row loses the first ones. On a narrow screen the glyph says when it loads."""
         use, (when, style) = self.use(part), part_pages.when(part)
         calls = part_pages.calls(part, use) if use and use.calls else ""
@@ -128,10 +133,14 @@ class PartTab:
                 return [(when, style)]
             both = f"{_tokens(part)} · " if self._order == "cost-per-use" else ""
             return [(both + sorted_by, "info") if sorted_by else (cost, cost_style)]
-        columns = [(f"{part.scope:<8}", "dim"), (f"{when:>9}", style), (f"{cost:>10}", cost_style)]
+        columns = [(origin, "dim"), (f"{when:>10}", style), (f"{cost:>10}", cost_style)]
         if by_use is not None:
             return [*columns, (f"{sorted_by:>11}", "info")]
         return [(f"{last}  ", "dim"), (f"{calls}  ", "info"), *columns] if calls else columns
+
+
+def _origin(part: Part) -> str:
+    return part.plugin.partition("@")[0] if part.plugin and part.kind != "plugin" else part.scope
 
 
 def _tokens(part: Part) -> str:

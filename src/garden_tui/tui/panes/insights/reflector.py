@@ -134,7 +134,7 @@ class Reflector:
     def _finished(self, run: Reflection) -> None:
         self.show(run)
         self._reload_queue()
-        found = f"{count(len(run.deltas), 'delta')} to review: press {self._key('pane_4')}"
+        found = f"{count(len(run.deltas), 'proposal')} to review: press {self._key('pane_4')}"
         found = found if run.deltas else "nothing new to learn"
         outcome = f"✓ {count(len(run.iterations), 'iteration')}, {found}."
         self._session.say("\n".join([outcome, *run.notes]), "good")
