@@ -10,6 +10,7 @@ from garden_tui.tui.app import GardenApp
 
 VIEWS = {
     "garden": ((120, 35), []),
+    "garden-wide": ((200, 50), []),
     "skills": ((120, 35), ["]"]),
     "plugins-small": ((80, 24), ["["]),
     "expertise": ((120, 35), ["2", "enter", "j", "j", "enter", "j", "j"]),

@@ -238,6 +238,7 @@ def test_the_first_frame_imports_only_the_garden_pane():
     assert panes == {"pane", "garden"}
     assert loaded.isdisjoint({"git", "sqlite3", "msgspec", "watchfiles", "garden_tui.experts"})
     assert loaded.isdisjoint({"garden_tui.host.part", "garden_tui.tui.widgets.bill"})
+    assert loaded.isdisjoint({"garden_tui.tui.highlighting", "pygments.lexers.markup"})
 
 
 def test_keys_are_remapped_and_themes_added_in_the_configuration(shop, home):

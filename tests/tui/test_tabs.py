@@ -41,7 +41,7 @@ def test_without_agents_it_opens_on_the_costliest_kind_and_the_bar_is_to_scale(p
     total = sum(part["tokens"] for part in project.json("context", "list"))
     with opened(project.open(), (width, 24)) as screen:
         assert "[Instructions]" in screen.text and "CLAUDE.md" in screen.cursor
-        assert bill(screen).startswith(f" ~{compact(total)} ")
+        assert bill(screen).startswith(f" {project.root.name} on main  ~{compact(total)} ")
         large, small = re.search("(█+)(▒+) .*█ instructions .*▒ skills", bill(screen)).groups()
         assert len(large) / len(small) == pytest.approx(3, abs=0.5)
 

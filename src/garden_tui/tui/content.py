@@ -1,5 +1,6 @@
 """What the screen shows, as plain values. Text in them is never markup."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -67,12 +68,13 @@ class Page:
 
 GAP = Paragraph()
 _LABEL_WIDTH = 10
+_LEAD = re.compile(r"^ *(?:[-*] |\d\. )?")
 
 
 def prose(text: str, style: str = "") -> list[Paragraph]:
     """Lines keep their indentation when they wrap."""
     return [
-        Paragraph([(line, style)], min(len(line) - len(line.lstrip(" -*")), 12))
+        Paragraph([(line, style)], min(len(_LEAD.findall(line)[0]), 12))
         for line in text.replace("\r\n", "\n").rstrip().split("\n")
     ]
 

@@ -14,7 +14,7 @@ from garden_tui.tui.widgets.panel import Line, Panel
 # Neighbours differ in texture as well as in colour, for terminals that have none.
 _FILLS = (("█", "accent"), ("▒", "info"), ("▓", "warn"), ("▄", "text"), ("▀", "info"))
 _REST = ("░", "dim")
-_SHORTEST, _LONGEST = 10, 60  # cells of the bar
+_SHORTEST, _LONGEST = 8, 60  # cells of the bar
 
 
 class Share(NamedTuple):
@@ -60,18 +60,21 @@ class Bill(Panel):
 
     def _pieces(self, width: int) -> list[tuple[PartKind | None, Sequence[Span]]]:
         """Names as many kinds as leave room for the bar."""
-        total, is_wide = sum(self._tokens.values()), width >= 100
+        total, is_wide = sum(self._tokens.values()), width >= 110
         figure = f" ~{compact(total)}{'+' * bool(self._unknown)}"
-        lead = [(figure, "bold"), (" tokens at start " if is_wide else " at start ", "dim")]
+        lead = [(figure, "bold"), (" tokens at start " if width >= 80 else " at start ", "dim")]
         tail = [(f"  + {self._unknown} not known", "dim")] if self._unknown and is_wide else []
         if not (total or self._unknown):
             return [(None, [(" Nothing of yours is sent at start.", "dim")])]
-        for named in range(len(_FILLS), -1, -1):
+        for named in range(len(_FILLS), 0, -1):
             shares = self._shares(named)
-            legend = [(s.kind, _key(s)) for s in shares]
+            legend = [(s.kind, _key(s)) for s in shares if s.kind or is_wide]
             room = width - cells.width_of([*lead, *tail, *(s for _, key in legend for s in key)])
             if room >= _SHORTEST:
                 break
+        else:
+            shares, legend = self._shares(len(_FILLS)), []
+            room = max(width - cells.width_of(lead), _SHORTEST)
         lengths = _lengths([share.tokens for share in shares], min(room, _LONGEST))
         bar = [
             (share.kind, [(share.fill[0] * length, share.fill[1])])

@@ -42,11 +42,8 @@ def spread(left: tuple[Span, ...], right: tuple[Span, ...], width: int, about: s
     end = fit(right, room)
     start = fit(left, width - width_of(end) - bool(end))
     column = max(width_of(start) + 2, width // 3)
-    if (
-        about
-        and width >= _ROOMY
-        and (room := width - column - width_of(end) - 2) >= _SHORTEST_ABOUT
-    ):
+    room = width - column - width_of(end) - 2
+    if about and width >= _ROOMY and room >= _SHORTEST_ABOUT:
         start += [(" " * (column - width_of(start)), ""), *fit([(about, "dim")], room)]
     return *start, (" " * (width - width_of(start) - width_of(end)), ""), *end
 

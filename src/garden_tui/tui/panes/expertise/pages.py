@@ -14,7 +14,6 @@ from garden_tui.tui.keymap import KeyMap
 from garden_tui.tui.paragraphs import findings
 
 _KINDS = {"yaml": "YAML expert", "embedded": "embedded expert", "instructions": "instructions"}
-_METER = 10
 
 
 def expert(
@@ -25,15 +24,10 @@ def expert(
     rules: Sequence[Paragraph],
     keys: KeyMap,
 ) -> Page:
-    budget = expert.budget(project.config_or_defaults().budget)
-    filled = min(round(_METER * expert.lines / max(budget, 1)), _METER)
     dates = [entry.date for entry in expert.entries if entry.date]
     team = [path.stem for path in expert.team]
     no_team = f"none; {keys.label('expertise.team')} adds one" * (expert.kind != "instructions")
-    colour = "warn" if expert.lines > budget else "good"
-    meter = ("█" * filled, colour), ("░" * (_METER - filled), "dim")
     body = [
-        Paragraph([("size      ", "dim"), *meter, (f" {expert.lines} of {budget} lines", "")], 10),
         *fact("entries", f"{len(expert.entries)}, {len(dates)} of them dated"),
         *fact("newest", max(dates, default="")),
         *fact("kind", _KINDS[expert.kind]),

@@ -1,7 +1,7 @@
 """The rows of the expertise tree, and the findings and rules that each one holds."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -143,11 +143,15 @@ class ExpertRows:
             children = partial(self._rule_rows.of_rules, key, rules) if rules else None
             left = [("· " if rules else "  · ", "dim"), (one_line(entry.statement[:300]), "")]
             right = [(entry.date, "dim")] if entry.date else []
-            words = f"{entry.topic} {entry.text}"
-            rows.append(
-                Row(key, left, right + _spans(marks), place, children, words=words, marks=marks)
-            )
+            row = Row(key, left, right + _spans(marks), place, children, marks=marks)
+            rows.append(replace(row, words=f"{entry.topic} {entry.text}", about=_beneath(entry)))
         return rows
+
+
+def _beneath(entry: Entry) -> str:
+    """Where a row shows only an entry's key, the words under that key."""
+    key, _, rest = entry.text[:300].partition(":")
+    return one_line(rest).lstrip("|>- ") if key.strip() == entry.statement else ""
 
 
 def _spans(marks: list[Mark]) -> list[Span]:

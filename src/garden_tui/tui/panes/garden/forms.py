@@ -132,7 +132,7 @@ class AgentForms:
 
     def _go_to(self, change: Change) -> None:
         for edit in change.edits[:1]:
-            self.pane.tree.reveal((edit.path, ""))
+            self.pane.reveal(edit.path)
         self.pane.redraw()
 
 

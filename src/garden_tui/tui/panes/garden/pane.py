@@ -164,13 +164,21 @@ class GardenPane(Pane[Roster, GardenStudy]):
         return self.selected(Agent, "an agent")
 
     def chosen(self) -> list[Agent]:
-        """The marked agents, or else the plugin, team or agent under the cursor."""
+        """The marked agents, or else the plugin or the agent under the cursor."""
         if marked := [a for a in (self.data.agents if self.data else ()) if a.path in self.marked]:
             self.ensure_shown(map(key_of, marked))
             return marked
-        if isinstance(value := self.value, Group) and value.is_switched_whole:
+        if isinstance(value := self.value, Group) and value.agents[0].plugin:
             return list(value.agents)
-        return [self.selected(Agent, "an agent, a team, a plugin or marked rows")]
+        return [self.selected(Agent, "an agent, a plugin or marked rows")]
+
+    def reveal(self, path: Path) -> None:
+        """Put the cursor on an agent of the project's or the user's, opening its team."""
+        scopes = self.rows(self.data) if self.data else ()
+        inside = (row for scope in scopes if scope.children for row in scope.children())
+        groups = ((row.key, row.value) for row in inside if isinstance(row.value, Group))
+        teams = [key for key, team in groups if any(a.path == path for a in team.agents)]
+        self.tree.reveal(*teams, (path, ""))
 
     def ensure_shown(self, keys: Iterable[Hashable]) -> None:
         """A team's row stands for its agents, unless a filter leaves some out."""
@@ -192,7 +200,8 @@ class GardenPane(Pane[Roster, GardenStudy]):
         if isinstance(value, Group) and not (value.is_switched_whole or self.marked or local):
             self.fold()
             return
-        agents = self.chosen()
+        is_team = isinstance(value, Group) and value.team and not self.marked
+        agents = list(self.selected(Group, "a team").agents) if is_team else self.chosen()
         if len(agents) == 1 and agents[0].winner and not agents[0].denied_in:
             raise Refusal(f"this one is {agents[0].reason}, so it is not offered anyway")
         is_on = any(agent.offered and (agent.enabled or local) for agent in agents)

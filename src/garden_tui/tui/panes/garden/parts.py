@@ -117,7 +117,8 @@ class PartTab:
         if part.kind != "instructions":  # nearly every word is somewhere in a long file
             words += f" {part.sent or ''}"
         origin = f"{_origin(part):<{origin_width}.{origin_width}}"
-        return Row(_key(part), left, self._columns(part, origin), part, words=words)
+        about = (part.sent or "").partition(": ")[2].strip() if part.kind == "skill" else ""
+        return Row(_key(part), left, self._columns(part, origin), part, words=words, about=about)
 
     def _columns(self, part: Part, origin: str) -> Sequence[Span]:
         """A long row loses the first ones. On a narrow screen the glyph says when it loads."""

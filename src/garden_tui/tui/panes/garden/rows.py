@@ -15,7 +15,8 @@ from garden_tui.tui.panes.garden import pages
 from garden_tui.tui.panes.garden.pages import GLYPHS, WORDS, Group
 from garden_tui.tui.widgets.row_list import has_words
 
-_MEMBER = re.compile(r"(?P<team>.+)[-_](?P<role>plan|build|improve|question)(?:[-_]agent)?")
+_ROLES = ("plan", "build", "improve", "question")
+_MEMBER = re.compile(rf"(?P<team>.+)[-_](?P<role>{'|'.join(_ROLES)})(?:[-_]agent)?")
 _BY_TEAM = ("priority", "name")
 """The other orders rank the agents against each other, which teams would hide."""
 
@@ -51,17 +52,19 @@ class AgentRows:
         )
 
     def _inside(self, scope: Group) -> list[Row]:
-        """A team stands where its first agent would."""
         teams = grouped(scope.agents, _team_of) if self._order in _BY_TEAM else {}
-        rows = []
-        for agent in scope.agents:
-            name = _team_of(agent) if teams else ""
-            members = teams[name] if name else []
-            if not 1 < len(members) < len(scope.agents):
-                rows.append(self._agent_row(agent, _without_plugin(agent)))
-            elif agent is members[0]:
-                rows.append(self._team_row(scope, Group(tuple(members), name)))
-        return rows
+        teams = {n: of for n, of in teams.items() if n and 1 < len(of) < len(scope.agents)}
+        alone = [agent for agent in scope.agents if not teams or _team_of(agent) not in teams]
+        rows = [(a, self._agent_row(a, _without_plugin(a))) for a in alone]
+        rows += [(of[0], self._team_row(scope, Group(tuple(of), n))) for n, of in teams.items()]
+        if teams:
+            rows.sort(key=lambda pair: self._rank(*pair))
+        return [row for _, row in rows]
+
+    def _rank(self, first: Agent, row: Row) -> tuple[int, str]:
+        """A team has its own name, and the priority of its first agent."""
+        name = row.value.team if isinstance(row.value, Group) else _without_plugin(first)
+        return -first.priority * (self._order == "priority"), name.lower()
 
     def _team_row(self, scope: Group, team: Group) -> Row:
         labels = [_within(team, agent) for agent in team.agents]
@@ -74,15 +77,20 @@ class AgentRows:
             if state != "active" and state in states
         ]
         faulty = sum(a.state == "active" and a.path in self._findings for a in team.agents)
-        marks = [Mark("!", "warn bold", f"problems in {faulty} of its agents")] * bool(faulty)
+        meaning = f"problems in {faulty} of its agents"
+        marks = [Mark("!", "warn bold", meaning)] * bool(faulty)
         is_marked = any(agent.path in self._marked for agent in team.agents)
         return Row(
             ("team", scope.name, team.team),
-            [("✓" * is_marked, "accent bold"), (team.team, "name"), (f" {len(labels)}", "dim")],
+            [
+                ("✓" * is_marked, "accent bold"),
+                (team.team, "name"),
+                (f" {len(labels)} agents", "dim"),
+            ],
             [*right, *(mark.span for mark in marks), (f"{compact(team.tokens):>3} tok", "dim")],
             team,
             lambda: list(map(self._agent_row, team.agents, labels)),
-            about=", ".join(labels[:20]),
+            about="" if set(labels) <= set(_ROLES) else ", ".join(labels[:20]),
             marks=marks,
         )
 
