@@ -56,9 +56,11 @@ def test_every_word_of_a_long_question_counts(project):
     from garden_tui.experts.search import search
 
     project.commit("Start", EXPERT)
-    question = " ".join(f"word{n}" for n in range(2000)) + " vacuum"
+    question = "could someone tell me " * 500 + "about vacuum"
     (answer,) = search(discovery.find_experts(project.open()), question, 5)
     assert answer.entry.statement == "Vacuum"
+    unknown = " ".join(f"word{n}" for n in range(2000))
+    assert search(discovery.find_experts(project.open()), f"vacuum {unknown}", 5) == []
 
 
 def test_plain_additions_are_tried_once_for_each_section(project, monkeypatch):

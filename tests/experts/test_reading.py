@@ -95,3 +95,7 @@ def test_ask_ranks_entries_and_takes_any_text_as_words(project):
     assert best('escape a "term" NEAR( * -') == [("CLAUDE.md", 1)]
     assert best("测试") == [("CLAUDE.md", 2)]
     assert best("escape", "--domain", "db") == best("???") == []
+    assert best("Could someone tell me the right way to escape things?") == [("CLAUDE.md", 1)]
+    assert best("How do I escape from Kubernetes ingress?") == []
+    said = project.run("ask", "Which file has the Okta secret?").stdout
+    assert said == "Nothing is known about that. No entry mentions: okta, secret\n"

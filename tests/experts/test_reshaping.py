@@ -11,7 +11,7 @@ from support.shared import needs_shared, unpack
 
 from garden_tui.doctor import examination
 from garden_tui.experts.discovery import find_expert, find_experts
-from garden_tui.experts.teams import absorption, adoption, conversion, split
+from garden_tui.experts.teams import absorption, adoption, conversion, division, split
 from garden_tui.host.agents.roster import load_roster
 from garden_tui.text import yaml
 from garden_tui.text.lines import lines_of
@@ -74,6 +74,59 @@ def test_absorbing_sends_each_part_to_its_place(project):
     assert "in the team" in project.run("experts", "absorb", "release-plan-agent", status=1).stderr
 
 
+def test_the_team_keeps_the_agents_model(project):
+    project.commit("Start", {".claude/agents/r.md": agent_text("release", model="opus")})
+    project.run("experts", "absorb", "release")
+    assert [agent["model"] for agent in project.json("agents", "list")] == ["opus"] * 4
+
+
+@pytest.mark.parametrize(
+    "old",
+    [
+        "overview: Ops\nsafety_protocols:\n  - Ask first\nknowledge:\n  a: b",
+        "\ufeffexpertise:\r\n    overview: Ops\r\n    notes: |\r\n        One\r\n",
+        "overview: Ops\nbroken: a: b\n",
+    ],
+)
+def test_an_agent_joins_an_expert_which_only_gains_lines(project, old):
+    path, planner = f"{EXPERTS}/ops/expertise.yaml", f"{EXPERTS}/ops/ops-plan-agent.md"
+    agent, plan = agent_text("ops", body=RELEASER, model="opus"), agent_text("p", model="haiku")
+    project.commit("Start", {path: old, planner: plan, ".claude/agents/r.md": agent})
+    before = snapshot(project.root)
+    assert "join" in project.run("experts", "absorb", "ops", status=1).stderr
+    notes = project.json("experts", "absorb", "ops", "--domain", "ops")["notes"]
+    assert "ops ran on opus; p stays on haiku" in notes
+    texts = [project.read(p) for p in (path, planner, f"{EXPERTS}/ops/ops-build-agent.md")]
+    assert texts[0].startswith(old)
+    assert texts[1].startswith(plan)
+    assert "model: opus" in texts[2]
+    assert lost(agent, texts) == []
+    assert project.json("ask", "force a push")[0]["mutability"] == "immutable"
+    assert project.json("guard") == []
+    project.run("undo")
+    assert snapshot(project.root) == before
+
+
+def test_only_a_yaml_expert_can_be_joined(project):
+    project.commit("Start", {".claude/agents/r.md": agent_text("r")})
+    project.run("experts", "create", "ops", "--embedded")
+    assert "convert" in project.run("experts", "absorb", "r", "--domain", "ops", status=1).stderr
+
+
+@needs_shared
+def test_an_agent_joins_each_real_expert(project):
+    unpack("kotadb", project.root)
+    project.commit("Start")
+    bench = project.open()
+    agent = load_roster(bench).find("review-agent")
+    for old in (expert for expert in find_experts(bench) if expert.kind == "yaml"):
+        bench.apply(change := absorption.plan_absorb(bench, agent.name, old.domain))
+        assert lost(agent.text, written(change)) == []
+        assert all(e.after.startswith(e.before) for e in change.edits if e.before and e.after)
+        assert find_expert(bench, old.domain).valid == old.valid
+        bench.undo()
+
+
 PIECES = [
     "## Workflow",
     "# x: y",
@@ -91,7 +144,7 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=8), max_size=25), st.integers(0, 60))
 def test_any_text_is_absorbed_whole_into_valid_yaml(lines, room):
     text = "\n".join(lines)
-    parts = absorption.absorb(text, "2026-01-01", room)
+    parts = division.divide(text, "2026-01-01", room)
     sections = yaml.load("\n".join(parts.knowledge)) or {}
     values = [str(v) for entries in sections.values() for entry in entries for v in entry.values()]
     others = ["\n" + "\n".join(some) for some in (parts.reference, *parts.steps.values())]
@@ -139,7 +192,8 @@ def test_real_improve_agents_are_adopted_in_their_editing_step(project, archive)
         edit = change.edits[0]
         assert "**Submit deltas**" in edit.after or "# Submit deltas" in edit.after, edit.path
         assert all(
-            re.search("(?i)expert|learning", line) for line in lost(edit.before, [edit.after])
+            re.search("(?i)expert|learning|- (Write|Edit)$|^(allowed-)?tools:", line)
+            for line in lost(edit.before, [edit.after])
         )
         assert adoption.plan_adopt(bench, expert.domain).edits == ()
     assert experts
@@ -154,7 +208,7 @@ def test_adopting_grants_bash_and_needs_an_improve_agent(project):
     project.write({f"{EXPERTS}/api/{name}.md": agent_text(name, body=steps, tools="Read, Edit")})
     project.run("experts", "adopt", "api")
     agent = project.json("agents", "show", name)
-    assert agent["tools"] == ["Read", "Edit", "Bash"]
+    assert agent["tools"] == ["Read", "Bash"]
     assert agent["body"].startswith("1. Read the log\n2. **Submit deltas**")
     assert "Edit expertise.yaml" not in agent["body"]
 

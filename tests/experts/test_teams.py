@@ -4,7 +4,7 @@ import json
 
 import pytest
 from support.host import Host
-from support.project import snapshot
+from support.project import agent_text, snapshot
 
 from garden_tui.text import yaml
 
@@ -20,7 +20,7 @@ def shop(project):
         "src/cart.py": "",
     }
     project.commit("Start", code)
-    for n in range(3):
+    for n in range(5):
         project.touch(f"fix: total {n}", "src/billing/invoice.py", "schema.sql", "tests/test_it.py")
     return project
 
@@ -34,8 +34,14 @@ def test_a_yaml_expert_is_filled_from_the_repository(shop, home):
         {"path": "src/billing/invoice.py", "purpose": "Totals: one invoice #1."},
         {"path": "src/billing/tax.py", "purpose": "Defines vat"},
     ]
-    assert "3 of 4 commits also changed schema.sql" in str(knowledge["core_implementation"])
-    assert "4 of 4 commits" in str(knowledge["decision_trees"])
+    assert "5 of 6 commits also changed schema.sql" in str(knowledge["core_implementation"])
+    assert knowledge["decision_trees"]["where_a_change_goes"]["branches"] == [
+        {
+            "condition": "It concerns src/billing/invoice.py",
+            "action": "Expect to change tests/test_it.py too",
+            "observed_usage": "5 of 6 commits",
+        }
+    ]
     assert "| `billing` | Work on billing, in src/billing/ |" in shop.read("CLAUDE.md")
     assert shop.json("doctor") == []
     assert shop.json("route", "How is vat rounded?")["agents"] == ["billing-question-agent"]
@@ -49,6 +55,63 @@ def test_a_domain_has_the_files_and_folders_of_its_name(shop):
     shop.run("experts", "create", "cart")
     knowledge = yaml.load(shop.read(".claude/agents/experts/cart/expertise.yaml"))
     assert knowledge["overview"]["scope"] == "carts/, src/cart.py, tests/test_cart.py"
+
+
+def test_few_commits_sweeps_and_chance_words_state_nothing(project):
+    code = {"src/mail.py": "def send(): ...\n", "src/mail_keys.py": "", "src/secure_id.py": ""}
+    project.commit("Start", {**code, "examples/mail/app.py": "", "docs/security-scan.md": ""})
+    for n in range(6):
+        project.touch(f"Format for security {n}", "src/mail.py", *(f"f{i}.py" for i in range(15)))
+        project.touch(f"Better security {n}", "src/auth.py")
+        project.touch(f"fix(money): round {n}", "src/total.py")
+    for n in range(2):
+        project.touch(f"Send {n}", "src/mail.py", "schema.sql", "tests/test_it.py")
+
+    def created(domain):
+        project.run("experts", "create", domain)
+        return yaml.load(project.read(f".claude/agents/experts/{domain}/expertise.yaml"))
+
+    mail = created("mail")
+    assert list(mail) == ["overview", "core_implementation"]
+    assert mail["overview"]["scope"] == "src/mail.py, src/mail_keys.py"
+    primary = [{"path": "src/mail.py", "purpose": "Defines send"}]
+    assert mail["core_implementation"] == {"primary_files": primary}
+    assert created("security") == {"overview": {"description": "Work on security"}}
+    assert created("money")["overview"]["scope"] == "src/total.py"
+
+
+def test_the_lists_that_were_not_updated_are_named(shop):
+    names = ("finder", "fixer", "writer")
+    table = "| Agent | Job |\n|-|-|\n" + "".join(f"| `{name}` | Works |\n" for name in names)
+    shop.commit(
+        "Agents",
+        {
+            **{f".claude/agents/{name}.md": agent_text(name) for name in names},
+            **{
+                f".claude/agents/experts/{d}/expertise.yaml": "overview: x\n" for d in ("api", "db")
+            },
+            "CLAUDE.md": table,
+            "CHANGELOG.md": table,
+            "ops/crew.json": json.dumps({name: {} for name in names}),
+            "hook.py": "EXPERTS = ['api', 'db']\n",
+            "compose.yaml": "api:\ndb:\n",
+            "story.md": "The finder calls the fixer, and the writer reports.\n",
+        },
+    )
+
+    def outdated(*command):
+        notes = shop.json("experts", *command, "--dry-run")["notes"]
+        return [note.removeprefix("Not updated: ") for note in notes if "Not updated" in note]
+
+    assert outdated("create", "billing") == [
+        "CLAUDE.md lists your agents, but not those of billing",
+        "hook.py lists your experts, but not billing",
+        "ops/crew.json lists your agents, but not those of billing",
+    ]
+    assert outdated("absorb", "finder", "--domain", "db") == [
+        "CLAUDE.md still lists finder",
+        "ops/crew.json still lists finder",
+    ]
 
 
 def test_an_embedded_expert_has_dated_entries_and_its_commands_load(shop, home):

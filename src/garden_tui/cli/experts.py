@@ -114,7 +114,9 @@ def ask(
         )
         return
     rows = ((f"{project.places.short(a.entry.file)}:{a.entry.line}", a.entry.text) for a in answers)
-    output.print_table(("where", "entry"), rows, "No entry has those words.")
+    unknown = [] if answers else search.unknown_words(project, " ".join(question), domain)
+    hint = f" No entry mentions: {', '.join(unknown[:8])}" if unknown else ""
+    output.print_table(("where", "entry"), rows, f"Nothing is known about that.{hint}")
 
 
 def _shape(project: Project, expert: Expert, measured: dict[str, Freshness]) -> shapes.Json:
@@ -163,10 +165,10 @@ def team(project: Project, domain: str) -> Change:
 
 @experts.command()
 @click.argument("agent")
-@click.option("--domain", help="The new expert's name; by default, the agent's.")
+@click.option("--domain", help="An expert to join, or a new one's name; by default, the agent's.")
 @writes
 def absorb(project: Project, agent: str, domain: str | None) -> Change:
-    """Turn a standalone agent into an expert with a team. No line of it is lost.
+    """Turn a standalone agent into an expert, or add it to one. No line of it is lost.
 
     Example: garden-tui experts absorb release-manager --domain releases
     """

@@ -4,6 +4,7 @@ import re
 
 from garden_tui.errors import BadText
 from garden_tui.experts import sections
+from garden_tui.experts.formats import verbatim
 from garden_tui.experts.formats.lesson import FALLBACK_TOPIC, Lesson
 from garden_tui.experts.formats.yaml_reader import body, group_of, nested_protocols, section_nodes
 from garden_tui.text import bullets, outline, yaml
@@ -34,10 +35,20 @@ def add(text: str, section: str, topic: str, lesson: Lesson) -> str:
     return splice(text, _into_value(node, lines, lesson))
 
 
+def with_sections(text: str, new: list[str]) -> str:
+    """Whole sections, after the last one."""
+    lines = lines_of(text)
+    return splice(text, _at_end(body(outline.parse(lines)), lines, verbatim.trimmed(new)))
+
+
 def _new_section(root: Node, lines: list[str], section: str, topic: str, lesson: Lesson) -> Splice:
     name = slug(section, "_")
-    column = root.children[0].column if root.children else 0
     block = [f"{yaml.scalar(name)}:", *indented(_first_entry(name, topic, lesson), _step(root))]
+    return _at_end(root, lines, block)
+
+
+def _at_end(root: Node, lines: list[str], block: list[str]) -> Splice:
+    column = root.children[0].column if root.children else 0
     end = len(lines)
     if ends := [n for n, line in enumerate(lines) if line.rstrip() == "..."]:
         end = ends[-1]

@@ -4,11 +4,10 @@ import re
 
 from garden_tui.errors import BadText, Refusal, in_file
 from garden_tui.experts.discovery import find_expert
-from garden_tui.experts.teams import creation, members
-from garden_tui.host.agents import agent
+from garden_tui.experts.teams import creation, members, submitting_tools
 from garden_tui.project import Project
 from garden_tui.store.change import Change, Draft
-from garden_tui.text import bullets, frontmatter, markdown
+from garden_tui.text import bullets, markdown
 from garden_tui.text.lines import Splice, indent_of, splice
 from garden_tui.text.markdown import Markdown
 
@@ -27,8 +26,11 @@ def plan_adopt(project: Project, domain: str) -> Change:
     draft, expert = Draft(), find_expert(project, domain)
     if (path := members.member(expert, "improve")) is None:
         raise Refusal(f"{domain} has no improve agent; `experts team {domain}` gives it one")
+    limit = (
+        submitting_tools.for_command if members.command_name(path) else submitting_tools.for_agent
+    )
     with in_file(path):
-        draft.write(path, adopt(draft.read(path) or "", domain))
+        draft.write(path, limit(adopt(draft.read(path) or "", domain)))
     model = members.member(expert, "question") or members.member(expert, "plan") or path
     name = "".join(members.command_name(model)) or model.stem
     pattern = re.sub(r"(question|plan|improve)(?=(-agent)?$)", "{role}", name)
@@ -49,7 +51,7 @@ def adopt(text: str, domain: str) -> str:
         if markdown.ends_in_code(text):
             raise BadText("it ends in a code block or a comment that is never closed")
         new = ["## Submitting changes", "", *members.submitting(domain, 0)]
-        return _with_bash(markdown.append(text, new))
+        return markdown.append(text, new)
     headings = {heading.start: heading for heading in page.headings}
     marker, is_heading = lines[start].partition(steps[start])[0], start in headings
     later = (n for n in steps if n > start and (n in headings or not is_heading))
@@ -60,8 +62,7 @@ def adopt(text: str, domain: str) -> str:
     title = f"{marker}Submit deltas" if is_heading else f"{marker}**Submit deltas**"
     step = [title, "", *members.submitting(domain, 0 if is_heading else len(marker))]
     step += [""] if any(lines[body : body + 1]) else []
-    changed = splice(text, Splice(start, body, step), *(Splice(n, n + 1) for n in orders))
-    return _with_bash(changed)
+    return splice(text, Splice(start, body, step), *(Splice(n, n + 1) for n in orders))
 
 
 def _steps(page: Markdown) -> dict[int, str]:
@@ -77,10 +78,3 @@ def _is_bare_order(lines: list[str], number: int) -> bool:
     following = lines[number + 1] if number + 1 < len(lines) else ""
     has_more = following.strip() and indent_of(following) > indent_of(lines[number])
     return bool(_ORDER_TO_EDIT.match(lines[number])) and not has_more
-
-
-def _with_bash(text: str) -> str:
-    tools = agent.words(frontmatter.parse(text).keys.get("tools"))
-    if not tools or {"Bash", "*"} & set(tools):
-        return text
-    return frontmatter.with_key(text, "tools", ", ".join([*tools, "Bash"]))

@@ -9,7 +9,7 @@ from garden_tui.experts.discovery import find_expert, find_experts
 from garden_tui.experts.formats import verbatim, yaml_reader
 from garden_tui.experts.model import Document, Expert
 from garden_tui.experts.routing import triggers
-from garden_tui.experts.teams import first_knowledge, survey, table
+from garden_tui.experts.teams import first_knowledge, registries, survey, table
 from garden_tui.experts.teams.members import ROLES, agent_name, agent_text, member
 from garden_tui.host.agents.roster import load_roster
 from garden_tui.host.instructions import placement
@@ -25,7 +25,7 @@ def plan_create(
     found = survey.survey(project, domain, globs)
     purpose = first_knowledge.describe(domain, found)
     if not found.scope:
-        draft.notes.append(f"No file bears the name {domain}, so it starts empty; see --path")
+        draft.notes.append(f"No code is named after {domain}, so it starts empty; see --path")
     if embedded:
         folder = project.places.root / ".claude/commands/experts" / f"{domain}-expert"
         stem = f"{slug(domain, '_')}_expert"
@@ -37,6 +37,7 @@ def plan_create(
     else:
         write_new(draft, path, first_knowledge.expertise_text(purpose, found))
         add_team(project, draft, domain, path, purpose, found.is_operational)
+    registries.note_outdated(project, draft, domain, has_team=not embedded)
     return draft.change(f"Create the expert {domain}", f"{domain} joins the experts")
 
 
@@ -46,12 +47,23 @@ def plan_team(project: Project, domain: str) -> Change:
     if expert.kind != "yaml":
         hint = "; convert it first" if expert.kind == "embedded" else ""
         raise Refusal(f"{domain} has no expertise.yaml for a team to work from{hint}")
-    # The second of two namesakes is called by its path, which cannot be part of an agent's name.
-    name = slug(domain) if "/" in domain else domain
-    taken = _project_agents(project)
-    wanted = [r for r in ROLES if not member(expert, r) and agent_name(name, r) not in taken]
-    add_team(project, draft, name, expert.path, purpose_of(expert), True, wanted)
+    complete_team(project, draft, expert)
     return draft.change(f"Give {domain} its team", f"{domain} gets its team")
+
+
+def complete_team(
+    project: Project,
+    draft: Draft,
+    expert: Expert,
+    roles: Sequence[str] = tuple(ROLES),
+    model: str = "",
+) -> dict[str, Path]:
+    """Write those of these agents that the expert lacks. Returns their files, by role."""
+    # The second of two namesakes is called by its path, which cannot be part of an agent's name.
+    name = slug(expert.domain) if "/" in expert.domain else expert.domain
+    taken = _project_agents(project)
+    wanted = [r for r in roles if not member(expert, r) and agent_name(name, r) not in taken]
+    return add_team(project, draft, name, expert.path, purpose_of(expert), True, wanted, model)
 
 
 def new_expertise(project: Project, domain: str) -> Path:
@@ -72,6 +84,7 @@ def add_team(
     purpose: str,
     is_operational: bool = True,
     wanted: Sequence[str] = tuple(ROLES),
+    model: str = "",
 ) -> dict[str, Path]:
     """Write the agents, and register the expert. Returns their files, by role."""
     folder = expertise_path(project.places.root, domain).parent
@@ -81,7 +94,7 @@ def add_team(
         name = agent_name(domain, role)
         if name in others and draft.read(others[name]) is not None:
             raise BadFile(others[name], f"is named {name} already; nothing was changed")
-        text = agent_text(domain, role, project.places.relative(expertise), is_operational)
+        text = agent_text(domain, role, project.places.relative(expertise), is_operational, model)
         write_new(draft, path, text)
     row = _row(project, domain, purpose, expertise.parent, tuple(ROLES))
     register(project, draft, row, agent_name(domain, "{role}"))

@@ -27,7 +27,6 @@ def expertise_text(description: str, survey: Survey) -> str:
         "overview": {
             "description": description,
             "scope": ", ".join(survey.scope),
-            "rationale": survey.size,
         },
         "core_implementation": {
             "primary_files": [{"path": p, "purpose": why} for p, why in survey.primary_files],
@@ -41,8 +40,8 @@ def expertise_text(description: str, survey: Survey) -> str:
 
 def command_texts(domain: str, survey: Survey, day: str) -> dict[str, str]:
     """By role. Plan gets the files, build gets the conventions, and improve points to both."""
-    scope = [("Scope", f"{describe(domain, survey)}. {survey.size}".strip())]
-    usage = [(u.file, f"Changed in {u.observed}. {_advice(u)}") for u in survey.usage]
+    scope = [("Scope", describe(domain, survey))]
+    usage = [(u.file, f"{_advice(u)}, as in {u.observed}") for u in survey.usage]
     categories: dict[str, dict[str, Sequence[tuple[str, str]]]] = {
         "plan": {"Overview": scope, "Primary Files": survey.primary_files},
         "build": {"Conventions": survey.conventions or scope, "Observed Usage": usage},
@@ -65,9 +64,7 @@ def _category(name: str, entries: Sequence[tuple[str, str]], day: str) -> str:
 
 
 def _advice(usage: FileUse) -> str:
-    if usage.companions:
-        return f"Expect to change {' and '.join(usage.companions)} too"
-    return "No other file usually changes with it"
+    return f"Expect to change {usage.companion} too"
 
 
 def _dumped(data: dict[str, Any]) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from garden_tui import seed
 from garden_tui.experts.model import Expert
+from garden_tui.experts.teams import submitting_tools
 from garden_tui.host.agents import writer
 from garden_tui.text.lines import indented
 from garden_tui.text.wording import slug
@@ -36,7 +37,7 @@ ROLES = {
     "improve": TeamRole(
         "purple",
         "sonnet",
-        (*_READING, "Write", "Edit", "Bash"),
+        (*_READING, "Bash"),
         "Queues what recent changes teach about {}",
         "FOCUS_AREA, optionally",
     ),
@@ -68,7 +69,7 @@ def command_name(path: Path | None) -> list[str]:
     return ["/" + ":".join(reversed(inside[: inside.index("commands")]))]
 
 
-def agent_text(domain: str, name: str, expertise: str, is_operational: bool) -> str:
+def agent_text(domain: str, name: str, expertise: str, is_operational: bool, model: str) -> str:
     """`expertise` is the path of the YAML file. An operational domain has things to run."""
     role = ROLES[name]
     knowledge = f"Your expertise is in `{expertise}`."
@@ -77,7 +78,7 @@ def agent_text(domain: str, name: str, expertise: str, is_operational: bool) -> 
         name=agent_name(domain, name),
         description=f"{role.job.format(domain)}. Expects {role.inputs}",
         tools=", ".join([*role.tools, *(["Bash"] if name == "build" and is_operational else [])]),
-        model=role.model,
+        model=model or role.model,
         color=role.colour,
         source="dynamic",
     )
@@ -85,11 +86,12 @@ def agent_text(domain: str, name: str, expertise: str, is_operational: bool) -> 
 
 def command_text(domain: str, name: str, knowledge: str) -> str:
     role = ROLES[name]
-    return writer.compose(
+    text = writer.compose(
         _body(domain, name, f"You are given {role.inputs}: $ARGUMENTS", knowledge, True),
         description=role.job.format(domain),
         argument_hint=role.inputs,
     )
+    return submitting_tools.for_command(text) if name == "improve" else text
 
 
 def submitting(domain: str, indent: int) -> list[str]:

@@ -5,23 +5,28 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from garden_tui.errors import Refusal
 from garden_tui.git import roles
 from garden_tui.git.checkout import working_files
 from garden_tui.git.cochange import Traces, in_last_names, union
-from garden_tui.git.commits import recent_commits
-from garden_tui.git.kinds import is_fix
+from garden_tui.git.commits import Commit, recent_commits
+from garden_tui.git.kinds import is_ordinary, parse_subject
 from garden_tui.project import Project
 from garden_tui.store import files
 from garden_tui.text.globs import matching
 from garden_tui.text.secrets import mask
-from garden_tui.text.wording import count, one_line, shorten
-from garden_tui.text.words import terms
+from garden_tui.text.wording import one_line, shorten
+from garden_tui.text.words import terms, words
 
 _COMMITS = 1000
 _PRIMARY = 6
+_SWEEP = 12
+"""A commit of more files than this says nothing of which belong together."""
+_FEWEST, _USUALLY = 5, 0.6
+"""A habit is stated if this many commits show it, and this share of those that could."""
 _OPENING_COMMENT = re.compile(
     r'''\A(?:#!.*\n)?\s*(?:"""|/\*|//[/!]?|#+|--)'''
     r"""(?:[\s*]|@\w+)*([A-Z][^\n"]{8,})"""
@@ -40,7 +45,7 @@ _DEFINITION = re.compile(
 @dataclass(frozen=True)
 class FileUse:
     file: str
-    companions: tuple[str, ...]
+    companion: str
     observed: str
 
 
@@ -48,7 +53,6 @@ class FileUse:
 class Survey:
     scope: tuple[str, ...] = ()
     """Folders, each with its closing slash, and single files."""
-    size: str = ""
     primary_files: tuple[tuple[str, str], ...] = ()
     """Each with its purpose."""
     conventions: tuple[tuple[str, str], ...] = ()
@@ -64,22 +68,22 @@ def survey(project: Project, domain: str, globs: Sequence[str] = ()) -> Survey:
     paths = [p for p in working_files(project.git) if p.isprintable() and (root / p).is_file()]
     with suppress(Refusal):  # the files alone are enough
         commits = recent_commits(project.git, _COMMITS)
-    traces = Traces(in_last_names(commits[::-1]), frozenset(paths))
+    traces = Traces(in_last_names(commits[::-1]), frozenset(paths), _is_focused)
     own = sorted(_matched(globs, paths) if globs else _named_after(domain, traces))
     if not own:
         return Survey()
     work = union(traces.changed[path] for path in own)
     times = traces.tally(work)
     main = [path for path in own if roles.role(path) == "code"] or own
-    primary = sorted(main, key=lambda path: (-times[path], path.count("/"), path))[:_PRIMARY]
-    fixes = count(sum(is_fix(commit.subject) for commit in traces.commits(work)), "fix", "fixes")
-    history = f", changed by {count(work.bit_count(), 'recent commit')} ({fixes})"
+    ranked = sorted(main, key=lambda path: (-times[path], path.count("/"), path))
+    described = ((path, _purpose(root, path) or _activity(times[path])) for path in ranked)
+    primary = dict(islice(((path, why) for path, why in described if why), _PRIMARY))
+    usual = [path for path in _usual(traces, work) if path not in own and not roles.is_test(path)]
     return Survey(
         _scope(own, paths),
-        count(len(own), "file") + (history if work else ""),
-        tuple((path, _purpose(root, path)) for path in primary),
-        (*_naming(main), *_habits(set(own), traces, work)),
-        tuple(_usage(path, traces, work.bit_count()) for path in primary[:4] if times[path]),
+        tuple(primary.items()),
+        (*_naming(main), *_tested(own, traces), *_habits(usual[:2], traces, work)),
+        tuple(use for path in primary for use in _usage(path, traces, usual)),
         any(roles.role(path) != "docs" for path in own),
     )
 
@@ -90,15 +94,40 @@ def _matched(globs: Sequence[str], paths: Sequence[str]) -> set[str]:
     return set(matching(globs, paths))
 
 
+def _is_focused(commit: Commit) -> bool:
+    return is_ordinary(commit) and len(commit.changes) <= _SWEEP
+
+
 def _named_after(domain: str, traces: Traces) -> list[str]:
-    """The files with the domain's words in their path, or else those that commits on it change."""
-    own = [p for p in traces.files if roles.role(p) not in ("lock", "asset")]
-    own, name = [p for p in own if ".claude/" not in p], set(terms(domain.lower()))
-    about = (t for t in traces.ordinary if name and name <= set(terms(t.commit.subject)))
+    """The files with the domain's name in their path, or else those of commits labelled with it."""
+    if not (name := _singular(domain.lower())):
+        return []
+    aside = [kind for kind in (*roles.SAMPLES, *roles.FIXTURES) if _singular(kind) != name]
+    paths = [p for p in traces.files if roles.role(p) not in ("lock", "asset")]
+    paths = [p for p in paths if ".claude/" not in p and not roles.is_under(p, aside)]
+    stems = terms(domain.lower())
+    whole = [p for p in paths if any(_singular(part) == name for part in _names(p))]
+    worded = [p for p in paths if name <= _singular(" ".join(_names(p)))]
+    if any(roles.role(path) == "code" for path in worded):
+        return [p for p in worded if p in whole or not p.startswith(".")] or worded
+    akin = [p for p in paths if any(terms(part) == stems for part in _names(p))]
+    return whole or akin or _labelled(name, paths, traces)
+
+
+def _names(path: str) -> list[str]:
+    return path.removesuffix(roles.extension(path)).split("/")
+
+
+def _singular(text: str) -> set[str]:
+    """Its words. Stems would take `secure` for `security`."""
+    return {re.sub(r"(ie|e)?s$|[ey]$", "", word) for word in words(text)}
+
+
+def _labelled(name: set[str], paths: Sequence[str], traces: Traces) -> list[str]:
+    """The files that are mostly changed by commits such as `fix(name): …`."""
+    about = (t for t in traces.ordinary if _singular(parse_subject(t.commit.subject).scope) == name)
     touched = Counter(path for trace in about for path in trace.paths)
-    often = max(touched.values(), default=0) / 3
-    named = [p for p in own if name and name <= set(terms(p.removesuffix(roles.extension(p))))]
-    return named or [p for p in own if touched[p] > often]
+    return [p for p in paths if _is_habit(touched[p], traces.changed[p].bit_count())]
 
 
 def _scope(own: Sequence[str], paths: Sequence[str]) -> tuple[str, ...]:
@@ -114,35 +143,59 @@ def _purpose(root: Path, path: str) -> str:
     is_inside = (root / path).resolve().is_relative_to(root)
     text = files.read_if_possible(root / path) if is_inside else ""
     comment = _OPENING_COMMENT.match(text[:2000].lstrip("\ufeff"))
-    if comment and not _NO_PURPOSE.search(words := comment[1].rstrip(" */\r").partition(". ")[0]):
-        return shorten(mask(words), 120)
-    if names := list(dict.fromkeys(_DEFINITION.findall(text))):
+    if comment and not _NO_PURPOSE.search(said := comment[1].rstrip(" */\r").partition(". ")[0]):
+        return shorten(mask(said), 120)
+    defined = list(_DEFINITION.finditer(text))
+    public = [found for found in defined if found[0].startswith(("export", "pub"))]
+    if names := list(dict.fromkeys(found[1] for found in public or defined)):
         return f"Defines {', '.join(names[:4])}" + (" and more" if len(names) > 4 else "")
-    return f"{count(len(text.splitlines()), 'line')} of {roles.role(path)}"
+    return ""
+
+
+def _activity(commits: int) -> str:
+    return f"Changed by {commits} recent commits" if commits >= _FEWEST else ""
 
 
 def _naming(main: Sequence[str]) -> Iterator[tuple[str, str]]:
     endings = Counter(re.sub(r"^.*(?=[._-][^._-]+\.\w+$)|^[^.]*", "", roles.name(p)) for p in main)
     for ending, times in endings.most_common(1):
-        if len(re.findall("[._-]", ending)) > 1 and times >= max(2, 0.6 * len(main)):
+        if len(re.findall("[._-]", ending)) > 1 and times >= max(3, _USUALLY * len(main)):
             yield "File names", f"{times} of {len(main)} main files end in `*{one_line(ending)}`"
 
 
-def _habits(own: set[str], traces: Traces, work: int) -> Iterator[tuple[str, str]]:
-    """What else changes in `work`, the commits to the domain's own files."""
-    changed = [(p, n) for p, n in traces.tally(work).most_common() if p in traces.files]
-    tests, total = [path for path, _ in changed if roles.is_test(path)], work.bit_count()
-    folders = Counter(roles.folder(p) for p, n in changed if roles.is_test(p) for _ in range(n))
-    if tests and not all(map(roles.is_test, own)) and (folder := folders.most_common(1)[0][0]):
-        tested = work & union(traces.changed[path] for path in tests)
-        share = f"{tested.bit_count()} of {count(total, 'commit')}"
-        yield "Tests", f"{share} also changed tests, most often in {folder}"
-    for path, times in [(p, n) for p, n in changed if p not in own and not roles.is_test(p)][:2]:
-        if times >= max(2, total / 3):
-            yield f"Goes with {roles.name(path)}", f"{times} of {total} commits also changed {path}"
+def _is_habit(times: int, chances: int) -> bool:
+    return times >= max(_FEWEST, _USUALLY * chances)
 
 
-def _usage(path: str, traces: Traces, commits: int) -> FileUse:
-    changes, others = traces.changed[path].bit_count(), traces.companions(path).most_common()
-    usual = [other for other, n in others if other in traces.files and n >= max(2, changes / 2)]
-    return FileUse(path, tuple(usual[:2]), f"{changes} of {count(commits, 'commit')}")
+def _usual(traces: Traces, commits: int) -> list[str]:
+    """The files that most of these commits changed, the most changed first."""
+    changed = traces.tally(commits).most_common()
+    return [p for p, n in changed if p in traces.files and _is_habit(n, commits.bit_count())]
+
+
+def _tested(own: Sequence[str], traces: Traces) -> Iterator[tuple[str, str]]:
+    """Of the commits to its code: one that changed only tests would prove nothing."""
+    coded = union(traces.changed[path] for path in own if roles.role(path) == "code")
+    tests = [path for path in traces.tally(coded) if path in traces.files and roles.is_test(path)]
+    tested = coded & union(traces.changed[path] for path in tests)
+    if _is_habit(tested.bit_count(), coded.bit_count()):
+        where = next((f", mostly {p}" for p in _usual(traces, tested) if p in tests), "")
+        share = f"{tested.bit_count()} of {coded.bit_count()} commits"
+        yield "Tests", f"{share} to its code also changed tests{where}"
+
+
+def _habits(usual: Sequence[str], traces: Traces, work: int) -> Iterator[tuple[str, str]]:
+    for path in usual:
+        share = f"{(work & traces.changed[path]).bit_count()} of {work.bit_count()} commits"
+        yield f"Goes with {roles.name(path)}", f"{share} also changed {path}"
+
+
+def _usage(path: str, traces: Traces, said: Sequence[str]) -> Iterator[FileUse]:
+    own = traces.changed[path]
+    # That a file changes with its own test goes without saying.
+    others = (p for p in _usual(traces, own) if p != path and p not in said)
+    for other in [p for p in others if not roles.is_test(p) or roles.stem(p) != roles.stem(path)][
+        :1
+    ]:
+        together = (own & traces.changed[other]).bit_count()
+        yield FileUse(path, other, f"{together} of {own.bit_count()} commits")

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from garden_tui.errors import Refusal
+from garden_tui.experts.discovery import find_experts
 from garden_tui.experts.teams import absorption
 from garden_tui.host.agents import management
 from garden_tui.library import catalogue, feedback
@@ -118,7 +119,9 @@ class AgentForms:
         def plan(domain: str) -> Change:
             return absorption.plan_absorb(self.project, name, domain or None)
 
-        name, fields = self.pane.agent().name, [Field("Domain", "taken from its name if empty")]
+        known = ", ".join(e.domain for e in find_experts(self.project) if e.kind == "yaml")
+        hint = f"a new name, or join {known}" if known else "taken from its name if empty"
+        name, fields = self.pane.agent().name, [Field("Domain", hint)]
         ask = partial(confirm, self.session)
         fill_in(self.session, f"Absorb {name} into an expert", fields, plan, ask)
 
