@@ -11,7 +11,7 @@ from support.shared import needs_shared, unpack
 
 from garden_tui.doctor import examination
 from garden_tui.experts.discovery import find_expert, find_experts
-from garden_tui.experts.teams import absorption, adoption, conversion, division, split
+from garden_tui.experts.teams import absorption, adoption, conversion, portions, split
 from garden_tui.host.agents.roster import load_roster
 from garden_tui.text import yaml
 from garden_tui.text.lines import lines_of
@@ -144,7 +144,7 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=8), max_size=25), st.integers(0, 60))
 def test_any_text_is_absorbed_whole_into_valid_yaml(lines, room):
     text = "\n".join(lines)
-    parts = division.divide(text, "2026-01-01", room)
+    parts = portions.divide(text, "2026-01-01", room)
     sections = yaml.load("\n".join(parts.knowledge)) or {}
     values = [str(v) for entries in sections.values() for entry in entries for v in entry.values()]
     others = ["\n" + "\n".join(some) for some in (parts.reference, *parts.steps.values())]

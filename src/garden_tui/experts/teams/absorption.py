@@ -9,7 +9,7 @@ from garden_tui.experts.discovery import find_experts
 from garden_tui.experts.formats import verbatim, verification, yaml_additions, yaml_reader
 from garden_tui.experts.model import Expert
 from garden_tui.experts.teams import creation, first_knowledge, members, registries, survey
-from garden_tui.experts.teams.division import Division, divide
+from garden_tui.experts.teams.portions import Portions, divide
 from garden_tui.host.agents import switches
 from garden_tui.host.agents.agent import Agent
 from garden_tui.host.agents.roster import load_roster
@@ -106,7 +106,7 @@ def _room(project: Project, used: int, share: float = 1) -> int:
     return int(project.config_or_defaults().budget * share) - used - 7
 
 
-def _refer(project: Project, draft: Draft, parts: Division, path: Path, key: str) -> list[str]:
+def _refer(project: Project, draft: Draft, parts: Portions, path: Path, key: str) -> list[str]:
     """Write what did not fit. Returns the lines that point to it."""
     if not parts.reference:
         return []
@@ -116,7 +116,7 @@ def _refer(project: Project, draft: Draft, parts: Division, path: Path, key: str
     return ["", f"{key}: {project.places.relative(path)} (as of {project.today()})"]
 
 
-def _hand_over(draft: Draft, parts: Division, team: dict[str, Path], title: str, lead: str) -> None:
+def _hand_over(draft: Draft, parts: Portions, team: dict[str, Path], title: str, lead: str) -> None:
     for role, path in team.items():
         if steps := parts.steps.get(role):
             if markdown.ends_in_code(text := draft.read(path) or ""):

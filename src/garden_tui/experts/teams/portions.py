@@ -32,7 +32,7 @@ class _Part:
 
 
 @dataclass(frozen=True)
-class Division:
+class Portions:
     """Every line of the original is in one of these."""
 
     knowledge: list[str]
@@ -43,7 +43,7 @@ class Division:
     """The knowledge that the expertise has no room for."""
 
 
-def divide(text: str, day: str, room: int, prefix: str = "") -> Division:
+def divide(text: str, day: str, room: int, prefix: str = "") -> Portions:
     """`room` is how many lines the expertise can take. Safety rules go there even without it.
 
     `prefix` tells the sections from those that an expertise has already.
@@ -60,7 +60,7 @@ def divide(text: str, day: str, room: int, prefix: str = "") -> Division:
             room -= len(entry)
         else:
             reference += ["", *part.lines]
-    return Division(
+    return Portions(
         [
             line
             for name, body in written.items()
