@@ -241,7 +241,8 @@ def test_an_expert_of_two_domains_is_noticed_and_split(project):
         "Start",
         {f"{EXPERTS}/database/expertise.yaml": mixed, f"{EXPERTS}/api/expertise.yaml": link},
     )
-    [finding] = split.several_domains(find_experts(project.open()))
+    assert list(split.several_domains(find_experts(project.open()), 600)) == []
+    [finding] = split.several_domains(find_experts(project.open()), 5)
     assert finding.subject == "database"
     project.run("experts", "split", "database", "--into", "styles")
     database, styles = (
@@ -250,7 +251,7 @@ def test_an_expert_of_two_domains_is_noticed_and_split(project):
     assert database == f"overview:\n  scope: all\n\n{safety}\n{practices(one=DATABASE)}"
     assert styles.endswith(f"{safety}\n{practices(two=STYLES)}")
     assert "domain: styles" in project.read(f"{EXPERTS}/api/expertise.yaml")
-    assert list(split.several_domains(find_experts(project.open()))) == []
+    assert list(split.several_domains(find_experts(project.open()), 5)) == []
     assert [f for f in project.json("doctor") if f["code"] != "undated-entry"] == []
 
 
@@ -259,7 +260,7 @@ def test_real_experts_cover_one_domain_and_split_without_loss(project):
     unpack("kotadb", project.root)
     bench = project.open()
     valid = [expert for expert in find_experts(bench) if expert.kind == "yaml" and expert.valid]
-    assert list(split.several_domains(valid)) == []
+    assert list(split.several_domains(valid, 5)) == []
     for old in valid:
         bench.apply(split.plan_split(bench, old.domain, f"{old.domain}-b"))
         halves = [find_expert(bench, old.domain), find_expert(bench, f"{old.domain}-b")]

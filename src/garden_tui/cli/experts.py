@@ -5,6 +5,7 @@ from dataclasses import asdict
 import click
 
 from garden_tui.cli import output, shapes
+from garden_tui.cli.consolidate import consolidate
 from garden_tui.cli.output import prints, writes
 from garden_tui.errors import Refusal
 from garden_tui.experts import freshness
@@ -21,6 +22,9 @@ def experts() -> None:
 
     Example: garden-tui experts show database
     """
+
+
+experts.add_command(consolidate)
 
 
 @experts.command("list")
@@ -194,15 +198,28 @@ def adopt(project: Project, domain: str) -> Change:
 @click.argument("domain")
 @click.option("--into", metavar="NAME", help="The new expert's name; by default, its key word.")
 @click.option("--entry", "entries", metavar="ID", multiple=True, help="Move just these entries.")
+@click.option(
+    "--section",
+    "sections",
+    metavar="NAME",
+    multiple=True,
+    help="Move this section, or this group of one.",
+)
 @writes
-def split(project: Project, domain: str, into: str | None, entries: tuple[str, ...]) -> Change:
+def split(
+    project: Project,
+    domain: str,
+    into: str | None,
+    entries: tuple[str, ...],
+    sections: tuple[str, ...],
+) -> Change:
     """Divide an expert that covers two domains. No entry is lost.
 
     Example: garden-tui experts split backend --into billing --dry-run
     """
     from garden_tui.experts.teams.split import plan_split
 
-    return plan_split(project, domain, into, entries)
+    return plan_split(project, domain, into, entries, sections)
 
 
 @experts.command()

@@ -104,6 +104,7 @@ def items(project: Project, deltas: Sequence[Delta]) -> list[Json]:
                 "evidence": [_evidence(evidence) for evidence in delta.evidence],
                 "counter_evidence": [_evidence(evidence) for evidence in delta.counter],
                 "more": delta.more,
+                "lines_saved": delta.saves,
                 "paths": list(delta.scope),
                 "check": check(delta.check),
                 "record": record(records[delta.id]) if delta.check else None,

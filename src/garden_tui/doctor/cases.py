@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import get_args
 
 from garden_tui.doctor import health, merges
+from garden_tui.doctor.consolidation import proposals
 from garden_tui.doctor.stale import repairs, scan
 from garden_tui.experts.discovery import own_experts
 from garden_tui.findings import Finding, Severity
@@ -46,7 +47,7 @@ def cases(findings: Iterable[Finding]) -> list[Case]:
 def fixes(project: Project, findings: Sequence[Finding], claims: scan.Scan) -> list[Delta]:
     """What would mend these findings, and all others of the same cause. Nothing is queued.
 
-    `claims` scans the project, and is called only for findings that have a cause.
+    `claims` scans the project, and is called only for findings that need it.
     """
     if causes := {finding.cause for finding in findings if finding.cause}:
         return repairs.of_causes(project, claims(), causes)
@@ -59,6 +60,7 @@ def fixes(project: Project, findings: Sequence[Finding], claims: scan.Scan) -> l
     for part in load_garden(project).parts:
         chosen = tuple(f for f in part.faults if (f.file, f.code, f.subject) in subjects)
         deltas += faults.fixes(project, [replace(part, faults=chosen)])
+    large = []
     for expert in own_experts(project):
         is_faulty = any((problem.file, problem.code) in wanted for problem in expert.problems)
         is_named = is_faulty or any((d.path, "merge-conflict") in wanted for d in expert.documents)
@@ -67,8 +69,8 @@ def fixes(project: Project, findings: Sequence[Finding], claims: scan.Scan) -> l
         elif is_faulty:
             deltas += health.repair(expert, project.places.relative(expert.path))
         if (expert.path, "over-budget") in wanted:
-            deltas += health.merges(expert, project.config_or_defaults().budget)
-    return deltas
+            large.append(expert)
+    return deltas + proposals.over_budget(project, large, claims)
 
 
 def _gravity(finding: Finding) -> int:

@@ -7,6 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from garden_tui.doctor import dismissals, guard, health, merges, recency, trips
+from garden_tui.doctor.consolidation import proposals
 from garden_tui.doctor.stale import repairs, scan
 from garden_tui.doctor.stale.claim import FalseClaim
 from garden_tui.errors import BadFile, Refusal
@@ -80,7 +81,7 @@ def _all_findings(project: Project, claims: scan.Scan, guarded: bool) -> list[Fi
         *faults.findings(load_garden(project).parts),
         *health.check(experts, budget, _skills(project)),
         *merges.findings(project, experts),
-        *split.several_domains(experts),
+        *split.several_domains(experts, budget),
         *_limits_reached(project.places),
         *interrupted_writes(project),
         *_bad_records(project.places.root),
@@ -164,11 +165,12 @@ def queue_repairs(project: Project) -> list[Delta]:
     """Queue what would mend the findings, one item for each cause. Returns what is now pending."""
     workable = project.apart(_workable_repairs)
     outdated = [d.id for d in items.pending(project) if d.origin in (FROM_DOCTOR, repairs.ORIGIN)]
+    outdated += proposals.outdated(project, own_experts(project))
     return items.offer(project, workable, withdraw=outdated, even_if_accepted=True)
 
 
 def _workable_repairs(project: Project) -> list[Delta]:
-    experts, budget = own_experts(project), project.config_or_defaults().budget
+    experts, claims = own_experts(project), cache(partial(scan.false_claims, project))
     deltas = [
         fix for agent in load_roster(project).agents if (fix := agent_faults.fix(project, agent))
     ]
@@ -176,10 +178,14 @@ def _workable_repairs(project: Project) -> list[Delta]:
     for expert in experts:
         deltas += health.repair(expert, project.places.relative(expert.path))
         deltas += merges.repairs(project, expert)
-        deltas += health.merges(expert, budget)
     workable = [delta for delta in deltas if decisions.plan(project, [delta], experts).change.edits]
     with suppress(NoHistory):
-        workable += repairs.deltas(project)
+        workable += repairs.deltas(project, claims=claims())
+    cuts = [cut for cut in proposals.over_budget(project, experts, claims) if not cut.details]
+    if cuts:  # less those whose entry a repair takes away
+        mends = [d for d in workable if d.origin == repairs.ORIGIN and d.domain]
+        refused = decisions.plan(project, [*mends, *cuts], experts).refused
+        workable += (cut for cut in cuts if cut not in [delta for delta, _ in refused])
     return workable
 
 

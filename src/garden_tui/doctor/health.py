@@ -7,7 +7,7 @@ from pathlib import Path
 from garden_tui.experts.discovery import READERS
 from garden_tui.experts.formats.lesson import WHY
 from garden_tui.experts.links import links
-from garden_tui.experts.model import Document, Entry, Expert
+from garden_tui.experts.model import Document, Expert
 from garden_tui.findings import Finding
 from garden_tui.git.commits import Commit, History
 from garden_tui.host.instructions import content
@@ -15,15 +15,13 @@ from garden_tui.project import Project
 from garden_tui.queue.delta import FROM_DOCTOR, Delta
 from garden_tui.queue.details import Evidence
 from garden_tui.text import meaning
-from garden_tui.text.wording import count, estimate_tokens, shorten
-from garden_tui.text.words import keywords
+from garden_tui.text.wording import count, estimate_tokens
 
 _REPAIRABLE = ("invalid-yaml", "cut-value", "duplicate-key")
 _CURES = {
-    "yaml": "merge duplicates, or split it",
-    "embedded": "convert it to YAML",
+    "yaml": "consolidate or split it",
+    "embedded": "consolidate it, or convert it to YAML",
 }
-_DUPLICATE = 0.8
 _REPEATED_ENTRIES = 3
 
 
@@ -67,52 +65,6 @@ def repair(expert: Expert, name: str) -> Iterator[Delta]:
             confidence=0.9 if expert.valid else 0.99,
             evidence=tuple(Evidence(f"line {f.line}: {f.message}", path=name) for f in faults),
         )
-
-
-def merges(expert: Expert, budget: int) -> Iterator[Delta]:
-    """Over budget, entries that say the same become one: the fullest of them."""
-    if expert.lines <= expert.budget(budget):
-        return
-    for group in _duplicates([e for e in expert.entries if e.mutability == "mutable"]):
-        yield Delta(
-            kind="merge",
-            origin=FROM_DOCTOR,
-            key=f"merge {expert.domain} {' '.join(sorted(entry.id for entry in group))}",
-            text=f"Merge {len(group)} entries: {shorten(group[0].statement, 120)}",
-            why=f"They say the same, and {expert.domain} is over its budget",
-            domain=expert.domain,
-            section=group[0].section,
-            confidence=0.7,
-            evidence=tuple(Evidence(f"line {e.line}: {shorten(e.statement, 120)}") for e in group),
-            entries=tuple(entry.id for entry in group),
-        )
-
-
-def _duplicates(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
-    taken: set[str] = set()
-    claims = {e.id: keywords(e.statement.partition(WHY)[0]) for e in entries}
-    by_word: dict[str, list[Entry]] = {}
-    for entry in entries:
-        for word in claims[entry.id] if len(claims[entry.id]) >= 3 else ():
-            by_word.setdefault(word, []).append(entry)
-    for kept in sorted(entries, key=lambda entry: -len(entry.text)):
-        taken.add(kept.id)
-        rarest = sorted((by_word.get(word, []) for word in sorted(claims[kept.id])), key=len)[:2]
-        near = {e.id: e for some in rarest for e in some if e.id not in taken}.values()
-        if twins := [entry for entry in near if _adds_nothing(entry, kept)]:
-            taken.update(entry.id for entry in twins)
-            yield [kept, *twins]
-
-
-def _adds_nothing(entry: Entry, kept: Entry) -> bool:
-    """Similar in words, not opposite in advice, and with no field that the other lacks."""
-    ours, theirs = (e.statement.partition(WHY)[0] for e in (entry, kept))
-    if meaning.similarity(ours, theirs) < _DUPLICATE or meaning.contradicts(ours, theirs):
-        return False
-    provenance = ("evidence:", "source:", "timestamp:", "date:", "discovered:", "added:")
-    fields = [line for line in entry.text.split("\n")[1:] if not line.startswith(provenance)]
-    reason = entry.statement.partition(WHY)[2]
-    return keywords(" ".join([*fields, reason])) <= keywords(kept.text)
 
 
 def _over_budget(expert: Expert, budget: int) -> Iterator[Finding]:

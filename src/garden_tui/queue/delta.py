@@ -52,6 +52,8 @@ class Delta:
     """Accepting puts it in the team's record, beside the line that states it."""
     scope: tuple[str, ...] = ()
     """Where its rule applies, as globs for a rule's `paths`. Empty if that is everywhere."""
+    saves: int = 0
+    """The lines that a consolidation takes off its expert."""
 
     @property
     def id(self) -> str:

@@ -76,6 +76,10 @@ class Repair(_Tagged, frozen=True):
     names: tuple[FalseName, ...]
 
 
+class Principle(_Tagged, frozen=True):
+    """Puts the delta's text in place of its entries."""
+
+
 class KeepBoth(_Tagged, frozen=True):
     """Settles a file's merge conflicts by keeping the entries of both sides."""
 
@@ -210,6 +214,7 @@ Details = (
     | Migration
     | Correction
     | Repair
+    | Principle
     | KeepBoth
     | HoldLine
     | AgentFix

@@ -25,6 +25,7 @@ from garden_tui.queue.details import (
     HoldLine,
     KeepBoth,
     PartFix,
+    Principle,
     Repair,
     Suggestion,
 )
@@ -151,9 +152,8 @@ def retargeted(delta: Delta, domain: str) -> Delta:
 
 
 def reworded(delta: Delta, text: str, why: str) -> Delta:
-    if delta.kind not in ("add", "update") or isinstance(
-        delta.details, Correction | Repair | HoldLine
-    ):
+    is_written = delta.kind in ("add", "update") or isinstance(delta.details, Principle)
+    if not is_written or isinstance(delta.details, Correction | Repair | HoldLine):
         raise Refusal("this item's wording is not written anywhere, so there is nothing to edit")
     return replace(delta, text=text, why=why)
 

@@ -63,8 +63,10 @@ BINDINGS: Bindings = {
         lambda w: w.expertise.add_team(),
     Action("expertise.adopt", "a", "Adopt: make its improve agent submit proposals"):
         lambda w: w.expertise.adopt(),
-    Action("expertise.split", "s", "Split an expert that covers two domains"):
-        lambda w: w.expertise.split(),
+    Action("expertise.split", "s", "Split the expert: choose the entries and a name"):
+        lambda w: w.slimming.split(),
+    _newer("expertise.consolidate", "f", "Fit the budget: propose what the expert can do without"):
+        lambda w: w.slimming.consolidate(),
     Action("expertise.convert", "v", "Convert an embedded expert to YAML"):
         lambda w: w.expertise.convert(),
     Action("insights.domain", "d", "Show one domain, or the whole repository", "domain"):

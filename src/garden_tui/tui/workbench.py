@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from garden_tui.tui.panes.expertise.checks import CheckKeys
     from garden_tui.tui.panes.expertise.entries import EntryKeys
     from garden_tui.tui.panes.expertise.pane import ExpertisePane
+    from garden_tui.tui.panes.expertise.slimming import Slimming
     from garden_tui.tui.panes.garden.forms import AgentForms
     from garden_tui.tui.panes.insights.pane import InsightsPane
     from garden_tui.tui.panes.queue.pane import QueuePane
@@ -72,6 +73,12 @@ class Workbench:
         from garden_tui.tui.panes.doctor.pane import DoctorPane
 
         return DoctorPane(self.queue)
+
+    @cached_property
+    def slimming(self) -> Slimming:
+        from garden_tui.tui.panes.expertise.slimming import Slimming
+
+        return Slimming(self.expertise, self.queue)
 
     @property
     def active(self) -> AnyPane:

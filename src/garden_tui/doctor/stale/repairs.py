@@ -22,7 +22,9 @@ from garden_tui.text.wording import count
 ORIGIN = "upkeep"
 
 
-def deltas(project: Project, file: Path | None = None) -> list[Delta]:
+def deltas(
+    project: Project, file: Path | None = None, claims: Sequence[FalseClaim] | None = None
+) -> list[Delta]:
     """The repairs that would change this file, or any. Raises `NoHistory`."""
     experts = own_experts(project)
 
@@ -30,7 +32,7 @@ def deltas(project: Project, file: Path | None = None) -> list[Delta]:
         edits = decisions.plan(project, [delta], experts).change.edits
         return any(file in (None, edit.path) for edit in edits)
 
-    claims = scan.false_claims(project)
+    claims = scan.false_claims(project) if claims is None else claims
     causes = {claim.cause for claim in claims}
     return list(filter(is_wanted, _deltas(project, claims, causes, experts)))
 

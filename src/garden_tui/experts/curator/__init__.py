@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from garden_tui.errors import BadFile, BadText, Refusal
-from garden_tui.experts.curator import additions, repairs, revisions
+from garden_tui.experts.curator import additions, principles, repairs, revisions
 from garden_tui.experts.curator.desk import Desk
 from garden_tui.experts.curator.targets import Landing
 from garden_tui.experts.formats import yaml_repair
@@ -11,7 +11,7 @@ from garden_tui.host.instructions import placement, rule_paths
 from garden_tui.host.instructions.imports import real
 from garden_tui.host.instructions.survey import survey
 from garden_tui.queue.delta import Delta, DeltaKind
-from garden_tui.queue.details import Correction, Repair
+from garden_tui.queue.details import Correction, Principle, Repair
 
 __all__ = ["Desk", "curate"]
 
@@ -44,6 +44,8 @@ def curate(desk: Desk, delta: Delta) -> None:
             repairs.repair(desk, delta.details)
         elif isinstance(delta.details, Correction):
             repairs.correct(desk, delta.details)
+        elif isinstance(delta.details, Principle):
+            principles.generalise(desk, delta)
         else:
             _BY_KIND[delta.kind](desk, delta)
 

@@ -20,28 +20,46 @@ from garden_tui.text.lines import Splice, lines_of, splice
 from garden_tui.text.wording import count, slug
 
 
-def several_domains(experts: Sequence[Expert]) -> Iterator[Finding]:
-    """For `doctor`: the experts whose entries fall into two groups with few words in common."""
-    for expert in (expert for expert in experts if expert.kind == "yaml" and expert.valid):
+def several_domains(experts: Sequence[Expert], budget: int) -> Iterator[Finding]:
+    """For `doctor`. One within its budget needs no split, and a small one divides by chance."""
+    for expert in (e for e in experts if e.kind == "yaml" and e.valid and e.lines > budget):
         if (found := subjects.divide(expert)) and found.is_clear:
             sides = (", ".join(words) for words in (found.staying_words, found.leaving_words))
             message = "covers two domains, ({}) and ({}): `experts split` divides it".format(*sides)
             yield Finding("note", "several-domains", expert.path, None, message, expert.domain)
 
 
-def plan_split(
-    project: Project, domain: str, into: str | None = None, entries: Sequence[str] = ()
-) -> Change:
-    """Move the entries with these ids, or else those on a second subject, to a new expert."""
-    draft, expert = Draft(), find_expert(project, domain)
-    if expert.kind != "yaml" or not expert.valid:
-        hint = "`doctor --fix` can repair it" if expert.kind == "yaml" else "convert it first"
-        raise Refusal(f"only a valid expertise.yaml can be split; {hint}")
-    leaving = _leaving(draft, expert, entries)
+def suggested(expert: Expert) -> Sequence[Entry]:
+    """The entries on a second subject, for a person to start from."""
+    _ensure_splittable(expert)
+    division = subjects.divide(expert)
+    return division.leaving if division else ()
+
+
+def free_name(expert: Expert, leaving: Sequence[Entry], experts: Sequence[Expert]) -> str:
     staying = [entry for entry in subjects.movable(expert) if entry not in leaving]
+    taken = {slug(other.domain) for other in experts}
     words = subjects.telling_words(leaving, staying)
-    taken = {slug(other.domain) for other in find_experts(project)}
-    into = into or next((word for word in words if word not in taken), f"{domain}-2")
+    return next((word for word in words if word not in taken), f"{expert.domain}-2")
+
+
+def plan_split(
+    project: Project,
+    domain: str,
+    into: str | None = None,
+    entries: Sequence[str] = (),
+    sections: Sequence[str] = (),
+) -> Change:
+    """Move these entries and sections, or else those on a second subject, to a new expert."""
+    draft, expert = Draft(), find_expert(project, domain)
+    _ensure_splittable(expert)
+    ids = [*entries, *(id for name in sections for id in _ids_under(expert, name))]
+    leaving = _leaving(draft, expert, ids)
+    staying = [entry for entry in subjects.movable(expert) if entry not in leaving]
+    if not staying:
+        raise Refusal(f"that is every entry of {domain}; leave it at least one")
+    words = subjects.telling_words(leaving, staying)
+    into = into or free_name(expert, leaving, find_experts(project))
     path, old = creation.new_expertise(project, into), expert.documents[0]
     purpose = f"Work on {', '.join(words) or into}; split from {domain}"
     old_overview = [entry for entry in expert.entries if entry.section == "overview"]
@@ -57,6 +75,26 @@ def plan_split(
     reason = f"{count(len(leaving), 'entry', 'entries')} of {domain} move to {into}"
     draft.notes.append(reason)
     return draft.change(f"Split {into} from {domain}", reason)
+
+
+def _ensure_splittable(expert: Expert) -> None:
+    if expert.kind != "yaml" or not expert.valid:
+        hint = "`doctor --fix` can repair it" if expert.kind == "yaml" else "convert it first"
+        raise Refusal(f"only a valid expertise.yaml can be split; {hint}")
+    if not subjects.movable(expert):
+        raise Refusal(f"{expert.domain} has no entry that can move")
+
+
+def _ids_under(expert: Expert, name: str) -> list[str]:
+    """`name` is a section, a group, or `section/group`."""
+    ids = [
+        e.id
+        for e in subjects.movable(expert)
+        if slug(name) and slug(name) in map(slug, (e.section, e.topic, f"{e.section} {e.topic}"))
+    ]
+    if not ids:
+        raise Refusal(f"{expert.domain} has no section or group {name} that can move")
+    return ids
 
 
 def _leaving(draft: Draft, expert: Expert, ids: Sequence[str]) -> Sequence[Entry]:

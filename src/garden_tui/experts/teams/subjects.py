@@ -70,12 +70,12 @@ def telling_words(ours: Sequence[Entry], theirs: Sequence[Entry]) -> tuple[str, 
 
 
 def _words_of(entry: Entry) -> str:
-    """Without the names of fields, which tell of an entry's shape and not of its subject."""
+    """Without its group's and its fields' names, which would make its neighbours look alike."""
     lines = (line.strip(" -") for line in entry.text.split("\n"))
     fields = (line.partition(": ") for line in lines)
     values = (value if value and key.isidentifier() else key + value for key, _, value in fields)
     kept = (value for value in values if not (value.endswith(":") and value[:-1].isidentifier()))
-    return " ".join([entry.topic, entry.statement, *kept])
+    return " ".join([entry.statement, *kept])
 
 
 def _fit(domain: str, entries: Sequence[Entry]) -> float:

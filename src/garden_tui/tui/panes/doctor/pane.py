@@ -15,6 +15,7 @@ from garden_tui.findings import Finding
 from garden_tui.git.commits import History
 from garden_tui.progress import Cancelled
 from garden_tui.queue import items
+from garden_tui.queue.delta import Delta
 from garden_tui.review import decisions
 from garden_tui.store import files
 from garden_tui.store.change import Change
@@ -166,6 +167,9 @@ class DoctorPane(Pane[Worklist, None]):
         if self._is_dismissed():
             raise Refusal(f"this is dismissed; {self.key('doctor.dismiss')} brings it back")
         cause, data = self._whole_cause(), self.data
+        if cause[0].code == "over-budget":
+            self._queue_cuts(data, cause)
+            return
         self.session.write(work, done)
         self.session.say("Fixing…", "info")
 
@@ -192,6 +196,18 @@ class DoctorPane(Pane[Worklist, None]):
     def queue_repairs(self) -> None:
         work = partial(examination.queue_repairs, self.project)
         self.session.work("Planning repairs", work, partial(self._queue.announce, "repair"))
+
+    def _queue_cuts(self, data: Worklist | None, findings: Sequence[Finding]) -> None:
+        """Each takes knowledge away, so a person judges them one by one."""
+
+        def work() -> list[Delta]:
+            cuts = self._plan(data, findings).deltas
+            return items.offer(self.project, cuts, even_if_accepted=True)
+
+        self.project.ensure_writable()
+        self.session.work(
+            "Looking for what can go", work, partial(self._queue.announce, "proposal")
+        )
 
     def _chosen(self) -> Sequence[Finding]:
         """What the row stands for. Under a filter, only what the filter shows of it."""
@@ -234,6 +250,11 @@ class DoctorPane(Pane[Worklist, None]):
             refusals += [bullet("!", note, "warn") for note in planned.change.notes]
             note = f"This needs a person: {self.key('edit')} opens the editor here."
             return [GAP, *prose(note), *refusals]
+        if saves := sum(delta.saves for delta in planned.deltas):
+            top = heading(
+                f"{count(saves, 'line')} can go", f"{self.key('doctor.fix')} queues these"
+            )
+            return [*top, *(bullet("·", f"{d.domain}: {d.text}") for d in planned.deltas)]
         size = count(len(planned.change.edits), "file")
         top = heading("Repair", f"{self.key('doctor.fix')} changes {size}")
         return [*top, *refusals, *paragraphs.change(self.project, planned.change)]

@@ -11,7 +11,7 @@ from garden_tui.experts.curator import by_hand, revisions
 from garden_tui.experts.discovery import find_experts
 from garden_tui.experts.links import links_of
 from garden_tui.experts.model import Entry, Expert
-from garden_tui.experts.teams import adoption, conversion, creation, split
+from garden_tui.experts.teams import adoption, conversion, creation
 from garden_tui.findings import findings_by_file
 from garden_tui.learning import runs
 from garden_tui.project import Project
@@ -209,9 +209,6 @@ class ExpertisePane(Pane[list[Expert], ExpertiseStudy]):
 
     def adopt(self) -> None:
         self._reshape(adoption.plan_adopt)
-
-    def split(self) -> None:
-        self._reshape(split.plan_split)
 
     def convert(self) -> None:
         self._reshape(conversion.plan_convert)

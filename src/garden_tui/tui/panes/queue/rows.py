@@ -6,7 +6,7 @@ from garden_tui.queue.check import described
 from garden_tui.queue.delta import Delta
 from garden_tui.queue.details import HoldLine
 from garden_tui.review.refusals import Past
-from garden_tui.text.wording import one_line
+from garden_tui.text.wording import count, one_line
 from garden_tui.tui.content import Row, Span
 from garden_tui.tui.dialogs.picker import Choice
 
@@ -30,6 +30,7 @@ def item(delta: Delta, is_narrow: bool, is_marked: bool) -> Row:
     text = described(delta.check) if delta.check and kind == "check" else delta.text
     left = [(f"{glyph} " if is_narrow else f"{glyph} {kind:<6} ", style), *gist(text)]
     right = [] if is_narrow else [(delta.domain.rpartition("/")[2], "dim")]
+    right = [(f"−{count(delta.saves, 'line')} ", "good"), *right] if delta.saves else right
     words = f"{kind} {delta.domain} {delta.text} {delta.origin} {delta.why}"
     return Row(delta.id, left, right, delta, words=words)
 
