@@ -78,7 +78,7 @@ class Workbench:
     def slimming(self) -> Slimming:
         from garden_tui.tui.panes.expertise.slimming import Slimming
 
-        return Slimming(self.expertise, self.queue)
+        return Slimming(self.expertise, self.queue.announce)
 
     @property
     def active(self) -> AnyPane:

@@ -38,11 +38,8 @@ def of_expert(project: Project, expert: Expert, claims: Sequence[FalseClaim]) ->
         if delta := measured(project, expert, _delta(expert, cut)):
             going.update(cut.going)
             staying.update(filter(None, [cut.kept]))
-            deltas.append(
-                replace(
-                    delta, text=f"{delta.text} ({cut.label}; saves {count(delta.saves, 'line')})"
-                )
-            )
+            text = f"{delta.text} ({cut.label}; saves {count(delta.saves, 'line')})"
+            deltas.append(replace(delta, text=text))
     return deltas
 
 

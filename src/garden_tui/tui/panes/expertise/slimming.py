@@ -1,6 +1,6 @@
 """The keys that make an expert shorter: consolidate, and split."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from garden_tui.experts.model import Entry, Expert
@@ -8,6 +8,7 @@ from garden_tui.experts.teams import split, subjects
 from garden_tui.groups import grouped
 from garden_tui.learning import consolidation
 from garden_tui.learning.consolidation import Consolidation
+from garden_tui.queue.delta import Delta
 from garden_tui.store.change import Change
 from garden_tui.text.wording import count
 from garden_tui.tui.content import GAP, Page, prose
@@ -16,13 +17,14 @@ from garden_tui.tui.dialogs.sheet import Sheet
 from garden_tui.tui.dialogs.split import SplitChooser
 from garden_tui.tui.panes.expertise.pane import ExpertisePane
 from garden_tui.tui.panes.expertise.rows import Place
-from garden_tui.tui.panes.queue.pane import QueuePane
 from garden_tui.tui.prompts import confirm, fill_in
+
+Announce = Callable[[str, Sequence[Delta], Sequence[str]], None]
 
 
 class Slimming:
-    def __init__(self, expertise: ExpertisePane, queue: QueuePane) -> None:
-        self._expertise, self._queue = expertise, queue
+    def __init__(self, expertise: ExpertisePane, announce: Announce) -> None:
+        self._expertise, self._announce = expertise, announce
         self._session, self._project = expertise.session, expertise.project
 
     def consolidate(self) -> None:
@@ -40,7 +42,7 @@ class Slimming:
         return self._expertise.selected(Place, "an expert").expert
 
     def _show(self, found: Consolidation) -> None:
-        self._queue.announce("proposal", found.deltas, [found.summary(self._project), *found.notes])
+        self._announce("proposal", found.deltas, [found.summary(self._project), *found.notes])
         if request := found.request:
             work = partial(consolidation.with_principles, self._project, found)
             send = partial(self._session.work, f"Asking {request.model}", work, self._show)
