@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from pathlib import Path
 
 import samples
@@ -18,6 +19,7 @@ from terminal import Terminal
 import garden_tui
 
 RUNS, KEYS = 9, 80
+FRAME = 16  # ms: the target for a key while the second process works
 OURS = [sys.executable, "-c", "from garden_tui.__main__ import main; main()"]
 PEER = [sys.executable, "-c", "from lazyclaude.__main__ import main; main()"]
 EMPTY_APP = """
@@ -51,6 +53,10 @@ class Benchmark:
         self.large = samples.project(folder / "large", 760, 333)
         self.full = samples.project(folder / "full", 760, 333, skills=500)
 
+    @cached_property
+    def busy(self) -> Path:
+        return samples.project(self.folder / "busy", 760, 333, 20_000)
+
     def launch(self) -> Iterator[Row]:
         def once(command: list[str], root: Path) -> float:
             with Terminal(command, root, self.environment) as terminal:
@@ -83,8 +89,8 @@ class Benchmark:
         yield "key, in the 1,000-line expert", f"{in_tree:.1f} ms"
 
     def keys_while_reflecting(self) -> Iterator[Row]:
-        root, times = samples.project(self.folder / "busy", 760, 333, 20_000), []
-        with self._opened(root) as terminal:
+        times = []
+        with self._opened(self.busy) as terminal:
             terminal.press("2\rj\r", "Entry0001")
             while len(times) < KEYS:  # only the keys that came before a run ended count
                 terminal.press("1gjr", "working")
@@ -94,10 +100,22 @@ class Benchmark:
                     if b"converged" in terminal.drawn or b"at the limit" in terminal.drawn:
                         break
                     times.append(milliseconds)
-        yield (
-            "key, while reflecting on 20,000 commits",
-            f"{_percentile(times):.1f} ms, with a median of {statistics.median(times):.1f} ms",
-        )
+        yield "key, while reflecting on 20,000 commits", _against_a_frame(times)
+
+    def keys_while_examining(self) -> Iterator[Row]:
+        times = []
+        with self._opened(self.busy) as terminal:
+            terminal.press("D", "Doctor")  # leaving would cancel the first examination
+            terminal.settle()
+            while len(times) < KEYS:  # only the keys during which the second process worked count
+                terminal.press("D1gj", "Mark0000")
+                ticks = terminal.helpers_ticks()
+                for milliseconds in _walk(terminal, "Mark", 700):
+                    if ticks == (ticks := terminal.helpers_ticks()):
+                        break
+                    times.append(milliseconds)
+                terminal.settle()
+        yield "key, while the doctor examines the same", _against_a_frame(times)
 
     def saving(self) -> Iterator[Row]:
         times, path = [], self.large / ".claude/agents/agent-0000.md"
@@ -165,6 +183,8 @@ class Benchmark:
         terminal = Terminal(OURS, root, self.environment)
         terminal.until("Reflector", terminal.started)
         terminal.settle()
+        terminal.press("1")  # closes the first launch's page
+        terminal.settle()
         return terminal
 
     def _run(self, command: list[str], root: Path) -> str:
@@ -182,6 +202,12 @@ def _percentile(times: Iterator[float] | list[float]) -> float:
     return statistics.quantiles(list(times), n=20)[-1]
 
 
+def _against_a_frame(times: list[float]) -> str:
+    slow, median = _percentile(times), statistics.median(times)
+    verdict = "yes" if slow <= FRAME else "no"
+    return f"{slow:.1f} ms, with a median of {median:.1f} ms | {FRAME} ms | {verdict}"
+
+
 def _median(work: Callable[[], object]) -> float:
     times = []
     for _ in range(RUNS):
@@ -192,7 +218,8 @@ def _median(work: Callable[[], object]) -> float:
 
 
 def main() -> None:
-    parts = ["launch", "keys", "keys_while_reflecting", "saving", "listing", "resting", "scaling"]
+    parts = ["launch", "keys", "keys_while_reflecting", "keys_while_examining"]
+    parts += ["saving", "listing", "resting", "scaling"]
     compileall.compile_dir(Path(garden_tui.__file__).parent, quiet=1)  # as an installer does
     with tempfile.TemporaryDirectory() as folder:
         benchmark = Benchmark(Path(folder).resolve())

@@ -77,9 +77,13 @@ class Terminal:
         return (self._cpu_seconds() - before) / seconds
 
     def megabytes(self) -> float:
-        """Its resident memory."""
-        pages = Path(f"/proc/{self._process.pid}/statm").read_text().split()[1]
-        return int(pages) * os.sysconf("SC_PAGE_SIZE") / 2**20
+        """Its resident memory, with that of the processes that it started."""
+        pages = sum(int(fields[21]) for fields in _family(self._process.pid))
+        return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
+
+    def helpers_ticks(self) -> int:
+        """The CPU time of the processes that it started. It grows while they work."""
+        return sum(map(_ticks, _family(self._process.pid)[1:]))
 
     def _read(self) -> None:
         try:
@@ -90,5 +94,19 @@ class Terminal:
             ) from error
 
     def _cpu_seconds(self) -> float:
-        fields = Path(f"/proc/{self._process.pid}/stat").read_text().rpartition(")")[2].split()
-        return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+        return sum(map(_ticks, _family(self._process.pid))) / os.sysconf("SC_CLK_TCK")
+
+
+def _family(pid: int) -> list[list[str]]:
+    """The fields of `stat` after the name, for a process and then for its descendants."""
+    found = []
+    with suppress(OSError):  # it has just ended
+        found.append(Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split())
+        for children in Path(f"/proc/{pid}/task").glob("*/children"):
+            with suppress(OSError):
+                found += (f for child in children.read_text().split() for f in _family(int(child)))
+    return found
+
+
+def _ticks(fields: list[str]) -> int:
+    return sum(map(int, fields[11:15]))

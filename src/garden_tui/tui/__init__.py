@@ -28,7 +28,7 @@ def run(project: Project) -> int:
             _do_without_terminal(app.session.jobs, 128 + signal)
         app.end(signal)
 
-    app = GardenApp(project, has_worker=True)
+    app = GardenApp(project, has_worker=True, greets=True)
     with signals.handled(end):
         app.run()
         if app.ending_signal:

@@ -29,10 +29,10 @@ class GardenApp(ThemedApp, inherit_bindings=False):
     VERTICAL_BREAKPOINTS = [(n, f"rows-{n}") for n in (0, 16, 24, 32, 40, 48)]  # noqa: RUF012
     ENABLE_COMMAND_PALETTE = False
 
-    def __init__(self, project: Project, has_worker: bool = False) -> None:
+    def __init__(self, project: Project, has_worker: bool = False, greets: bool = False) -> None:
         super().__init__(ansi_color=bool(os.environ.get("NO_COLOR")))
         self.session = Session(project, self, self._post, ACTIONS)
-        self.workbench = Workbench(self.session, BINDINGS, has_worker)
+        self.workbench = Workbench(self.session, BINDINGS, has_worker, greets)
         self._ui_loop: asyncio.AbstractEventLoop | None = None
         self.ending_signal = 0
 
@@ -58,6 +58,7 @@ class GardenApp(ThemedApp, inherit_bindings=False):
 
     async def on_event(self, event: events.Event) -> None:
         """Keys are taken here, in order, so that typing ahead works as typing slowly does."""
+        self.session.has_begun |= isinstance(event, events.Key | events.MouseDown)
         if isinstance(event, events.Paste) and self.workbench.active.list.is_typing:
             self.session.typed_ahead += (events.Key(c, c) for c in one_line(event.text)[:200])
         elif isinstance(event, events.Key) and not event.is_forwarded:

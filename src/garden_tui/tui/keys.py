@@ -119,6 +119,8 @@ BINDINGS: Bindings = {
         lambda w: w.expertise.hook.open(),
     Action("doctor", "D", "Doctor: work through what is broken or no longer true"):
         lambda w: w.doctor.open(),
+    _newer("welcome", "W", "Start here: show the three things most worth doing"):
+        lambda w: w.start_here(),
     Action("log", "L", "Show the log of changes"): lambda w: w.reports.log(),
     Action("theme", "T", "Choose a theme"): lambda w: w.menus.theme(),
     Action("share", "", "Share refusals with the team from now on"): lambda w: w.reports.share(),

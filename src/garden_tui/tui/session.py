@@ -41,6 +41,10 @@ class Session:
         self.reader = Reader("detail", f"{self.keys.label('detail_down')} more ↓")
         self.footer = Footer()
         self.is_cancelled = self.is_stalled = self.is_narrow = False
+        self.has_begun = False
+        """Whether a key or the mouse has been pressed."""
+        self.cover: Callable[[], None] | None = None
+        """Fills the detail view in place of the active pane, until the person acts."""
         self.typed_ahead: deque[Key] = deque()
         self.opening: Awaitable[object] | None = None
         """A dialog that is still being mounted. The next key waits for it."""

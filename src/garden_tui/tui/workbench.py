@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from garden_tui.tui.panes.queue.sitting import Sitting
     from garden_tui.tui.reports import Reports
     from garden_tui.tui.watcher import Watcher
+    from garden_tui.tui.welcome import Welcome
 
     AnyPane = GardenPane | ExpertisePane | InsightsPane | QueuePane | DoctorPane
 
@@ -43,8 +44,10 @@ _IMPORTING = threading.Lock()
 
 
 class Workbench:
-    def __init__(self, session: Session, bindings: Bindings, has_worker: bool) -> None:
-        self._has_worker = has_worker
+    def __init__(
+        self, session: Session, bindings: Bindings, has_worker: bool, greets: bool
+    ) -> None:
+        self._has_worker, self._greets = has_worker, greets
         self.session, self.garden, self._zoom = session, GardenPane(session), 0
         self._handlers = {action.id: (action.pane, run) for action, run in bindings.items()}
         self.watcher: Watcher | None = None
@@ -79,6 +82,12 @@ class Workbench:
         from garden_tui.tui.panes.expertise.slimming import Slimming
 
         return Slimming(self.expertise, self.queue.announce)
+
+    @cached_property
+    def welcome(self) -> Welcome:
+        from garden_tui.tui.welcome import Welcome
+
+        return Welcome(self.expertise, self.insights, self.queue, self.doctor)
 
     @property
     def active(self) -> AnyPane:
@@ -156,6 +165,8 @@ class Workbench:
             )
             self.watcher.start()
             session.jobs.start("detail", _import_highlighting, session.reader.highlight_with)
+            if self._greets:
+                self.welcome.greet()
             session.jobs.start(STUDY, interruptions, warn)
 
         def interruptions() -> list[str]:
@@ -193,10 +204,18 @@ class Workbench:
             session.say(session.keys.why_not(key), "dim")
 
     def perform(self, action: str) -> None:
+        if self.session.cover:
+            if self.welcome.lead(action):
+                return
+            self.active.show_cursor()
         pane, run = self._handlers[action]
         if pane and pane != self.session.active:
             self.pane(pane).focus()
         run(self)
+
+    def start_here(self) -> None:
+        self.zoom(0)
+        self.welcome.open()
 
     def fit_width(self) -> None:
         if (is_narrow := self.session.app.size.width < _WIDE) != self.session.is_narrow:
@@ -282,6 +301,8 @@ def _import_highlighting() -> Callable[[Source], Iterable[Paragraph]]:
 
 def _import_panes() -> tuple[type[ExpertisePane], type[InsightsPane], type[QueuePane]]:
     with _IMPORTING:
+        from garden_tui import worker  # noqa: F401
+        from garden_tui.tui import welcome  # noqa: F401
         from garden_tui.tui.panes.expertise.pane import ExpertisePane
         from garden_tui.tui.panes.garden import parts  # noqa: F401
         from garden_tui.tui.panes.insights.pane import InsightsPane

@@ -22,7 +22,7 @@ from garden_tui.llm.protocol import ModelFailure
 from garden_tui.project import Project
 from garden_tui.queue import items
 from garden_tui.queue.delta import Delta
-from garden_tui.queue.details import AgentNote, CreateAgent, Suggestion, Wording
+from garden_tui.queue.details import AgentNote, CreateAgent, Saving, Suggestion, Wording
 from garden_tui.queue.items import Item
 from garden_tui.store.change import Draft
 
@@ -78,6 +78,14 @@ def suggest(
     queued = items.offer(project, best, withdraw=waiting.keys() - {delta.id for delta in live})
     broken = (f"{project.places.short(w.file)}: {w.message}" for w in found.stack.warnings)
     return Suggested(tuple(queued), (*broken, *notes))
+
+
+def savings(project: Project) -> list[Delta]:
+    """Those of the suggestions that would send Claude less, best first. Nothing is queued."""
+    decided = [item for item in items.decided(project) if item.delta.kind == "agent"]
+    found = (d for d in _candidates(situation.gather(project)) if isinstance(d.details, Saving))
+    live = (d for d in found if not any(_settles(item, d) for item in decided))
+    return list(islice((d for d in live if _is_workable(project, d)), _MOST))
 
 
 def _candidates(situation: Situation) -> list[Delta]:

@@ -81,7 +81,7 @@ class Pane(ABC, Generic[Data, Study]):
         raise Refusal("there is nothing to edit in this pane")
 
     def focus(self) -> None:
-        self.session.active = self.name
+        self.session.active, self.session.cover = self.name, None
         for name, rows in self.session.lists.items():
             rows.is_active = rows is self.list
             rows.set_class(rows.is_active, "active")
@@ -166,7 +166,9 @@ class Pane(ABC, Generic[Data, Study]):
     def show_cursor(self) -> None:
         """Repaint the list and, in the active pane, show the page of the row under the cursor."""
         self.list.refresh()
-        if self.session.active != self.name:
+        if cover := self.session.cover:
+            cover()
+        if cover or self.session.active != self.name:
             return
         if (row := self.tree.row) and self.data is not None:
             page = self.describe(self.data)

@@ -129,11 +129,11 @@ class ExpertisePane(Pane[list[Expert], ExpertiseStudy]):
                 return self._rows.rules(place)
         return []
 
-    def go_to_rules(self) -> None:
+    def go_to_rules(self, rule: CheckableLine | None = None) -> None:
         if not (rules := self.ledger.rules):
             write = self.key("expertise.check")
             raise Refusal(f"no line here can be tested yet; on an entry, {write} adds a check")
-        rule = max(rules, key=lambda rule: self.ledger.breaches([rule]))
+        rule = rule or max(rules, key=lambda rule: self.ledger.breaches([rule]))
         home = next((e for e in self.data or () if rule in self._rows.rules(Place(e))), None)
         group = rules_key(home)
         self.tree.reveal(*([key_of(Place(home))] if home else []), group, (group, rule.id))

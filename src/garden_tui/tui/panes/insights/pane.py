@@ -37,7 +37,7 @@ class InsightsPane(Pane[Reading, Sequence[Domain]]):
 
     def __init__(self, session: Session, expertise: ExpertisePane, queue: QueuePane) -> None:
         super().__init__(session, ())
-        self._reflector = Reflector(session, self.redraw, queue.start_reading)
+        self.reflector = Reflector(session, self.redraw, queue.start_reading)
         self._expertise, self._queue, self._head = expertise, queue, ""
         self._domain: str | None = None
 
@@ -54,10 +54,10 @@ class InsightsPane(Pane[Reading, Sequence[Domain]]):
 
     def take(self, number: int, data: Reading | Refusal) -> None:
         if isinstance(data, Reading):
-            if data.last_run and not self._reflector.has_run:
-                self._reflector.show(data.last_run)
+            if data.last_run and not self.reflector.has_run:
+                self.reflector.show(data.last_run)
             if self._head not in ("", data.head):
-                self._reflector.start_quietly()
+                self.reflector.start_quietly()
             self._head = data.head
         super().take(number, data)
 
@@ -66,13 +66,13 @@ class InsightsPane(Pane[Reading, Sequence[Domain]]):
         return self.project.apart(runs.domains)
 
     def summary(self, data: Reading) -> str:
-        return f"{self._reflector.position}  {data.title}".strip()
+        return f"{self.reflector.position}  {data.title}".strip()
 
     def empty(self) -> str:
         return "No commits touch this domain."
 
     def rows(self, data: Reading) -> Sequence[Row]:
-        return [self._reflector.row(), *data.rows, *figures.missing_experts(self.studied)]
+        return [self.reflector.row(), *data.rows, *figures.missing_experts(self.studied)]
 
     def describe(self, data: Reading) -> Page:
         if isinstance(value := self.value, Commit):
@@ -82,8 +82,8 @@ class InsightsPane(Pane[Reading, Sequence[Domain]]):
         if isinstance(value, Domain):
             return figures.missing_expert_page(value, self.key("insights.create"))
         if isinstance(value, Note):
-            return self._reflector.note_page(value)
-        return self._reflector.page(value if isinstance(value, Iteration) else None)
+            return self.reflector.note_page(value)
+        return self.reflector.page(value if isinstance(value, Iteration) else None)
 
     def rescue(self) -> None:
         note = self.value
@@ -93,11 +93,11 @@ class InsightsPane(Pane[Reading, Sequence[Domain]]):
         self.session.work("Rescuing", work, lambda delta: self._queue.announce("lesson", [delta]))
 
     def step(self, by: int) -> None:
-        self._reflector.step(by)
+        self.reflector.step(by)
         self._show_reflector()
 
     def reflect(self) -> None:
-        self._reflector.start(self._domain)
+        self.reflector.start(self._domain)
         self._show_reflector()
 
     def choose_domain(self) -> None:
@@ -116,7 +116,7 @@ class InsightsPane(Pane[Reading, Sequence[Domain]]):
         self.start_reading()
 
     def _show_reflector(self) -> None:
-        self.tree.reveal(self._reflector)
+        self.tree.reveal(self.reflector)
         self.focus()
         self.redraw()
 

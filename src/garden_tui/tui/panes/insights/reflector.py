@@ -87,15 +87,21 @@ class Reflector:
         return self._session.work("Preparing the request", work, partial(self._ask, domain))
 
     def start_quietly(self) -> None:
-        """Run after a new commit. It uses no model, since the user did not ask for the run."""
+        """Run after a new commit."""
 
         def done(run: Reflection) -> None:
-            if not self._session.jobs.is_busy(LONG_WORK):
-                self.show(run)
+            self.show_quietly(run)
             self._reload_queue()
 
-        work = partial(runs.reflect, self._project, model=runs.NO_MODEL)
-        self._session.jobs.start(STUDY, work, done, "reflection")
+        self._session.jobs.start(STUDY, self.run_quietly, done, "reflection")
+
+    def run_quietly(self) -> Reflection:
+        """In any thread. It uses no model, since the user did not ask for the run."""
+        return runs.reflect(self._project, model=runs.NO_MODEL)
+
+    def show_quietly(self, run: Reflection) -> None:
+        if not self._session.jobs.is_busy(LONG_WORK):
+            self.show(run)
 
     def _ask(self, domain: str | None, preview: Preview | None) -> None:
         def agreed() -> None:
