@@ -93,3 +93,14 @@ def test_it_says_when_there_is_nothing_to_do(tmp_path, has_git):
     with opened(project.open(), greets=True) as screen:
         assert "Nothing was found to do." in screen.text and not screen.message
         assert ("No lessons yet: this folder is not in a git" in screen.text) != has_git
+
+
+def test_two_threads_can_be_the_first_to_read_the_state(project):
+    database = project.open().database
+    with database.reading():
+        other = threading.Thread(target=lambda: database.project, daemon=True)
+        other.start()
+        other.join(0.1)  # by now it waits for this reader
+        key = database.project
+    other.join(PATIENCE)
+    assert key and not other.is_alive()

@@ -6,7 +6,6 @@ import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from datetime import UTC, datetime
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -32,12 +31,15 @@ class Database:
         self._identity, self._readonly, self._is_registered = identity, readonly, False
         self._copy: tuple[int | None, sqlite3.Connection] | None = None
         self._copy_in_use = threading.RLock()
+        self._project = ""
 
-    @cached_property
+    @property
     def project(self) -> str:
         """The key of this project's rows."""
-        with self.reading() as db:
-            return self._identity.find(db)
+        if not self._project:  # Python 3.11's `cached_property` locks, and deadlocks with a reader
+            with self.reading() as db:
+                self._project = self._identity.find(db)
+        return self._project
 
     def reading(self) -> AbstractContextManager[sqlite3.Connection]:
         return self._connection(in_memory=self._readonly or not self.path.exists())

@@ -205,9 +205,10 @@ class Workbench:
 
     def perform(self, action: str) -> None:
         if self.session.cover:
-            if self.welcome.lead(action):
-                return
+            has_led = self.welcome.lead(action)
             self.active.show_cursor()
+            if has_led or action == "back":
+                return
         pane, run = self._handlers[action]
         if pane and pane != self.session.active:
             self.pane(pane).focus()
