@@ -36,7 +36,8 @@ def test_agents_are_grouped_by_folder_or_role_and_a_team_is_switched_as_one(proj
     write_files(project.root, files)
     before = snapshot(project.root, home)
     with opened(project.open()) as screen:
-        assert labels(screen) == ["project", "api 2 agents", "● db-plan", "ops 2 agents"]
+        assert labels(screen) == ["project", "api", "● db-plan", "ops"]
+        assert screen.cursor.startswith("api 2 agents")
         assert "What db-plan is for" in screen.text
         screen.press("space")
         assert "2 off" in screen.cursor

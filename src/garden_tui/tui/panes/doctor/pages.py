@@ -7,8 +7,8 @@ from garden_tui.doctor.cases import Case
 from garden_tui.findings import Code, Finding, findings_by_file
 from garden_tui.project import Project
 from garden_tui.text.secrets import mask
-from garden_tui.text.wording import count
-from garden_tui.tui.content import Paragraph, Row, Span, heading, prose
+from garden_tui.text.wording import count, shorten
+from garden_tui.tui.content import Mark, Paragraph, Row, Span, heading, prose
 from garden_tui.tui.paragraphs import SEVERITIES
 
 _AROUND = 2  # lines on each side
@@ -30,7 +30,13 @@ def case_row(project: Project, case: Case, is_narrow: bool) -> Row:
     if is_single:
         return Row(case.key, left, right, case, words=_words(project, worst))
     rows = partial(finding_rows, project, case.findings)
-    return Row(case.key, left, right, case, rows, words=worst.code)
+    return Row(case.key, left, right, case, rows, words=worst.code, marks=_others(case))
+
+
+def _others(case: Case) -> list[Mark]:
+    others = sorted({finding.subject for finding in case.findings} - {case.worst.subject})
+    meaning = f"the same cause also affects {shorten(', '.join(others), 120)}"
+    return [Mark(f"+{len(others)}", "", meaning)] if others and case.worst.cause else []
 
 
 def finding_rows(project: Project, findings: Sequence[Finding], style: str = "") -> list[Row]:

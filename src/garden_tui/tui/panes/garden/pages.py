@@ -122,13 +122,14 @@ def problems(found: Sequence[Finding], fix: str) -> list[Paragraph]:
 def group(group: Group, toggle: str) -> Page:
     states = [agent.state for agent in group.agents]
     body = [line for state, word in WORDS.items() for line in fact(word, states.count(state) or "")]
-    body += fact("cost", f"about {compact(group.tokens)} tokens a request, estimated")
+    cost = f"about {compact(group.tokens)} tokens a request" if group.tokens else "nothing"
+    body += fact("cost", cost)
     if group.is_switched_whole:
         whole = "team" if group.team else "plugin's agents"
         body += [GAP, *prose(f"{toggle} switches the whole {whole}.", "dim")]
     if group.team:
         for member in group.agents:
-            body += heading(member.name, count(member.tokens, "token"))
+            body += heading(member.name, "" if member.state == "active" else short_reason(member))
             body += prose(within_limit(member.description) or "No description.")
         return Page(f"Team · {group.team}", body)
     largest = sorted((a for a in group.agents if a.offered), key=lambda a: -a.tokens)[:10]

@@ -71,7 +71,8 @@ class AgentRows:
         if len(set(labels)) < len(labels):
             labels = list(map(_without_plugin, team.agents))
         states = [agent.state for agent in team.agents]
-        right = [
+        right = [(f"{len(labels)} agents  ", "dim")]
+        right += [
             (f"{states.count(state)} {word} ", GLYPHS[state][1])
             for state, word in WORDS.items()
             if state != "active" and state in states
@@ -82,12 +83,12 @@ class AgentRows:
         is_marked = any(agent.path in self._marked for agent in team.agents)
         return Row(
             ("team", scope.name, team.team),
+            [("✓" * is_marked, "accent bold"), (team.team, "name")],
             [
-                ("✓" * is_marked, "accent bold"),
-                (team.team, "name"),
-                (f" {len(labels)} agents", "dim"),
+                *right,
+                marks[0].span if marks else ("  ", ""),
+                (f"{compact(team.tokens):>3} tok", "dim"),
             ],
-            [*right, *(mark.span for mark in marks), (f"{compact(team.tokens):>3} tok", "dim")],
             team,
             lambda: list(map(self._agent_row, team.agents, labels)),
             about="" if set(labels) <= set(_ROLES) else ", ".join(labels[:20]),
