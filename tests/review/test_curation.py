@@ -191,6 +191,21 @@ def test_a_refusal_names_its_cause_and_writes_nothing(shop, verb, domain, words,
     assert shop.git("status", "--porcelain") == ""
 
 
+def test_a_tables_rows_can_change_but_not_its_head(project):
+    project.commit("Start", {"CLAUDE.md": "| Job | Run |\n| --- | --- |\n| lint | ruff |\n"})
+    assert "head" in act(project, "retire", "CLAUDE.md", "Job", "--reason", "x", status=1).stderr
+    assert "row" in act(project, "reword", "CLAUDE.md", "lint", "prose", status=1).stderr
+    act(project, "reword", "CLAUDE.md", "lint", "| lint | mypy |")
+    assert project.read("CLAUDE.md").endswith("| --- |\n| lint | mypy |\n")
+
+
+def test_a_heading_may_hold_a_dot_or_a_slash(project):
+    project.commit("Start", {"CLAUDE.md": "## CI/CD\n\n**Fast:**\n- Cache wheels\n"})
+    project.run("entries", "add", "CLAUDE.md", "Shard the tests", "--section", "CI/CD/Fast")
+    project.run("entries", "add", "CLAUDE.md", "Pin the runtime", "--section", "Node.js")
+    assert [e["section"] for e in entries(project, "CLAUDE.md")] == ["CI/CD", "CI/CD", "Node.js"]
+
+
 def test_a_dry_run_shows_the_diff_only(shop):
     shown = act(shop, "retire", "db", "Vacuum", "--reason", "gone", "--dry-run").stdout
     assert "-  - issue: Vacuum locks the file" in shown and shop.git("status", "--porcelain") == ""

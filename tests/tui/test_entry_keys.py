@@ -1,5 +1,7 @@
 """Curating from the tree: a form, then the diff, and `z` takes it back."""
 
+import sys
+
 from support.experts import EXPERT, TEMPLATE
 from support.screen import opened
 
@@ -44,3 +46,19 @@ def test_each_key_shows_its_diff_and_is_undone(project):
         answer(screen, "A", "drop a table")
         screen.press("d")
         assert "safety_protocols is protected" in screen.message
+
+
+def test_text_of_several_lines_is_reworded_in_the_editor(project, monkeypatch, tmp_path):
+    rules = "- Be brief\n  - in commits too\n"
+    project.commit("Start", {"CLAUDE.md": rules})
+    script = tmp_path / "editor.py"
+    script.write_text(
+        "import pathlib, sys\n"
+        "path = pathlib.Path(sys.argv[-1])\n"
+        "path.write_text(path.read_text().replace('brief', 'plain'))\n"
+    )
+    monkeypatch.setenv("EDITOR", f"{sys.executable} {script}")
+    with opened(project.open(), (80, 24)) as screen:
+        answer(screen, "A", "brief")
+        screen.press("w", "enter", "y")
+        assert project.read("CLAUDE.md") == rules.replace("brief", "plain")

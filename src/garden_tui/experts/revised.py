@@ -25,7 +25,7 @@ _WORDS = 300
 
 class Changed(Struct, frozen=True, omit_defaults=True):
     code: str
-    """What the guard would have called it."""
+    """What the guard would have called it; `curated` if it had no objection yet."""
     file: str
     subject: str
     """An entry's id, or a section's name."""
@@ -69,7 +69,7 @@ def of_edits(
     named = {(change.file, change.subject) for change in changed}
     for entry in (entry for entry in touched if entry.file in before):
         if ((name := project.places.relative(entry.file)), entry.id) not in named:
-            changed.append(Changed("removed-entry", name, entry.id))
+            changed.append(Changed("curated", name, entry.id))
     head, why = "", shorten(mask(reason), 1000)
     with suppress(Refusal):
         head = project.git.head() if changed else ""

@@ -47,7 +47,7 @@ def add(desk: Desk, delta: Delta, line: int | None = None) -> None:
 
 def spot_in(desk: Desk, expert: Expert, asked: str, line: int | None = None) -> Spot:
     """`line` tells sections of one name apart."""
-    name, topic = _section_and_topic(expert, asked)
+    name, topic = _section_and_topic(expert, asked, "/›" if desk.by_hand else "/›.")
     section = _open_section(desk, expert, name, line)
     if expert.kind == "instructions" and not section and not (desk.by_hand and slug(asked)):
         name = markdown_writer.LEARNINGS
@@ -87,11 +87,14 @@ def says(entry: Entry, text: str) -> bool:
     return statement.startswith((f"{text}{WHY}", f"{text}.{WHY}"))
 
 
-def _section_and_topic(expert: Expert, asked: str) -> tuple[str, str]:
+def _section_and_topic(expert: Expert, asked: str, dividers: str) -> tuple[str, str]:
     """`best_practices/security` names a group inside a section."""
     if any(slug(section.name) == slug(asked) for section in expert.sections if asked):
         return asked, ""
-    name, topic = [*re.split(r"(?:(?<!\s)\s+)?[/›.]\s*", asked.strip(), maxsplit=1), ""][:2]
+    for section in (s for s in expert.sections if asked.startswith(f"{s.name}/")):
+        if not sections.is_protected(asked):
+            return section.name, asked.removeprefix(f"{section.name}/").strip()
+    name, topic = [*map(str.strip, re.split(f"[{dividers}]", asked, maxsplit=1)), ""][:2]
     if slug(name) and not sections.is_protected(asked):
         return name, topic if slug(topic) else ""
     return asked if slug(asked) else _DEFAULT_SECTION, ""

@@ -31,6 +31,8 @@ def ensure_open(expert: Expert, entry: Entry) -> None:
         raise Refusal(f"{entry.section} is protected: the curator never changes a word of it")
     if sum(other.line == entry.line for other in expert.document(entry.file).entries) > 1:
         raise BadFile(entry.file, "a list in brackets can only be edited as a whole", entry.line)
+    if re.match(r"\|[^\n]*\n[-|: ]+\Z", entry.text):
+        raise BadFile(entry.file, "this is a table's head; use your editor", entry.line)
 
 
 def wordings(expert: Expert, entry: Entry) -> dict[str, str]:
@@ -87,7 +89,10 @@ def merge(desk: Desk, expert: Expert, kept: Entry, others: Sequence[Entry]) -> E
     remove(desk, expert, others)
     expert, kept = again(desk, expert, kept)
     revisions.add_evidence(desk, expert, kept, sources)
-    return desk.current(expert).document(kept.file).entry_at(kept.line) or kept
+    heir = desk.current(expert).document(kept.file).entry_at(kept.line) or kept
+    if heir == kept and (lost := [source for source in sources if source not in kept.text]):
+        desk.draft.notes.append(f"The entry that stays has no place for: {', '.join(lost)}")
+    return heir
 
 
 def is_open_issue(entry: Entry) -> bool:

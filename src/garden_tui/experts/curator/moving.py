@@ -1,6 +1,5 @@
 """Moving an entry: line for line where the new place has its shape, and otherwise as a lesson."""
 
-import re
 from contextlib import suppress
 
 from garden_tui.errors import BadFile, Refusal
@@ -96,8 +95,8 @@ def _as_lesson(expert: Expert, entry: Entry) -> Lesson:
         text, _, why = entry.statement.partition(WHY)
         sources = bullets.read_stamp(entry.text)[1:]
         if DATED.match(entry.text):
-            sources += re.findall(r"\*\* \((.+)\)$", entry.text.partition("\n")[0])
-        return Lesson(text, day, "; ".join(sources), why)
+            sources += [entry.text.partition("\n")[0].partition("** (")[2].removesuffix(")")]
+        return Lesson(text, day, "; ".join(filter(None, sources)), why)
     lines, taken = entry.text.split("\n"), {}
     for keys in (DATE_KEYS, SOURCE_KEYS, WHY_KEYS) if day else (WHY_KEYS,):
         for line in lines[1:]:
