@@ -134,3 +134,11 @@ def test_the_record_of_a_lesson_that_was_thrown_away_is_not_committed(db):
 def test_an_empty_message_commits_nothing(db):
     accept(db, "Lock rows")
     assert "message is empty" in db.run("queue", "commit", "-m", " ", status=1).stderr
+
+
+def test_items_accepted_together_each_name_only_their_own_files(project, repair):
+    propose(project, "Lock rows")
+    project.run("queue", "accept", "--all")
+    message = project.json("queue", "commit", "--dry-run")["message"]
+    assert "- CLAUDE.md and 1 more file: updated: " in message
+    assert f"- {EXPERT} › best_practices: added: Lock rows" in message

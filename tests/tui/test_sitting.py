@@ -30,6 +30,7 @@ def listed(screen):
         ("When you change `a`, `b` or `c`, run `x`.", "Run x", " when you change a, b or c"),
         ("When you change a, b or c, run x", "Run x", " when you change a, b or c"),
         ("In `f(a, b)`, use `x`, not `y`.", "Use x, not y", " in f(a, b)"),
+        ("docs/api/old/ is gone", "old/ is gone", "  docs/api/"),
         ("Lock rows, always", "Lock rows, always", ""),
     ],
 )

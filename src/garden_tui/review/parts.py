@@ -1,6 +1,6 @@
 """Accepting an item in some of its files. The rest of it stays in the queue."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from garden_tui.errors import Refusal
@@ -27,15 +27,18 @@ def plan(project: Project, delta: Delta, files: Collection[str]) -> decisions.Pl
     if not (left := offered.keys() - set(files)):
         return decisions.plan(project, [delta])
     key = f"part of {delta.id} in {' '.join(sorted(set(files)))}"
-    planned = decisions.plan(project, [replace(_within(delta, files), key=key)]).insist()
+    part = replace(_within(delta, lambda file: file in files), key=key)
+    planned = decisions.plan(project, [part]).insist()
     notes = (*planned.change.notes, f"The rest stays in the queue: {count(len(left), 'file')}")
-    return replace(planned, change=replace(planned.change, notes=notes), rest=_within(delta, left))
+    rest = _within(delta, lambda file: file not in files)
+    return replace(planned, change=replace(planned.change, notes=notes), rest=rest)
 
 
-def _within(delta: Delta, files: Collection[str]) -> Delta:
+def _within(delta: Delta, is_kept: Callable[[str], bool]) -> Delta:
     """Without its domain and section, which are those of a file that it may have lost."""
     assert isinstance(delta.details, Repair)
-    names = tuple(name for name in delta.details.names if name.file in files)
+    names = tuple(name for name in delta.details.names if is_kept(name.file))
     lines = {(name.file, number) for name in names for number, *_ in name.places}
-    support = f"cited on {count(len(lines), 'line')} in {count(len(set(files)), 'file')}"
+    files = {name.file for name in names}
+    support = f"cited on {count(len(lines), 'line')} in {count(len(files), 'file')}"
     return replace(delta, details=Repair(names), support=support, domain="", section="")

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
+from pathlib import Path
 
 from garden_tui.errors import Refusal
 from garden_tui.experts.discovery import find_experts
@@ -13,6 +14,7 @@ from garden_tui.queue import items
 from garden_tui.queue.delta import Delta
 from garden_tui.queue.details import Correction, Repair
 from garden_tui.store import team_files
+from garden_tui.store.journal import Record
 from garden_tui.text.secrets import mask
 from garden_tui.text.wording import count, one_line
 
@@ -71,24 +73,32 @@ def _commits(project: Project, deltas: Sequence[Delta]) -> list[str]:
 def _updates(project: Project, deltas: Sequence[Delta]) -> list[str]:
     """One line for each delta, by file and section. All but additions give their reason."""
     records = [record for record in project.journal.records() if record.state == "applied"]
-    edited = {id: record.files for record in records for id in record.items}
-    own = {expert.domain: expert.files for expert in find_experts(project)}
+    changes = {id: record for record in records for id in record.items}
+    own = {e.domain: {d.path for d in e.documents} for e in find_experts(project)}
     homes = {i.delta.id: i.home.entry for i in items.items(project) if i.home and i.home.entry}
-    folder, lines = project.places.root / team_files.FOLDER, []
+    lines = []
     for delta in (delta for delta in deltas if delta.kind != "agent"):
-        paths = [path for path in edited.get(delta.id, ()) if not path.is_relative_to(folder)]
-        section = delta.section
         if home := homes.get(delta.id):
             paths, section = [home.file], home.section
-        elif isinstance(delta.details, Repair):  # the change may have held other items too
-            named = {project.places.root / name.file for name in delta.details.names}
-            paths = [path for path in paths if path in named]
-            section = section if len(named) == 1 else ""
-        elif not isinstance(delta.details, Correction):
-            paths = [path for path in paths if path in own.get(delta.domain, paths)]
+        else:
+            paths = _edited(project, delta, changes.get(delta.id), own.get(delta.domain, set()))
+            section = delta.section if len(paths) < 2 else ""
         first, *more = [project.places.relative(path) for path in paths] or [delta.domain]
-        place = " › ".join(filter(None, (first, section)))
         others = f" and {count(len(more), 'more file')}" if more else ""
+        place = one_line(" › ".join(filter(None, (first, section)))) + others
         what = one_line(delta.text) if delta.kind == "add" else _claim(delta)
-        lines.append(f"{one_line(place)}{others}: {_VERBS[delta.kind]}: {what}")
+        lines.append(": ".join(filter(None, (place, _VERBS[delta.kind], what))))
     return sorted(lines)
+
+
+def _edited(project: Project, delta: Delta, change: Record | None, own: set[Path]) -> list[Path]:
+    """Those of a change's files that are this item's, since it may have held other items too."""
+    if change is None:
+        return []
+    root = project.places.root
+    paths = [path for path in change.files if not path.is_relative_to(root / team_files.FOLDER)]
+    if isinstance(delta.details, Repair):
+        own = {root / name.file for name in delta.details.names}
+    elif len(change.items) == 1 and (isinstance(delta.details, Correction) or not own):
+        return paths
+    return [path for path in paths if path in own]

@@ -7,6 +7,7 @@ from dataclasses import replace
 from garden_tui.doctor import contradictions
 from garden_tui.errors import Refusal
 from garden_tui.git.commits import History
+from garden_tui.groups import grouped
 from garden_tui.project import Project
 from garden_tui.queue.delta import Delta
 from garden_tui.queue.details import Evidence, HoldLine, Repair
@@ -14,7 +15,7 @@ from garden_tui.review import decisions
 from garden_tui.rules.changes import NO_HOOK
 from garden_tui.store.change import Change, Edit
 from garden_tui.text import diffs
-from garden_tui.text.wording import count, one_line
+from garden_tui.text.wording import count, name_or_count, one_line
 from garden_tui.tui import paragraphs
 from garden_tui.tui.content import GAP, Page, Paragraph, Span, bullet, fact, heading, prose
 
@@ -24,10 +25,8 @@ _BRIEF_CONTRADICTIONS = 5
 
 def title(delta: Delta, place: str = "") -> str:
     """`place` is where the plan put a lesson. The section that it asks for may not be that."""
-    if isinstance(delta.details, Repair):
-        names = list(dict.fromkeys(name.file for name in delta.details.names))
-        place = names[0] if len(names) == 1 else ""
-    elif not place:
+    names = delta.details.names if isinstance(delta.details, Repair) else ()
+    if not place and len({name.file for name in names}) < 2:  # or its domain is one of several
         place = " › ".join(filter(None, (delta.domain, delta.section * (delta.kind != "add"))))
     noun = "Lesson" if delta.kind == "add" else "Proposal"
     return " · ".join(
@@ -83,14 +82,21 @@ def several(project: Project, plan: decisions.Plan) -> Page:
 
 def change(project: Project, planned: Change, opening: Sequence[Paragraph] = ()) -> list[Paragraph]:
     """The diff. That of several files starts with a list of them."""
-    edits, listed = planned.edits, []
-    if len(edits) > 1:
-        listed = heading(count(len(edits), "file"))
-        for edit in edits:
-            state = "  new file" if edit.before is None else "  deleted" * (edit.after is None)
-            name = (f"  {project.places.short(edit.path)}", ""), (state, "warn")
-            listed.append(Paragraph([*line_counts(edit), *name], 11))
+    listed = _file_list(project, planned.edits) if len(planned.edits) > 1 else []
     return [*opening, *listed, *paragraphs.change(project, planned)]
+
+
+def _file_list(project: Project, edits: Sequence[Edit]) -> list[Paragraph]:
+    """By folder, since whole paths would wrap."""
+    lines = heading(count(len(edits), "file"))
+    folders = grouped(edits, lambda edit: project.places.short(edit.path).rpartition("/")[0])
+    for folder in sorted(folders):
+        lines += [Paragraph([(f"{folder}/", "dim")], 2)] if folder else []
+        for edit in folders[folder]:
+            state = "  new file" if edit.before is None else "  deleted" * (edit.after is None)
+            name = (f"  {edit.path.name}", ""), (state, "warn")
+            lines.append(Paragraph([*line_counts(edit), *name], 11))
+    return lines
 
 
 def line_counts(edit: Edit) -> list[Span]:

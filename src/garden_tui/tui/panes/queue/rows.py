@@ -20,6 +20,7 @@ _KINDS = {
     "check": ("□", "accent"),
 }
 _OPENING = re.compile(r"(?:When(?:ever)?|If|Before|After|In|Under) ")
+_OPENING_PATH = re.compile(r"`?([^\s`]+/)([^\s`/]+/?)`? (.*)")
 _CODE_OR_COMMA = re.compile(r"`[^`]*`|, ")
 _GOES_ON = re.compile(r"`|(?:or|and) |[^\s,]+(?:,| or | and )")  # a list in the condition
 
@@ -45,7 +46,7 @@ def refusal(past: Past) -> Choice[Past]:
 
 
 def gist(text: str) -> list[Span]:
-    """What to do, and then, dimmed, the condition that the sentence opens with."""
+    """What to do, and then, dimmed, the condition or the folder that the sentence opens with."""
     text = one_line(text)
     for comma in _CODE_OR_COMMA.finditer(text) if _OPENING.match(text) else ():
         condition, action = text[: comma.start()], text[comma.end() :]
@@ -54,4 +55,6 @@ def gist(text: str) -> list[Span]:
             condition = f" {condition[0].lower()}{condition[1:]}"
             action = action[:1].upper() + action[1:]
             return [(action.replace("`", ""), ""), (condition.replace("`", ""), "dim")]
+    if path := _OPENING_PATH.match(text):
+        return [(f"{path[2]} {path[3].replace('`', '')}", ""), (f"  {path[1]}", "dim")]
     return [(text.replace("`", ""), "")]
