@@ -15,7 +15,7 @@ from garden_tui.review import decisions
 from garden_tui.rules.changes import NO_HOOK
 from garden_tui.store.change import Change, Edit
 from garden_tui.text import diffs
-from garden_tui.text.wording import count, name_or_count, one_line
+from garden_tui.text.wording import count, one_line
 from garden_tui.tui import paragraphs
 from garden_tui.tui.content import GAP, Page, Paragraph, Span, bullet, fact, heading, prose
 
