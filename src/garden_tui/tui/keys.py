@@ -65,7 +65,8 @@ BINDINGS: Bindings = {
         lambda w: w.expertise.adopt(),
     Action("expertise.split", "s", "Split the expert: choose the entries and a name"):
         lambda w: w.slimming.split(),
-    _newer("expertise.consolidate", "f", "Fit the budget: propose what the expert can do without"):
+    _newer("expertise.consolidate", "f", "Fit the budget: propose what the expert can do without",
+           "shorten"):
         lambda w: w.slimming.consolidate(),
     Action("expertise.convert", "v", "Convert an embedded expert to YAML"):
         lambda w: w.expertise.convert(),

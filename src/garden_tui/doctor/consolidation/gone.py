@@ -22,7 +22,7 @@ def find(document: Document, claims: Sequence[FalseClaim], name: str) -> Iterato
         is_removed = commit and commit.sha != UNCOMMITTED and claim.code != "stale-line"
         if commit and is_removed and entry and _is_about(entry, claim.subject):
             evidence = (Evidence(commit.subject, commit.sha),)
-            cut = Cut("it is gone", claim.truth, 0.9, (entry,), evidence=evidence)
+            cut = Cut("about what is gone", claim.truth, 0.9, (entry,), evidence=evidence)
             if entry.mutability != "mutable":
                 page = mendable.page(document.path, [claim])
                 names = repairs.false_names(name, page.lines, page.spots([claim]))

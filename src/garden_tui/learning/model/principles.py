@@ -39,14 +39,14 @@ Give at most {_MOST} rules. None is a good answer. Every rule is checked against
 repository, and one that fails is ignored."""
 
 
-class Rule(Struct, frozen=True):
+class ModelRule(Struct, frozen=True):
     cases: list[str]
     reason: str
     text: str
 
 
-class Rules(Struct):
-    rules: list[Rule]
+class ModelRules(Struct):
+    rules: list[ModelRule]
 
 
 @dataclass(frozen=True)
@@ -69,11 +69,11 @@ class Inquiry:
         return cls(model, expert, cases, len(entries) - len(cases))
 
     @property
-    def question(self) -> Question[Rules]:
+    def question(self) -> Question[ModelRules]:
         contents = f"{count(len(self.cases), 'entry', 'entries')} of {self.expert.domain}"
         contents += f", but not {self.left_out} that exceed `model_tokens`" * bool(self.left_out)
         prompt = "\n\n".join(_shown(label, entry) for label, entry in self.cases.items())
-        return Question(_INSTRUCTIONS, prompt, Rules, contents)
+        return Question(_INSTRUCTIONS, prompt, ModelRules, contents)
 
     def ask(self, project: Project, facts: Facts) -> tuple[list[Delta], list[str]]:
         """The principles that pass the checks, and for each of the others why it did not."""
@@ -91,7 +91,7 @@ class Inquiry:
                 notes.append(mask(f"“{shorten(mask(rule.text), 80)}” was ignored: {flaw}"))
         return deltas, notes
 
-    def _cases(self, rule: Rule, taken: set[str]) -> list[Entry]:
+    def _cases(self, rule: ModelRule, taken: set[str]) -> list[Entry]:
         labels = list(dict.fromkeys(label.strip().upper() for label in rule.cases))
         for label in labels:
             if label not in self.cases:
@@ -102,7 +102,7 @@ class Inquiry:
             raise Refusal("it stands for fewer than two entries")
         return sorted((self.cases[label] for label in labels), key=lambda entry: entry.line)
 
-    def _delta(self, rule: Rule, text: str, cases: Sequence[Entry]) -> Delta:
+    def _delta(self, rule: ModelRule, text: str, cases: Sequence[Entry]) -> Delta:
         """A rule is no issue, so it goes beside a case that is none, or to the usual section."""
         homes = (e for e in cases if "issue" not in e.section.lower())
         shared = shorten(mask(rule.reason), 200)

@@ -97,6 +97,8 @@ class ExpertisePane(Pane[list[Expert], ExpertiseStudy]):
         shown = {
             "expertise.accept": any(not rule.stored for rule in rules),
             "expertise.check": bool(rules or (isinstance(value, Place) and value.entry)),
+            "expertise.consolidate": isinstance(value, Place)
+            and value.expert.lines > value.expert.budget(self.project.config_or_defaults().budget),
             "hook": any(rule.stored for rule in rules),
         }
         actions = {action.id: action for action in self.session.keys.actions}

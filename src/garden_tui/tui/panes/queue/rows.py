@@ -31,7 +31,8 @@ def item(delta: Delta, is_narrow: bool, is_marked: bool) -> Row:
     text = described(delta.check) if delta.check and kind == "check" else delta.text
     left = [(f"{glyph} " if is_narrow else f"{glyph} {kind:<6} ", style), *gist(text)]
     right = [] if is_narrow else [(delta.domain.rpartition("/")[2], "dim")]
-    right = [(f"−{count(delta.saves, 'line')} ", "good"), *right] if delta.saves else right
+    if delta.saves:
+        left.insert(1, (f"−{count(delta.saves, 'line')} ", "good"))
     words = f"{kind} {delta.domain} {delta.text} {delta.origin} {delta.why}"
     return Row(delta.id, left, right, delta, words=words)
 
