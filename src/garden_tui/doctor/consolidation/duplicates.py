@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from garden_tui.doctor.consolidation.cut import Cut, cited, named
-from garden_tui.doctor.consolidation.passages import Passage, Passages, facts, gist
+from garden_tui.doctor.consolidation.passages import EntryPassage, Passages, facts, gist
 from garden_tui.experts.model import Entry
 from garden_tui.groups import grouped
 
@@ -15,7 +15,7 @@ _TURNING = frozenset(
 
 
 def find(entries: Sequence[Entry], passages: Passages) -> Iterator[Cut]:
-    going: dict[Entry, Passage] = {}
+    going: dict[Entry, EntryPassage] = {}
     for entry in sorted(entries, key=lambda entry: (len(entry.text), -entry.line)):
         if entry.mutability == "mutable":
             twins = (twin for twin in _twins(entry, passages) if twin.entry not in going)
@@ -34,9 +34,9 @@ def find(entries: Sequence[Entry], passages: Passages) -> Iterator[Cut]:
         )
 
 
-def _twins(entry: Entry, passages: Passages) -> Iterator[Passage]:
+def _twins(entry: Entry, passages: Passages) -> Iterator[EntryPassage]:
     claim, *rest = map(gist, facts(entry))
-    own = Passage(entry, facts(entry)[0])
+    own = EntryPassage(entry, facts(entry)[0])
     for passage in passages.holding(claim) if len(claim) >= _FEWEST_WORDS else ():
         other = passage.entry
         if other is entry or passage.forbids != own.forbids or not _restates(passage.gist, claim):
@@ -57,7 +57,7 @@ def _twins(entry: Entry, passages: Passages) -> Iterator[Passage]:
             yield passage
 
 
-def _stands_alone(passage: Passage) -> bool:
+def _stands_alone(passage: EntryPassage) -> bool:
     """A fragment takes its meaning from its heading, and means something else under another."""
     prose = " ".join(passage.text.split("`")[::2])
     return len(passage.gist) >= 2 * _FEWEST_WORDS and len(gist(prose)) >= _FEWEST_WORDS

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from garden_tui.doctor.consolidation.cut import Cut, cited, named
-from garden_tui.doctor.consolidation.passages import Passage, Passages, fields, gist
+from garden_tui.doctor.consolidation.passages import EntryPassage, Passages, fields, gist
 from garden_tui.experts.model import Entry, Section
 from garden_tui.text.wording import slug
 from garden_tui.text.words import terms
@@ -63,7 +63,7 @@ def _is_resolved(entry: Entry) -> bool:
     return bool(_RESOLVED.match(status)) and not _NOT_QUITE.search(status)
 
 
-def _saying(advice: str, passages: Passages) -> list[Passage]:
+def _saying(advice: str, passages: Passages) -> list[EntryPassage]:
     """Those with all the code that the advice names, or else with all of its words."""
     names = gist(" ".join(_CODE.findall(advice)))
     holders = passages.holding(names or [word for word in gist(advice) if terms(word)])

@@ -17,7 +17,7 @@ _IDLE = frozenset(("also", "are", "as", "be", "is", "it", "new", "of", "that", "
 
 
 @dataclass(frozen=True)
-class Passage:
+class EntryPassage:
     entry: Entry
     text: str
     heading: str = ""
@@ -71,23 +71,23 @@ class Passages:
     """The claim of each entry of a file, and each further line, found by their words."""
 
     def __init__(self, entries: Iterable[Entry]) -> None:
-        self._by_word: dict[str, list[Passage]] = {}
+        self._by_word: dict[str, list[EntryPassage]] = {}
         for passage in (passage for entry in entries for passage in _passages(entry)):
             for word in set(passage.gist):
                 self._by_word.setdefault(word, []).append(passage)
 
-    def holding(self, words: Iterable[str]) -> list[Passage]:
+    def holding(self, words: Iterable[str]) -> list[EntryPassage]:
         """Those that have every one of these words."""
         wanted = set(words)
         rarest = min((self._by_word.get(word, []) for word in sorted(wanted)), key=len, default=[])
         return [passage for passage in rarest if wanted <= set(passage.gist)]
 
 
-def _passages(entry: Entry) -> Iterator[Passage]:
-    yield Passage(entry, facts(entry)[0])
+def _passages(entry: Entry) -> Iterator[EntryPassage]:
+    yield EntryPassage(entry, facts(entry)[0])
     heading = ""
     for line in (line.strip() for line in entry.text.split("\n")[1:]):
         if field := _FIELD.match(line):
             heading, line = field[1], line[field.end() :]
         if heading not in (*DATE_KEYS, *SOURCE_KEYS):
-            yield Passage(entry, re.sub(r"^(?:-|\d+\.) ", "", line), heading)
+            yield EntryPassage(entry, re.sub(r"^(?:-|\d+\.) ", "", line), heading)
