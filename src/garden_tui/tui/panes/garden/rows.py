@@ -80,6 +80,7 @@ class AgentRows:
         faulty = sum(a.state == "active" and a.path in self._findings for a in team.agents)
         meaning = f"problems in {faulty} of its agents"
         marks = [Mark("!", "warn bold", meaning)] * bool(faulty)
+        warning = marks[0].span if marks else ("  ", "")
         is_marked = any(agent.path in self._marked for agent in team.agents)
         return Row(
             ("team", scope.name, team.team),
