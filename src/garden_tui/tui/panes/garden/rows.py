@@ -85,11 +85,7 @@ class AgentRows:
         return Row(
             ("team", scope.name, team.team),
             [("✓" * is_marked, "accent bold"), (team.team, "name")],
-            [
-                *right,
-                marks[0].span if marks else ("  ", ""),
-                (f"{compact(team.tokens):>3} tok", "dim"),
-            ],
+            [*right, warning, (f"{compact(team.tokens):>3} tok", "dim")],
             team,
             lambda: list(map(self._agent_row, team.agents, labels)),
             about="" if set(labels) <= set(_ROLES) else ", ".join(labels[:20]),
