@@ -14,7 +14,7 @@ from garden_tui.host.instructions import rule_paths
 from garden_tui.learning import weights
 from garden_tui.learning.candidate import Candidate, Revision, cite, drop
 from garden_tui.learning.material import Material
-from garden_tui.queue.details import Evidence
+from garden_tui.queue.details import Evidence, Repair
 from garden_tui.text.wording import count
 
 
@@ -57,7 +57,9 @@ class Targets:
         return Areas(self._material.traces)
 
     def aim(self, candidate: Candidate) -> Candidate:
-        return replace(candidate, domain=candidate.domain or self._material.target_of(candidate))
+        if candidate.domain or isinstance(candidate.details, Repair):  # which names its own files
+            return candidate
+        return replace(candidate, domain=self._material.target_of(candidate))
 
     def narrow(self, candidates: Sequence[Candidate], material: Material) -> Iterator[Revision]:
         """Keep to the expert, instruction file or area that was asked for."""

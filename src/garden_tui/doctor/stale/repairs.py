@@ -20,6 +20,7 @@ from garden_tui.text.mending.mentions import Mention
 from garden_tui.text.wording import count
 
 ORIGIN = "upkeep"
+_RANK_FOR_A_PLACE, _MOST_PLACES = 0.005, 30  # what misleads in many places comes first
 
 
 def deltas(
@@ -103,6 +104,7 @@ def _delta(
             project.places.relative(path), pages[path].lines, pages[path].spots(same)
         )
     )
+    confidence = 0.95 if commits and claims[0].code != "stale-symbol" else 0.85
     return Delta(
         kind="update" if all(claim.now for claim in claims) else "retire",
         origin=ORIGIN,
@@ -111,7 +113,8 @@ def _delta(
         why=f"{since}, and the old name leads a model nowhere",
         domain=domain,
         section=section,
-        confidence=0.95 if commits and claims[0].code != "stale-symbol" else 0.85,
+        confidence=confidence,
+        rank=confidence + min(len(claims) - 1, _MOST_PLACES) * _RANK_FOR_A_PLACE,
         evidence=tuple(evidence) or (Evidence(claims[0].truth),),
         support=f"cited on {lines} in {count(len(by_file), 'file')}",
         details=Repair(tuple(names)),

@@ -1,11 +1,12 @@
 """Pages for the garden."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from garden_tui.errors import BadFile
 from garden_tui.findings import Finding
+from garden_tui.groups import grouped
 from garden_tui.host.agents.agent import Agent, State
 from garden_tui.host.agents.roster import Roster
 from garden_tui.library.worth import Worth
@@ -110,13 +111,20 @@ def agent(
 
 
 def problems(found: Sequence[Finding], fix: str) -> list[Paragraph]:
-    """What `!` on a row stands for."""
+    """What `!` on a row stands for. Findings with one cause are said once."""
+    causes = grouped(found, lambda finding: finding.cause or finding.message).values()
+    found = [_with_its_like(*same) for same in causes]
     is_marked = any(finding.severity != "note" for finding in found)
     return [
         *([bullet("!", f"{count(len(found), 'problem')} in its file:", "warn bold")] * is_marked),
         *(bullet("  ·", f.message, "dim" if f.severity == "note" else "warn") for f in found),
         *(prose(f"  {fix} queues a fix, if there is one.", "dim") if fix else ()),
     ]
+
+
+def _with_its_like(first: Finding, *others: Finding) -> Finding:
+    more = f" (and {count(len(others), 'more place')} with that cause)" if others else ""
+    return replace(first, message=first.message + more)
 
 
 def group(group: Group, toggle: str) -> Page:

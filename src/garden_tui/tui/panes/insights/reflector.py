@@ -11,6 +11,7 @@ from garden_tui.text.wording import count
 from garden_tui.tui.content import GAP, Page, Paragraph, Row, bullet, fact, heading, prose
 from garden_tui.tui.dialogs.sheet import Sheet
 from garden_tui.tui.jobs import LONG_WORK, STUDY
+from garden_tui.tui.panes.queue.rows import gist
 from garden_tui.tui.session import Session
 
 _MOST_NOTES = 200
@@ -158,10 +159,10 @@ def _iteration_row(step: Iteration) -> Row:
         return [
             Row(
                 (step.number, n),
-                [_MARKS[fate], (note.text, "")],
+                [_MARKS[fate], *gist(note.text)],
                 (),
                 note,
-                words=f"{fate} {note.why}",
+                words=f"{fate} {note.text} {note.why}",
             )
             for n, (fate, note) in enumerate(step.notes)
         ]

@@ -18,6 +18,7 @@ from garden_tui.text import diffs
 from garden_tui.text.wording import count, one_line
 from garden_tui.tui import paragraphs
 from garden_tui.tui.content import GAP, Page, Paragraph, Span, bullet, fact, heading, prose
+from garden_tui.tui.panes.queue import rows
 
 _BRIEF_EVIDENCE = 3
 _BRIEF_CONTRADICTIONS = 5
@@ -27,7 +28,7 @@ def title(delta: Delta, place: str = "") -> str:
     """`place` is where the plan put a lesson. The section that it asks for may not be that."""
     names = delta.details.names if isinstance(delta.details, Repair) else ()
     if not place and len({name.file for name in names}) < 2:  # or its domain is one of several
-        place = " › ".join(filter(None, (delta.domain, delta.section * (delta.kind != "add"))))
+        place = " › ".join(filter(None, (rows.place(delta), delta.section * (delta.kind != "add"))))
     noun = "Lesson" if delta.kind == "add" else "Proposal"
     return " · ".join(
         filter(None, ("Check" if isinstance(delta.details, HoldLine) else noun, place))

@@ -4,9 +4,9 @@ import re
 
 from garden_tui.queue.check import described
 from garden_tui.queue.delta import Delta
-from garden_tui.queue.details import HoldLine
+from garden_tui.queue.details import HoldLine, Repair
 from garden_tui.review.refusals import Past
-from garden_tui.text.wording import count, one_line
+from garden_tui.text.wording import count, name_or_count, one_line
 from garden_tui.tui.content import Row, Span
 from garden_tui.tui.dialogs.picker import Choice
 
@@ -30,11 +30,20 @@ def item(delta: Delta, is_narrow: bool, is_marked: bool) -> Row:
     glyph, style = ("✓", "accent bold") if is_marked else _KINDS[kind]
     text = described(delta.check) if delta.check and kind == "check" else delta.text
     left = [(f"{glyph} " if is_narrow else f"{glyph} {kind:<6} ", style), *gist(text)]
-    right = [] if is_narrow else [(delta.domain.rpartition("/")[2], "dim")]
+    right = [] if is_narrow else [(place(delta).rpartition("/")[2], "dim")]
     if delta.saves:
         left.insert(1, (f"−{count(delta.saves, 'line')} ", "good"))
     words = f"{kind} {delta.domain} {delta.text} {delta.origin} {delta.why}"
     return Row(delta.id, left, right, delta, words=words)
+
+
+def place(delta: Delta) -> str:
+    """Its expert. A repair may lie in several files, or in one that is no expert's."""
+    names = delta.details.names if isinstance(delta.details, Repair) else ()
+    files = list(dict.fromkeys(name.file for name in names))
+    return (
+        name_or_count(files, "file") if files[1:] or (files and not delta.domain) else delta.domain
+    )
 
 
 def refusal(past: Past) -> Choice[Past]:

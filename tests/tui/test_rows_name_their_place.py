@@ -1,0 +1,20 @@
+"""A repair is shown under the files that it changes, and a cause is said once."""
+
+from support.project import agent_text
+from support.screen import opened
+
+
+def test_the_widest_repair_comes_first_and_names_its_files(project):
+    wide = "Read `src/wide.py` first.\n\nThen test `src/wide.py` again."
+    agents = {"one": wide, "two": wide, "solo": "Read `lib/narrow.py` first."}
+    files = {f".claude/agents/{n}.md": agent_text(n, body=body) for n, body in agents.items()}
+    project.commit("start", files | {"CLAUDE.md": "Hi", "src/wide.py": "1", "lib/narrow.py": "2"})
+    project.commit("move", {"lib/narrow.py": None, "lib/slim.py": "2"})
+    project.commit("move", {"src/wide.py": None, "src/broad.py": "1"})
+    with opened(project.open()) as screen:
+        screen.go_to("one")
+        assert "1 problem in its file" in screen.text
+        screen.press("r", "4")
+        assert "wide.py" in screen.cursor and screen.cursor.endswith("2 files")
+        screen.press("j")
+        assert screen.cursor.endswith("solo.md") and "· .claude/agents/solo.md" in screen.text
