@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from support.project import snapshot, write_files
 from support.screen import opened
 
-from garden_tui.tui.content import Source, prose
+from garden_tui.tui.content import Highlighted, prose
 from garden_tui.tui.highlighting import highlighted
 
 
@@ -90,7 +90,7 @@ def test_the_prompt_on_the_screen_is_highlighted(project):
     ],
 )
 def test_what_is_highlighted(language, text, styled):
-    lines = highlighted(Source(text=text, language=language))
+    lines = highlighted(Highlighted(text=text, language=language))
     assert [span for line in lines for span in line.spans if span[1]] == styled
 
 
@@ -102,4 +102,4 @@ def test_highlighting_changes_no_word(text, language):
     def words(lines):
         return ["".join(text for text, _ in line.spans).rstrip() for line in lines]
 
-    assert words(highlighted(Source(text=text, language=language))) == words(prose(text))
+    assert words(highlighted(Highlighted(text=text, language=language))) == words(prose(text))

@@ -51,7 +51,7 @@ class Paragraph:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Source(Paragraph):
+class Highlighted(Paragraph):
     """A file's text, which is split into lines and highlighted only as it comes into view."""
 
     text: str

@@ -12,7 +12,7 @@ from pygments.lexers.markup import MarkdownLexer
 from pygments.token import Token
 
 from garden_tui.text import frontmatter
-from garden_tui.tui.content import Language, Paragraph, Source, Span, prose
+from garden_tui.tui.content import Highlighted, Language, Paragraph, Span, prose
 
 # The language of a fenced block is repository text, and must not choose what is imported.
 _LEXERS = {"markdown": MarkdownLexer(handlecodeblocks=False), "yaml": YamlLexer()}
@@ -37,7 +37,7 @@ _LONGEST_LINE = 2000
 """The lexers take the square of a line's length, so a text with a longer one stays plain."""
 
 
-def highlighted(source: Source) -> Iterator[Paragraph]:
+def highlighted(source: Highlighted) -> Iterator[Paragraph]:
     """The same words as `prose` gives: a line that the lexer altered stays plain."""
     text = source.text.replace("\r\n", "\n").rstrip() + "\n"
     head = text[: len(text) - len(frontmatter.parse(text).body)] if text.startswith("---") else ""

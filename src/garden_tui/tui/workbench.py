@@ -13,7 +13,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from garden_tui.errors import Refusal
-from garden_tui.tui.content import Paragraph, Source
+from garden_tui.tui.content import Highlighted, Paragraph
 from garden_tui.tui.jobs import LONG_WORK, READING, STUDY, WRITES
 from garden_tui.tui.keymap import PANES, Action, PaneName, title
 from garden_tui.tui.panes.garden.pane import GardenPane
@@ -294,7 +294,7 @@ class Workbench:
             pane.reload()
 
 
-def _import_highlighting() -> Callable[[Source], Iterable[Paragraph]]:
+def _import_highlighting() -> Callable[[Highlighted], Iterable[Paragraph]]:
     from garden_tui.tui.highlighting import highlighted
 
     return highlighted

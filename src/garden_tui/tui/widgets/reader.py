@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
-from garden_tui.tui.content import Paragraph, Source, Span, prose
+from garden_tui.tui.content import Highlighted, Paragraph, Span, prose
 from garden_tui.tui.widgets import cells
 from garden_tui.tui.widgets.panel import Line, Panel
 
@@ -20,9 +20,11 @@ class Reader(Panel):
         self._wrapped: list[list[Span]] = []
         self._rest: Iterator[list[Span]] = iter(())
         self._top = self._width = 0
-        self._highlight: Callable[[Source], Iterable[Paragraph]] = lambda source: prose(source.text)
+        self._highlight: Callable[[Highlighted], Iterable[Paragraph]] = lambda source: prose(
+            source.text
+        )
 
-    def highlight_with(self, highlight: Callable[[Source], Iterable[Paragraph]]) -> None:
+    def highlight_with(self, highlight: Callable[[Highlighted], Iterable[Paragraph]]) -> None:
         self._highlight = highlight
         self.show(self._paragraphs, keep_place=True)
 
@@ -50,7 +52,9 @@ class Reader(Panel):
 
     def _unfolded(self) -> Iterator[Paragraph]:
         for paragraph in self._paragraphs:
-            yield from self._highlight(paragraph) if isinstance(paragraph, Source) else [paragraph]
+            yield from (
+                self._highlight(paragraph) if isinstance(paragraph, Highlighted) else [paragraph]
+            )
 
     def on_mouse_scroll_down(self) -> None:
         self.scroll_lines(_WHEEL_LINES)

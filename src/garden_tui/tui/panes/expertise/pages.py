@@ -9,7 +9,7 @@ from garden_tui.experts.model import Entry, Expert, Section
 from garden_tui.findings import Finding
 from garden_tui.project import Project
 from garden_tui.text.wording import count, slug
-from garden_tui.tui.content import GAP, Page, Paragraph, Source, bullet, fact, heading, prose
+from garden_tui.tui.content import GAP, Highlighted, Page, Paragraph, bullet, fact, heading, prose
 from garden_tui.tui.keymap import KeyMap
 from garden_tui.tui.paragraphs import findings
 
@@ -91,9 +91,9 @@ def overview(expert: Expert) -> str:
     return " ".join(text.partition(":")[2].split() or text.split()).lstrip("|>- ")
 
 
-def _source(entry: Entry) -> Source:
+def _source(entry: Entry) -> Highlighted:
     is_yaml = entry.file.suffix != ".md"
-    return Source(text=entry.text, language="yaml" if is_yaml else "markdown")
+    return Highlighted(text=entry.text, language="yaml" if is_yaml else "markdown")
 
 
 def treatment(section: Section) -> str:

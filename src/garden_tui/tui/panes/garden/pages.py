@@ -12,7 +12,17 @@ from garden_tui.host.agents.roster import Roster
 from garden_tui.library.worth import Worth
 from garden_tui.project import Project
 from garden_tui.text.wording import compact, count
-from garden_tui.tui.content import GAP, Page, Paragraph, Source, bullet, diff, fact, heading, prose
+from garden_tui.tui.content import (
+    GAP,
+    Highlighted,
+    Page,
+    Paragraph,
+    bullet,
+    diff,
+    fact,
+    heading,
+    prose,
+)
 
 if TYPE_CHECKING:
     from garden_tui.host.part import PartKind
@@ -107,7 +117,7 @@ def agent(
     title = f"Agent · {agent.name}"
     if agent.winner:
         return Page(title, body, lambda: _comparison(project, roster, agent))
-    return Page(title, [*body, *heading("Prompt"), Source(text=within_limit(agent.body))])
+    return Page(title, [*body, *heading("Prompt"), Highlighted(text=within_limit(agent.body))])
 
 
 def problems(found: Sequence[Finding], fix: str) -> list[Paragraph]:

@@ -7,7 +7,17 @@ from garden_tui.host.part import KINDS, Part
 from garden_tui.host.transcripts.usage import Usage
 from garden_tui.project import Project
 from garden_tui.text.wording import compact, count
-from garden_tui.tui.content import GAP, Page, Paragraph, Source, Span, bullet, fact, heading, prose
+from garden_tui.tui.content import (
+    GAP,
+    Highlighted,
+    Page,
+    Paragraph,
+    Span,
+    bullet,
+    fact,
+    heading,
+    prose,
+)
 from garden_tui.tui.panes.garden.pages import GLYPHS, TITLES, problems, within_limit
 
 _WHEN = {"start": "at start", "on-demand": "on demand", "never": "never"}
@@ -73,7 +83,7 @@ def part(
 
 def _text(part: Part, text: str) -> list[Paragraph]:
     text = within_limit(text)
-    return [Source(text=text)] if part.path.suffix == ".md" else prose(text)
+    return [Highlighted(text=text)] if part.path.suffix == ".md" else prose(text)
 
 
 def _cost(part: Part) -> str:

@@ -16,7 +16,7 @@ from garden_tui.tui.widgets.row_list import RowList
 
 _MOVES = {"j": 1, "down": 1, "k": -1, "up": -1}
 _SCROLLS = {"J": 5, "ctrl+d": 5, "K": -5, "ctrl+u": -5}
-_MOST_ROWS = 7
+_MOST_ROWS = "45%"  # of the dialog, so that the diff shows too
 
 
 class FileChooser(Dialog):
@@ -30,7 +30,7 @@ class FileChooser(Dialog):
         self._ticked: set[str] = set()
         self._list, self._reader = RowList(), Reader()
         self._list.is_active = True
-        self._list.styles.height = min(len(edits), _MOST_ROWS)
+        self._list.styles.height, self._list.styles.max_height = len(edits), _MOST_ROWS
 
     def compose(self) -> ComposeResult:
         keys = "Space tick · a all · y accept those · J K scroll · Esc close"
