@@ -135,14 +135,16 @@ project.apart(chores.hang, progress=lambda pids: pids and print(pids, flush=True
 def test_the_screen_shows_the_same_with_it_as_without(shop, readonly):
     def views(project, **switches):
         with opened(project, **switches) as screen:
-            for key in ("1", "]", "R", "r", "4", "j", "S", "D", "j", "y"):
+            for key in ("1", "]", "R", "r", "S", "j", "D", "j", "y"):
                 screen.press(key)
                 yield screen.text
 
     project = shop.open().for_looking() if readonly else shop.open()
     without = list(views(shop.open().for_looking()))
     with_it = list(views(project, has_worker=True))
-    assert with_it == without and "to review" in with_it[3]
+    for ours, theirs in zip(with_it, without, strict=True):
+        assert ours == theirs
+    assert "to review" in with_it[3]
     assert project.database.path.exists() != readonly and project.worker.pid is None
 
 

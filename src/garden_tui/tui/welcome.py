@@ -30,7 +30,7 @@ _KEEP_IT_SHOWING = ("detail_down", "detail_up", "zoom", "help", "palette", "them
 
 
 @dataclass(frozen=True)
-class Advice:
+class Tip:
     action: str
     """Whose key leads there."""
     title: str
@@ -48,7 +48,7 @@ class Welcome:
         self._doctor, self._session, self._project = doctor, queue.session, queue.project
         self._found: list[Finding] = []
         self._savings: list[Delta] = []
-        self._shown: list[Advice] = []
+        self._shown: list[Tip] = []
         self._awaited: list[str] = []
         self._faults: list[str] = []
         self._is_owed = False
@@ -83,9 +83,9 @@ class Welcome:
         if action in _KEEP_IT_SHOWING:
             return False
         self._session.cover = None
-        if advice := next((advice for advice in self._shown if advice.action == action), None):
-            advice.go()
-        return advice is not None
+        if tip := next((tip for tip in self._shown if tip.action == action), None):
+            tip.go()
+        return tip is not None
 
     def _look(self) -> None:
         project, reflector = self._project, self._insights.reflector
@@ -123,7 +123,7 @@ class Welcome:
         remember = partial(self._project.database.remember, _WELCOMED, True)
         session.jobs.start(_LANE, remember, lambda _: None)
         is_typing = session.lists[session.active].is_typing
-        if self._is_owed and self._advice() and not (session.footer.message[0] or is_typing):
+        if self._is_owed and self._tips() and not (session.footer.message[0] or is_typing):
             session.say(f"{session.keys.label('welcome')} shows what is most worth doing.", "info")
 
     def _cover(self) -> None:
@@ -131,7 +131,7 @@ class Welcome:
         self._show()
 
     def _show(self) -> None:
-        label, self._shown = self._session.keys.label, self._advice()
+        label, self._shown = self._session.keys.label, self._tips()
         if self._awaited:
             body = prose(f"Reading {', '.join(self._awaited)}…", "info")
         elif self._shown:
@@ -139,12 +139,12 @@ class Welcome:
         else:
             body = prose("Nothing was found to do.", "bold" if self._faults else "good bold")
             body += prose("It looks for faults, broken rules, lessons and unused parts.")
-        for advice in self._shown:
-            key, text = label(advice.action), advice.text.replace("`", "")
+        for tip in self._shown:
+            key, text = label(tip.action), tip.text.replace("`", "")
             text = shorten(text, 96 if self._session.is_narrow else 220)
             body += [
                 GAP,
-                Paragraph([(f"{key}  ", "accent bold"), (advice.title, "bold")], 3),
+                Paragraph([(f"{key}  ", "accent bold"), (tip.title, "bold")], 3),
                 Paragraph([(f"   {text}", "")], 3),
             ]
         body += (line for fault in self._faults for line in (GAP, *prose(fault, "warn")))
@@ -152,13 +152,13 @@ class Welcome:
         body += [GAP, *prose(note, "dim")]
         self._session.show(Page("Start here", body), self)
 
-    def _advice(self) -> list[Advice]:
+    def _tips(self) -> list[Tip]:
         """The best of each kind, and then the second best."""
         kinds = self._findings(), self._rules(), self._lessons(), self._costs()
         places = zip_longest(*(islice(kind, _MOST) for kind in kinds))
-        return [advice for place in places for advice in place if advice][:_MOST]
+        return [tip for place in places for tip in place if tip][:_MOST]
 
-    def _findings(self) -> Iterator[Advice]:
+    def _findings(self) -> Iterator[Tip]:
         def go(case: cases.Case) -> None:
             self._doctor.open()
             self._doctor.tree.reveal(case.key)
@@ -170,22 +170,22 @@ class Welcome:
             title = "Correct what is no longer true" if worst.cause else "Mend a fault"
             place = worst.place(self._project.places.short)
             place = worst.file.name if self._session.is_narrow else place + more
-            yield Advice("doctor", title, f"{place}: {worst.message}", partial(go, case))
+            yield Tip("doctor", title, f"{place}: {worst.message}", partial(go, case))
 
-    def _rules(self) -> Iterator[Advice]:
+    def _rules(self) -> Iterator[Tip]:
         ledger = self._expertise.ledger
         unchecked = (rule for rule in ledger.rules if not rule.stored)
         for rule in sorted(unchecked, key=lambda rule: -ledger.breaches([rule])):
             if broken := ledger.breaches([rule]):
                 text = f"Broken {count(broken, 'time')}: {rule.text}"
                 go = partial(self._expertise.go_to_rules, rule)
-                yield Advice("rules", "Hold Claude to a rule", text, go)
+                yield Tip("rules", "Hold Claude to a rule", text, go)
 
-    def _lessons(self) -> Iterator[Advice]:
+    def _lessons(self) -> Iterator[Tip]:
         lessons = (delta for delta in self._queue.data or () if delta.kind == "add")
         for delta in sorted(lessons, key=lambda delta: -delta.merit):
-            yield Advice("pane_4", "Review a lesson", delta.text, partial(self._queue.go_to, delta))
+            yield Tip("pane_4", "Review a lesson", delta.text, partial(self._queue.go_to, delta))
 
-    def _costs(self) -> Iterator[Advice]:
+    def _costs(self) -> Iterator[Tip]:
         for delta in self._savings:
-            yield Advice("suggest", "Send Claude less", delta.text, self._queue.suggest)
+            yield Tip("suggest", "Send Claude less", delta.text, self._queue.suggest)

@@ -23,7 +23,7 @@ from garden_tui.text.lines import lines_of
 from garden_tui.text.wording import count
 from garden_tui.tui import paragraphs
 from garden_tui.tui.content import GAP, Page, Paragraph, Row, bullet, heading, prose
-from garden_tui.tui.jobs import LONG_WORK
+from garden_tui.tui.jobs import LONG_WORK, WRITES
 from garden_tui.tui.keymap import Action, PaneName
 from garden_tui.tui.panes.doctor import pages
 from garden_tui.tui.panes.pane import Pane, Topic
@@ -208,6 +208,11 @@ class DoctorPane(Pane[Worklist, None]):
         self.session.work(
             "Looking for what can go", work, partial(self._queue.announce, "proposal")
         )
+
+    def _read(self) -> Callable[[], None]:
+        """One that ends during a write may pair the old claims with the new lines."""
+        show, jobs = super()._read(), self.session.jobs
+        return lambda: jobs.after(WRITES, self.start_reading) if jobs.is_busy(WRITES) else show()
 
     def _chosen(self) -> Sequence[Finding]:
         """What the row stands for. Under a filter, only what the filter shows of it."""
