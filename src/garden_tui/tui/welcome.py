@@ -169,7 +169,7 @@ class Welcome:
             more = f" (and {count(others, 'more place')})" if others else ""
             title = "Correct what is no longer true" if worst.cause else "Mend a fault"
             place = worst.place(self._project.places.short)
-            place = worst.file.name if self._session.is_narrow else place + more
+            place = "/".join(place.split("/")[-2:]) if self._session.is_narrow else place + more
             yield Tip("doctor", title, f"{place}: {worst.message}", partial(go, case))
 
     def _rules(self) -> Iterator[Tip]:
@@ -177,7 +177,7 @@ class Welcome:
         unchecked = (rule for rule in ledger.rules if not rule.stored)
         for rule in sorted(unchecked, key=lambda rule: -ledger.breaches([rule])):
             if broken := ledger.breaches([rule]):
-                text = f"Broken {count(broken, 'time')}: {rule.text}"
+                text = f"Broken {count(broken, 'time')}: {rule.text.removeprefix('- ')}"
                 go = partial(self._expertise.go_to_rules, rule)
                 yield Tip("rules", "Hold Claude to a rule", text, go)
 
