@@ -134,3 +134,8 @@ def test_the_screen_shows_the_lines_and_then_their_correction(shop):
         screen.press("y")
         screen.wait_for("Nothing to review")
     assert "npm publish" in shop.read(".claude/agents/ship.md")
+
+
+def test_advice_for_only_some_cases_overrules_no_other_line():
+    assert preferences("Run the tests that need `DB` with `bun test:env`, not `bun test`") == []
+    assert preferences("Run the tests with `bun test:env`, not `bun test`")

@@ -31,6 +31,8 @@ def listed(screen):
         ("When you change a, b or c, run x", "Run x", " when you change a, b or c"),
         ("In `f(a, b)`, use `x`, not `y`.", "Use x, not y", " in f(a, b)"),
         ("docs/api/old/ is gone", "old/ is gone", "  docs/api/"),
+        ("api/a.py is now api/b.py", "api/a.py is now api/b.py", ""),
+        ("If a or b changes, update the other", "If a or b changes, update the other", ""),
         ("Lock rows, always", "Lock rows, always", ""),
     ],
 )

@@ -1,8 +1,9 @@
 """Accepting and committing in one step, with the report as the message."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from garden_tui.errors import BadFile, Refusal
@@ -12,10 +13,12 @@ from garden_tui.review import decisions
 from garden_tui.review.report import sections
 from garden_tui.store import files, team_files
 from garden_tui.store.change import Edit
-from garden_tui.store.journal import Record
+from garden_tui.store.journal import Record, Step
 from garden_tui.text.lines import encode
 from garden_tui.text.wording import one_line
 
+Steps = Callable[[int], list[Step]]
+"""The steps of a change. Cache it, since one change may hold many files."""
 TRAILER = "Expertise-Reason"
 # A commit would fail, end these early, or be lost when they are aborted.
 _UNDER_WAY = {
@@ -32,7 +35,8 @@ def accept_and_commit(project: Project, plan: decisions.Plan, reason: str = "") 
     ensure_possible(project, ", or accept without a commit")
     plan = decisions.recorded(project, plan)
     edits, _ = committable(project, plan.change.edits)
-    earlier = [past for name, edit in edits.items() for past in own_changes(project, name, edit)]
+    steps = cache(project.journal.steps)
+    earlier = [r for name, edit in edits.items() for r in own_changes(project, name, edit, steps)]
     edits, tracked = committable(project, [*_records_of(project, earlier), *plan.change.edits])
     reasons = [plan.change.reason, *(past.reason for past in earlier)]
     decisions.accept(project, plan, reason)
@@ -94,7 +98,7 @@ def _records_of(project: Project, changes: Iterable[Record]) -> Iterator[Edit]:
             yield Edit(step.path, step.before, step.after)
 
 
-def own_changes(project: Project, name: str, edit: Edit) -> list[Record]:
+def own_changes(project: Project, name: str, edit: Edit, steps: Steps) -> list[Record]:
     """garden-tui's own uncommitted changes to the file.
 
     Any other edit is refused, whether it is staged or not: the commit would take it, or drop it.
@@ -104,7 +108,7 @@ def own_changes(project: Project, name: str, edit: Edit) -> list[Record]:
         r for r in project.journal.records() if r.state == "applied" and edit.path in r.files
     )
     while texts[-1] not in committed and (record := next(records, None)):
-        for step in project.journal.steps(record.id):
+        for step in steps(record.id):
             if step.path == edit.path and step.after == texts[-1]:
                 texts.append(step.before)
                 changes.append(record)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 
 from garden_tui.errors import BadFile, Refusal
@@ -32,11 +33,14 @@ def plan(project: Project) -> Batch:
     records = [r for r in project.journal.records()[::-1] if r.state == "applied"]
     records = [record for record in records if not record.worktree]
     edits = _differing(project, {path for record in records for path in record.files})
+    steps = cache(project.journal.steps)
     makers: dict[Path, list[Record]] = {}
     for path, edit in edits.items():
         with suppress(BadFile):
             now = replace(edit, before=edit.after)
-            makers[path] = commit.own_changes(project, project.places.relative(path.resolve()), now)
+            makers[path] = commit.own_changes(
+                project, project.places.relative(path.resolve()), now, steps
+            )
     made = {record for chain in makers.values() for record in chain}
     branch, folder = current_branch(project.git), project.places.root / team_files.FOLDER
     decided = [r for r in records if r.items or any(p.is_relative_to(folder) for p in r.files)]

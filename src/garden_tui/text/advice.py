@@ -37,7 +37,11 @@ _FORMS = [
 ]
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z])")
 _REASON = re.compile(r"\b(?:because|since|so that|which|why:)| [-—–]{1,2} |[;:] ", re.I)
-_EXCEPTION = re.compile(r"\b(?:without|unless|except|before|after|until|outside)\b", re.I)
+_EXCEPTION = re.compile(
+    r"\b(?:without|unless|except|before|after|until|outside|whose"
+    r"|that (?:need|use|import|touch|call|require|depend)s?)\b",
+    re.I,
+)
 _LIMIT = re.compile(r"\b(?:in|inside|within|under|on|for|when|while|if) ([^,]{1,200}+)", re.I)
 _NEGATED = re.compile(rf"(?:\b{_NEVER}|\bnot) $", re.I)
 

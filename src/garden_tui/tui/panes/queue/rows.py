@@ -60,11 +60,11 @@ def gist(text: str) -> list[Span]:
     text = one_line(text)
     for comma in _CODE_OR_COMMA.finditer(text) if _OPENING.match(text) else ():
         condition, action = text[: comma.start()], text[comma.end() :]
-        if comma[0] == ", " and not _GOES_ON.match(action):
+        if comma[0] == ", " and not _GOES_ON.match(action) and "the other" not in action:
             action = action.removeprefix("also ").removesuffix(".")
             condition = f" {condition[0].lower()}{condition[1:]}"
             action = action[:1].upper() + action[1:]
             return [(action.replace("`", ""), ""), (condition.replace("`", ""), "dim")]
-    if path := _OPENING_PATH.match(text):
+    if (path := _OPENING_PATH.match(text)) and "/" not in path[3]:
         return [(f"{path[2]} {path[3].replace('`', '')}", ""), (f"  {path[1]}", "dim")]
     return [(text.replace("`", ""), "")]
