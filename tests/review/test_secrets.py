@@ -34,6 +34,8 @@ def test_what_the_reflector_quotes_from_commits_is_masked(project, tmp_path):
     project.commit(message, {"a.py": "a = 1\n"})
 
     run = project.json("reflect")
+    assert "[secret]" in str(run["leads"])
+    project.run("rescue", project.json("iterations", "only a lead")[0]["id"])
     accepted = project.json("queue", "accept", "--all")
 
     assert "[secret]" in accepted["diff"]

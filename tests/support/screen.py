@@ -23,6 +23,7 @@ async def settle(pilot):
     await until(pilot, lambda: workbench.watcher)
     for _ in range(2):
         await until(pilot, lambda: workbench.watcher.is_armed and not jobs.is_busy())
+        await until(pilot, lambda: not pilot.app.session.reader.colouring)
         await pilot.pause(0.005)
 
 

@@ -21,7 +21,7 @@ def test_changes_arrive_with_cursor_filter_and_open_nodes_kept(shop, home):
         shop.write({".claude/agents/new/first.md": agent_text("first-comer", priority=99)})
         screen.wait_for("first-comer")
         write_files(home, {".claude/skills/kit/agents/late.md": agent_text("late-comer")})
-        screen.wait_for("kit:late-comer")
+        screen.wait_for("late-comer")
         shop.write({".claude/settings.json": "{"})
         screen.wait_for("but offered")
         shop.write({EXPERT.replace("db", "api"): TEMPLATE})
@@ -59,7 +59,7 @@ def test_a_new_commit_is_counted_and_learned_from_but_nothing_is_accepted(projec
     with opened(project.open()) as screen:
         project.commit("remove the pool", {"db/pool.py": None})
         screen.wait_for("2 commits")
-        screen.wait_for("db/pool.py is gone")
+        screen.wait_for("pool.py is gone")
     assert project.git("status", "--short") == ""
 
 

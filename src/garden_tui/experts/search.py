@@ -113,6 +113,7 @@ def introduced_by(project: Project, expert: Expert, entry: Entry) -> Commit | No
     first_line = lines_of(expert.document(entry.file).text)[entry.line - 1].strip()
     with suppress(Refusal):
         history = project.history()
-        sha = introduction(project.git, project.places.relative(entry.file), first_line[:200])
+        name = project.places.relative(entry.file.resolve())  # a link has no lines in git
+        sha = introduction(project.git, name, first_line[:200])
         return history.by_sha.get(sha or "")
     return None

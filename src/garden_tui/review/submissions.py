@@ -30,7 +30,7 @@ _MAX_QUOTE = 1000
 _MAX_PROPOSALS = 200
 _OF_AN_ITEM = (
     *("id", "origin", "files", "support", "counter_evidence", "more"),
-    *("notes", "diff", "status", "record", "contradictions", "arrival"),
+    *("notes", "diff", "status", "record", "contradictions", "arrival", "lines_saved"),
 )
 """What a script may pass back from an item's JSON. The queue works these out itself."""
 

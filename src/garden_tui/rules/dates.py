@@ -33,7 +33,7 @@ def of_rule(project: Project, rule: StatedRule) -> str:
 
 def _first_said(project: Project, head: str, rule: StatedRule) -> str:
     """The first version of its file that states the check, or else the first of its line."""
-    git, name = project.git, project.places.relative(rule.file)
+    git, name = project.git, project.places.relative(rule.file.resolve())
 
     def oldest_first(*selection: str) -> list[list[str]]:
         log = git.run("log", "-s", "--format=%H %at %p", *PLAIN_DIFF, head, *selection)

@@ -127,7 +127,8 @@ class ExpertRows:
             place, state = Place(expert, section), section.mutability
             left = [(section.name, ""), (f" {len(section.entries)}", "dim")]
             marks = [*self._badges(place), *self._rule_rows.in_sum(self.rules(place))]
-            marks.append(Mark(state, _MUTABILITY[state], pages.treatment(section)))
+            if state != "mutable" or expert.kind != "instructions":  # there, nearly all are
+                marks.append(Mark(state, _MUTABILITY[state], pages.treatment(section)))
             children = partial(self._entry_rows, expert, section)
             rows.append(Row(key_of(place), left, _spans(marks), place, children, marks=marks))
         return rows

@@ -1,4 +1,4 @@
-"""A repair is shown under the files that it changes, and a cause is said once."""
+"""Rows and pages name the real place of what they show."""
 
 from support.project import agent_text
 from support.screen import opened
@@ -18,3 +18,13 @@ def test_the_widest_repair_comes_first_and_names_its_files(project):
         assert "wide.py" in screen.cursor and screen.cursor.endswith("2 files")
         screen.press("j")
         assert screen.cursor.endswith("solo.md") and "· .claude/agents/solo.md" in screen.text
+
+
+def test_an_entry_behind_a_link_has_its_commit(project):
+    (project.root / "CLAUDE.md").symlink_to("AGENTS.md")
+    sha = project.commit("start", {"AGENTS.md": "# Shop\n\n- Lock rows\n"})
+    with opened(project.open()) as screen:
+        screen.press("2", "enter", "j")
+        assert screen.cursor == "Shop 1"
+        screen.press("enter", "j")
+        assert f"added in  {sha[:7]}" in screen.text
