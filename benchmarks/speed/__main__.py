@@ -217,6 +217,12 @@ def _median(work: Callable[[], object]) -> float:
     return statistics.median(times)
 
 
+def _machines_ticks() -> tuple[int, int]:
+    """The CPU time that was used, and the time that a virtual machine's host gave to others."""
+    user, nice, system, *_, stolen = map(int, Path("/proc/stat").read_text().split()[1:9])
+    return user + nice + system, stolen
+
+
 def main() -> None:
     parts = ["launch", "keys", "keys_while_reflecting", "keys_while_examining"]
     parts += ["saving", "listing", "resting", "scaling"]
@@ -224,8 +230,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         benchmark = Benchmark(Path(folder).resolve())
         for part in sys.argv[1:] or parts:
+            used, stolen = _machines_ticks()
             for measure, result in getattr(benchmark, part)():
                 print(f"| {measure} | {result} |", flush=True)
+            used_now, stolen_now = _machines_ticks()
+            print(f"  stolen: {(stolen_now - stolen) / (used_now - used):.0%}", file=sys.stderr)
 
 
 main()
