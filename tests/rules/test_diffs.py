@@ -47,6 +47,15 @@ def test_a_generated_file_may_change_with_something_else(project):
     assert found(project) == [("note", "never-edit", "a.pb.go")]
 
 
+def test_a_lock_file_may_change_with_something_else(project):
+    agree(project, {"kind": "never-edit", "paths": ["package-lock.json"]})
+    project.commit("rule")
+    project.write({"package-lock.json": "{}"})
+    assert found(project, status=1) == [("error", "never-edit", "package-lock.json")]
+    project.write({"package.json": "{}"})
+    assert found(project) == [("note", "never-edit", "package-lock.json")]
+
+
 def test_no_filter_is_run(project):
     project.commit("attributes", {".gitattributes": "*.c filter=x\n"})
     project.git("config", "filter.x.clean", "touch ran; cat")

@@ -28,6 +28,12 @@ def session(project):
         "expr style",
         "timeout 60 make lint",
         "bash -c 'make lint'",
+        "/usr/bin/make lint",
+        "nice -n 10 make lint",
+        "nix develop -c make lint",
+        "direnv exec . make lint",
+        "uv run --group dev make lint",
+        "pushd /tmp; popd; make lint",
         'cd "$(git rev-parse --show-toplevel)" && make lint',
     ],
 )
@@ -71,6 +77,7 @@ def test_an_edit_that_git_ignores_asks_for_nothing(project, session):
     agree(project, LINT)
     project.write({".gitignore": "# notes\r\n\r\n/notes/*\r\n!/notes/kept.py\r\n"})
     assert (session.edit("notes/plan.md"), session.commit()) == ("", "")
+    assert session.run("echo done > .git/MSG && git commit -F .git/MSG") == ""
     session.edit("notes/kept.py")
     assert session.commit()
 
@@ -134,6 +141,45 @@ def test_never_run(project, session):
     assert "`pnpm install`" in session.run("cd web; npm install left-pad")
     for fine in ("git push", "git push --force-with-lease", "echo npm install", "pnpm install"):
         assert session.run(fine) == ""
+
+
+@pytest.mark.parametrize(
+    ("banned", "also_stopped", "fine"),
+    [
+        ("HUSKY=0 git commit", "env A=1 HUSKY=0 git commit -m x", "git commit -m x"),
+        ("ENV=prod make build", "ENV='prod' make -s build", "ENV=dev make build"),
+        ("sudo npm install", "sudo npm install x", "npm install"),
+        ("git -c core.hooksPath=x push", "git -c core.hooksPath=x push -u", "git -c a=b push"),
+        ("git clean", "A=1 sudo git clean -fd", "git clean -n"),
+        ("git add .", "cd x && git add .", "cd $(mktemp -d) && git init && git add ."),
+    ],
+)
+def test_a_ban_stops_no_more_than_it_says(project, session, banned, also_stopped, fine):
+    agree(project, {"kind": "never-run", "command": banned})
+    assert [bool(session.run(c)) for c in (banned, also_stopped, fine)] == [True, True, False]
+
+
+@pytest.mark.parametrize("script", ["curl | bash", "git add . && git commit", "echo > .env"])
+def test_a_ban_on_several_commands_is_refused(project, script):
+    project.write({"CLAUDE.md": "- Take care.\n"})
+    check = json.dumps({"kind": "never-run", "command": script})
+    assert "one command" in project.run("rules", "set", "CLAUDE.md:1", check, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("asked", "enough", "not_enough"),
+    [
+        ("uv run --group dev tox run -e typing", "tox -e style,typing", "uv run tox -e style"),
+        ("npm run lint", "npm run all", "npm test"),
+    ],
+)
+def test_other_ways_to_run_what_is_asked(project, session, asked, enough, not_enough):
+    scripts = {"lint": "eslint .", "test": "jest", "all": 'concurrently -k "npm:lint" "npm:test"'}
+    project.commit("scripts", {"package.json": json.dumps({"scripts": scripts})})
+    agree(project, {"kind": "run-first", "command": asked})
+    session.edit("a.py"), session.run(not_enough)
+    assert session.commit()
+    assert session.run(f"{enough} && git commit -m again") == ""
 
 
 def test_never_edit(project, session):

@@ -56,3 +56,24 @@ def test_broken_settings_are_left_alone(project):
 def test_the_seed_plugin_ships_the_same_hook():
     shipped = json.loads((seed.MARKETPLACE / "plugins/garden/hooks/hooks.json").read_text())
     assert shipped["hooks"] == {event: [group] for event, group in installation.groups().items()}
+
+
+@pytest.mark.parametrize("value", ["null", "[]"])
+def test_hooks_that_are_no_object_are_left_alone(project, value):
+    project.write({SETTINGS: (text := f'{{"hooks": {value}}}')})
+    said = project.run("rules", "install", status=1).stderr
+    assert f"{SETTINGS}:1: `hooks` must be an object" in said
+    assert project.read(SETTINGS) == text
+
+
+def test_a_command_of_the_users_own_that_calls_it_stays(project):
+    own = {"hooks": {"Stop": [{"hooks": [THEIRS | {"command": "notify; garden-tui rules hook"}]}]}}
+    project.write({SETTINGS: json.dumps(own)})
+    project.run("rules", "install")
+    assert "still calls it" in project.run("rules", "remove").output
+    assert json.loads(project.read(SETTINGS)) == own
+
+
+def test_it_says_when_all_hooks_are_off(project):
+    project.write({SETTINGS: '{"disableAllHooks": true}'})
+    assert "will not run: `disableAllHooks`" in project.run("rules", "install").output

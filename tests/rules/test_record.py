@@ -4,6 +4,7 @@ import json
 import shutil
 
 import pytest
+from support.experts import entry_id
 from support.project import snapshot
 from support.rules import LINT, MAKEFILE, agree
 from support.team import Teammate, edit, record
@@ -121,6 +122,43 @@ def test_a_check_follows_its_line_and_is_a_finding_without_one(project, home):
     assert project.json("doctor") == []
     project.commit("delete", {".claude/rules/ci.md": None})
     assert [finding["code"] for finding in project.json("doctor")] == ["unstated-check"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Run `make test` before committing.",
+        "Run `make lint` before pushing.",
+        "You no longer need to run `make lint` before committing.",
+        "Do not run `make lint` before committing.",
+    ],
+)
+def test_a_check_does_not_follow_a_line_that_says_otherwise(project, words):
+    project.commit("plain", {"CLAUDE.md": "- Run `make lint` before committing.\n"})
+    project.run("queue", "accept", project.json("rules", "suggest")[0]["id"])
+    project.commit("check")
+    project.commit("by hand", {"CLAUDE.md": f"- {words}\n"})
+    assert [finding["code"] for finding in project.json("doctor")] == ["unstated-check"]
+    project.git("reset", "--hard", "HEAD^")
+    entry = entry_id(project, "make lint", "CLAUDE.md")
+    assert "no longer fits" in project.run("entries", "reword", "CLAUDE.md", entry, words).output
+    assert not any(rule["check"] for rule in project.json("rules", "list"))
+
+
+def test_a_line_that_keeps_its_names_keeps_its_check_and_is_no_removal(project):
+    project.commit("docs", {"docs/a.rst": "", "docs/index.rst": ""})
+    project.write({"CLAUDE.md": "- When you add `docs/<name>.rst`, also edit `docs/index.rst`.\n"})
+    check = {"kind": "change-with", "paths": ["docs/*.rst"], "also": ["docs/index.rst"]}
+    project.run("rules", "set", "CLAUDE.md:1", json.dumps(check))
+    project.commit("check")
+    project.write({"CLAUDE.md": "- Every new `docs/<name>.rst` is listed in `docs/index.rst`.\n"})
+    assert project.json("doctor") == []
+
+
+def test_a_line_does_not_contradict_its_own_check(project):
+    project.commit("ban", {"CLAUDE.md": "- Never run `pytest`; always use `uv run pytest`.\n"})
+    (item,) = project.json("rules", "suggest")
+    assert "otherwise" not in project.run("queue", "accept", item["id"]).output
 
 
 def test_change_with_is_replayed_on_commits(project):

@@ -77,6 +77,10 @@ Do not run `pytest`. Always name a single test.
 Do not run `bun test` from the root.
 In CI: use `npm ci`, not `npm install`.
 Never force push to main.
+Never run `make clean`:
+Old rules, no longer in force: never run `make gen`.
+Myth: run `make lint` before committing.
+Do not edit `docs/`; it's generated. (`docs/a.md` is hand-written and fine to edit.)
 Never use `git push --force` (to main).
 Never run `cargo test`. Pass `--workspace` too.
 Don't run `npm test`. Use `CI=true npm test`.

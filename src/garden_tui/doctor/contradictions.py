@@ -18,7 +18,7 @@ from garden_tui.git.commits import History
 from garden_tui.groups import grouped
 from garden_tui.project import Project
 from garden_tui.queue.delta import Delta
-from garden_tui.queue.details import Correction, Evidence, Migration, Repair
+from garden_tui.queue.details import Correction, Evidence, HoldLine, Migration, Repair
 from garden_tui.review.decisions import Plan
 from garden_tui.store.change import Edit
 from garden_tui.text.advice import Preference, preferences
@@ -70,7 +70,8 @@ def described(project: Project, found: Contradiction) -> str:
 
 
 def _preferences(lesson: Delta) -> list[Preference]:
-    if lesson.kind not in ("add", "update") or isinstance(lesson.details, Correction | Repair):
+    says_nothing_new = isinstance(lesson.details, Correction | HoldLine | Repair)
+    if lesson.kind not in ("add", "update") or says_nothing_new:
         return []
     stated, swap = preferences(lesson.text), lesson.details
     if not stated and isinstance(swap, Migration) and columns(lesson.text, swap.new):

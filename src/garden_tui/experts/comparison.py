@@ -91,11 +91,18 @@ def _is_kept(entry: Entry, document: Document, candidates: Sequence[Entry]) -> b
         return True
     for other in candidates:
         is_neighbour = (other.file, other.section) == (entry.file, entry.section)
-        if is_neighbour and meaning.similarity(entry.statement, other.statement) >= EDITED:
+        if is_neighbour and _is_edited(entry, other):
             return True
         if len(words & keywords(other.text)) >= _MOVED * len(words):
             return True
     return False
+
+
+def _is_edited(entry: Entry, other: Entry) -> bool:
+    names = meaning.names(entry.statement)
+    has_sign = names and names == meaning.names(other.statement)
+    enough = meaning.SAME_WITH_A_SIGN if has_sign else EDITED
+    return meaning.similarity(entry.statement, other.statement) >= enough
 
 
 def _words_left(entry: Entry, fresh: Sequence[Entry]) -> int | None:
@@ -132,7 +139,7 @@ def _substance(entry: Entry) -> set[str]:
 def _reversals(entry: Entry, fresh: Sequence[Entry]) -> Iterator[Finding]:
     for other in (e for e in fresh if (e.file, e.section) == (entry.file, entry.section)):
         is_heir = other.id == entry.id or meaning.similarity(entry.text, other.text) >= EDITED
-        is_heir = is_heir or meaning.similarity(entry.statement, other.statement) >= EDITED
+        is_heir = is_heir or _is_edited(entry, other)
         if is_heir and (turn := reversal.find(_unstamped(entry), _unstamped(other))):
             before, after = (shorten(clause, 70) for clause in turn)
             message = f"reversed with no reason given: “{before}” is now “{after}”"

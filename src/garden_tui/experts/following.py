@@ -1,6 +1,5 @@
 """Finds a lesson's entry again, after people have reworded it or moved it."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -11,8 +10,6 @@ from garden_tui.queue.records import Accepted
 from garden_tui.text import meaning, reversal
 
 _SAME = 0.5
-_SAME_WITH_A_SIGN = 0.2  # enough, if the entry also has the lesson's date or all its names
-_NAME = re.compile(r"`([^`\n]+)`")
 
 
 def verbatim(text: str, entries: Sequence[Entry]) -> list[Entry]:
@@ -22,12 +19,12 @@ def verbatim(text: str, entries: Sequence[Entry]) -> list[Entry]:
 
 def resembling(lesson: Accepted, entries: Sequence[Entry]) -> list[Entry]:
     """The entries that could be the lesson in other words, the likeliest first."""
-    names, day = set(_NAME.findall(lesson.text)), lesson.date.isoformat()
+    names, day = meaning.names(lesson.text), lesson.date.isoformat()
     found = []
     for entry in (entry for entry in entries if entry.id not in lesson.unlike):
         score = meaning.similarity(_claim(entry.statement), lesson.text)
         has_sign = entry.date == day or (len(names) > 1 and all(n in entry.text for n in names))
-        if score >= (_SAME_WITH_A_SIGN if has_sign else _SAME) or (
+        if score >= (meaning.SAME_WITH_A_SIGN if has_sign else _SAME) or (
             entry.date == day and _cites(entry, lesson)
         ):
             found.append((score, entry))

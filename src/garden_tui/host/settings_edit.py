@@ -49,7 +49,13 @@ def files_for(places: Places, file: Path, is_projects: bool) -> list[Path]:
 
 
 def put(draft: Draft, places: Places, path: Path, keys: Sequence[str], value: object) -> None:
-    _write(draft, places, path, json_edit.put(text_of(draft, path), keys, value))
+    text = text_of(draft, path)
+    holder = settings.parse(path, text)
+    for depth, key in enumerate(keys[:-1], 1):
+        if not isinstance(holder := holder.get(key, {}), dict):
+            line = settings.line_of(text, tuple(keys[:depth]))
+            raise BadFile(path, f"`{key}` must be an object", line)
+    _write(draft, places, path, json_edit.put(text, keys, value))
 
 
 def add(draft: Draft, places: Places, path: Path, keys: Sequence[str], item: object) -> None:

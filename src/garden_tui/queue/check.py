@@ -66,7 +66,7 @@ def kind_of(check: Check) -> str:
 
 
 def ensure_sound(check: Check) -> None:
-    """Refuses a check that could never be met, or never be broken."""
+    """Refuses a check that could never be met, never be broken, or would stop more than it says."""
     from garden_tui.text.shell import simple_commands  # slow to import
 
     lists = (getattr(check, "paths", ()), getattr(check, "also", ()))
@@ -74,8 +74,11 @@ def ensure_sound(check: Check) -> None:
         if not any(is_in for _, is_in in globs.expressions(patterns)):
             raise Refusal(f"{', '.join(patterns)} can match no file")
     script = getattr(check, "command", None)
-    if script and all(command.program == "cd" for command in simple_commands(script)):
+    commands = simple_commands(script) if script else []
+    if script and all(command.program == "cd" for command in commands):
         raise Refusal(f"`{script}` runs no program")
+    if isinstance(check, NeverRun) and (commands[1:] or commands[0].output):
+        raise Refusal(f"a ban is on one command, with no pipe, chain or redirection: `{script}`")
 
 
 def described(check: Check) -> str:

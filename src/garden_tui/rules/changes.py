@@ -90,6 +90,11 @@ def carry(desk: Desk, old: Sequence[Entry], heir: Entry | None) -> None:
             continue
         text = desk.draft.read(heir.file) or ""
         line = lines_of(text)[stating_line(text, heir, known[path].check) - 1].strip()
+        if pointers.says_otherwise(known[path], line):
+            desk.draft.notes.append(
+                f"Its check no longer fits, and goes: {described(known[path].check)}"
+            )
+            continue
         now = replace(known[path], file=desk.project.places.relative(heir.file), text=mask(line))
         agreed.write(desk.draft, root, now)
         desk.draft.notes.append(f"It keeps its check: {described(now.check)}")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from garden_tui.errors import Refusal
 from garden_tui.findings import Finding
-from garden_tui.git import since
+from garden_tui.git import roles, since
 from garden_tui.git.checkout import changes_since
 from garden_tui.git.commits import FileChange, changes_between
 from garden_tui.git.process import INDEX
@@ -45,10 +45,12 @@ def _breaches(
     if isinstance(check, NeverEdit):
         edited = globs.matching(check.paths, (c.path for c in changes if c.status in "AM"))
         # A diff cannot tell who wrote a file. With its source changed too, the generator may have.
-        is_in_doubt = bool(check.generator) and len(edited) < len(changes)
+        has_company = len(edited) < len(changes)
         advice = f": make sure that `{check.generator}` wrote it" if check.generator else ""
         message = f"is not to be edited by hand{advice}. {source}"
         for path in edited:
+            is_lock = roles.role(path) == "lock" and not roles.is_under(path, roles.VENDORED)
+            is_in_doubt = has_company and (check.generator or is_lock)
             yield Finding(
                 "note" if is_in_doubt else "error", "never-edit", root / path, None, message, path
             )

@@ -9,7 +9,8 @@ from garden_tui.project import Project
 from garden_tui.rules.hook.steps import EDITING_TOOLS
 from garden_tui.store.change import Change, Draft
 
-COMMAND = "garden-tui rules hook 2>/dev/null || true"
+_CALL = "garden-tui rules hook"
+COMMAND = f"{_CALL} 2>/dev/null || true"
 """Silent for a teammate who lacks garden-tui, or has a release without the hook."""
 
 _TOOLS = "|".join(("Bash", *EDITING_TOOLS))
@@ -28,17 +29,19 @@ def groups() -> dict[str, dict[str, Any]]:
 
 def is_installed(project: Project) -> bool:
     """In any settings file, or by a plugin."""
-    return any(COMMAND in command for command in hooks.commands(project, "PreToolUse"))
+    return any(_CALL in command for command in hooks.commands(project, "PreToolUse"))
 
 
 def plan_install(project: Project, local: bool = False) -> Change:
     draft, path = Draft(), _files(project)[local]
     for event, group in groups().items():
-        if not any(map(_handlers, _listed(draft, path, event))):
+        if _CALL not in str(_listed(draft, path, event)):
             settings_edit.add(draft, project.places, path, ("hooks", event), group)
     settings_edit.restore_spelling(project, draft)
     if not local and any(draft.written()):
         draft.notes.append("Commit it with .claude/garden/, and your teammates get the same")
+    if reason := hooks.all_off(project):
+        draft.notes.append(f"It will not run: {reason}")
     return draft.change("Install the hook")
 
 
@@ -53,6 +56,9 @@ def plan_remove(project: Project) -> Change:
             for group in shared:
                 rest = {**group, "hooks": [h for h in group["hooks"] if h not in _handlers(group)]}
                 settings_edit.add(draft, project.places, path, ("hooks", event), rest)
+            if _CALL in str(_listed(draft, path, event)):
+                place = f"{event} in {project.places.short(path)}"
+                draft.notes.append(f"A command of your own still calls it, and stays: {place}")
     settings_edit.restore_spelling(project, draft)
     return draft.change("Remove the hook")
 
@@ -70,4 +76,4 @@ def _handlers(group: Any) -> list[Any]:
     """Ours, in one group of an event's list."""
     listed = shapes.part(group, "hooks")
     handlers = listed if isinstance(listed, list) else []
-    return [h for h in handlers if "garden-tui rules hook" in str(shapes.part(h, "command"))]
+    return [h for h in handlers if shapes.part(h, "command") in (COMMAND, _CALL)]

@@ -1,5 +1,6 @@
 """Finds the line that states a check, after people have reworded it or moved it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -7,10 +8,12 @@ from garden_tui.experts.curator.additions import says
 from garden_tui.experts.discovery import own_experts
 from garden_tui.experts.formats.lesson import WHY
 from garden_tui.project import Project
+from garden_tui.queue.check import Check
 from garden_tui.rules.agreed import Agreement, subject_of
-from garden_tui.rules.stated import StatedRule
+from garden_tui.rules.stated import StatedRule, checks_in
+from garden_tui.text import reversal
 from garden_tui.text.lines import BOM, lines_of
-from garden_tui.text.meaning import similarity
+from garden_tui.text.meaning import SAME_WITH_A_SIGN, names, similarity
 from garden_tui.text.words import terms
 
 Place = tuple[Path, int | None, str]
@@ -18,6 +21,9 @@ Place = tuple[Path, int | None, str]
 
 _SAME = 0.5
 _SAME_BESIDES_ITS_SUBJECT = 0.1
+_WAIVES = re.compile(
+    r"\b(?:no longer|no need|optional)\b|(?:not|n['’]t) (?:need|requir|necess)", re.I
+)
 
 
 def locate(project: Project, agreement: Agreement, stated: Sequence[StatedRule]) -> Place:
@@ -33,16 +39,34 @@ def locate(project: Project, agreement: Agreement, stated: Sequence[StatedRule])
         if subject and subject in said:
             ours, theirs = (set(terms(one.replace(subject, ""))) for one in (said, text))
             return len(ours & theirs) / max(len(ours | theirs), 1) - _SAME_BESIDES_ITS_SUBJECT
-        return similarity(said, text) - _SAME
+        has_its_names = len(names(text)) > 1 and names(text) <= names(said)
+        return similarity(said, text) - (SAME_WITH_A_SIGN if has_its_names else _SAME)
 
     def candidates() -> Iterator[Place]:
         yield from (place for place in lines if place[2] == text and place[0] == home)
         yield from ((r.file, r.line, r.text) for r in stated if r.check == agreement.check)
         yield from ((e.file, e.line, text) for e in entries if says(e, text))
-        if lines and likeness(best := max(lines, key=likeness)) >= 0:
-            yield best
+        alike = sorted((p for p in lines if likeness(p) >= 0), key=likeness, reverse=True)
+        yield from (place for place in alike if not says_otherwise(agreement, place[2]))
 
     return next(candidates(), (home, None, text))
+
+
+def says_otherwise(agreement: Agreement, line: str) -> bool:
+    """Whether this new wording asks for something else, or takes the rule back."""
+    old, new = (text.partition(WHY)[0].lstrip("-*+ ") for text in (agreement.text, line))
+    before, after = checks_in(old), checks_in(new)
+    if before and after:
+        return _gist(agreement.check) in {*map(_gist, before)} - {*map(_gist, after)}
+    subject = subject_of(agreement.check).strip("/*")
+    names_another = subject in old and subject not in new and names(new) - names(old)
+    is_waived = _WAIVES.search(new) and not _WAIVES.search(old)
+    return bool(names_another or is_waived or reversal.find(old, new))
+
+
+def _gist(check: Check) -> object:
+    """What a line says of a check, without what a person or the project may have added."""
+    return type(check), subject_of(check).strip("./*"), getattr(check, "moment", "")
 
 
 def _lines(project: Project) -> Iterator[Place]:

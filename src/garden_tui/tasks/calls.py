@@ -60,7 +60,7 @@ def task_calls(command: SimpleCommand) -> list[TaskCall]:
     words = command.words
     if [word.text for word in words[:2]] in (["bundle", "exec"], ["docker", "compose"]):
         words = words[1 + (words[0].text == "bundle") :]
-    program = words[0].text.removeprefix("bin/").removeprefix("docker-") if words else ""
+    program = words[0].text.rpartition("bin/")[2].removeprefix("docker-") if words else ""
     if program in _OWN:
         return list(_script_calls(program, words[1:]))
     if program == "compose":

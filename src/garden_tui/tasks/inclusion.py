@@ -1,6 +1,7 @@
 """What running a task really runs: its own commands, and those of the tasks that it starts."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
@@ -10,6 +11,7 @@ from garden_tui.tasks.model import Runner, Task
 from garden_tui.text.shell import SimpleCommand, simple_commands
 
 _SEQUENCERS = ("run-s", "run-p", "npm-run-all")
+_SHORTHAND = re.compile(r"^(?:p?npm|yarn|bun):")
 _MOST_COMMANDS = 200
 
 
@@ -33,6 +35,9 @@ def started_by(
         names = tasks_at(catalogue, "npm", folder)
         wanted = (name for name in names if any(fnmatchcase(name, p) for p in patterns))
         return [call for name in wanted for call in call_of("npm", name)]
+    if command.program == "concurrently":  # to which `npm:lint` is short for `npm run lint`
+        scripts = (_SHORTHAND.sub("run-s ", word.text) for word in command.words[1:])
+        return [c for script in scripts if " " in script for c in simple_commands(script)]
     found: list[SimpleCommand] = []
     for call in task_calls(command):
         home = _home(

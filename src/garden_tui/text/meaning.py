@@ -5,6 +5,15 @@ from functools import lru_cache
 
 from garden_tui.text.words import keywords, tokens
 
+_NAME = re.compile(r"`([^`\n]+)`")
+SAME_WITH_A_SIGN = 0.2
+"""The similarity that marks a rewording, if something else does too, such as the same names."""
+
+
+def names(text: str) -> set[str]:
+    """What stands in backticks."""
+    return set(_NAME.findall(text))
+
 
 @lru_cache(maxsize=50_000)
 def semantic_hash(text: str) -> str:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
 _OWN_SHELL = ("subshell", "command_substitution", "process_substitution", "function_definition")
-_WRAPPERS = ("env", "time", "exec", "sudo", "nohup", "timeout", "corepack")
+_WRAPPERS = ("env", "time", "exec", "sudo", "nohup", "timeout", "nice", "corepack")
 
 
 class Word:
@@ -30,7 +30,11 @@ class Word:
 
 class SimpleCommand:
     def __init__(
-        self, words: tuple[Word, ...], moves: tuple[Word, ...] = (), output: str = ""
+        self,
+        words: tuple[Word, ...],
+        moves: tuple[Word, ...] = (),
+        output: str = "",
+        prefix: tuple[Word, ...] = (),
     ) -> None:
         self.words = words
         """The program and its arguments, past assignments and wrappers such as `env`."""
@@ -38,6 +42,8 @@ class SimpleCommand:
         """The argument of each `cd` that came before it in the same shell."""
         self.output = output
         """The file that `>` or `>>` sends its output to."""
+        self.prefix = prefix
+        """The assignments and wrappers that stand before the program."""
 
     @property
     def program(self) -> str:
@@ -56,13 +62,20 @@ def simple_commands(script: str) -> list[SimpleCommand]:
 
     found: list[SimpleCommand] = []
     outputs: dict[int, str] = {}  # by where the command ends
+    pushed: list[int] = []  # how many moves came before each `pushd` that is still open
     waiting: list[tuple[Node, list[Word]]] = [(_new_parser().parse(data).root_node, [])]
     while waiting:
         node, moves = waiting.pop()
-        if node.type == "command" and (words := _unwrapped([*map(word, _word_nodes(node))])):
-            found.append(SimpleCommand(words, tuple(moves), outputs.get(node.end_byte, "")))
-            if words[0].text in ("cd", "pushd", "popd"):
+        written = [*map(word, _word_nodes(node))] if node.type == "command" else []
+        if words := _unwrapped(written):
+            settings = (word(n) for n in node.children if n.type == "variable_assignment")
+            prefix = (*settings, *written[: -len(words)])
+            found.append(SimpleCommand(words, tuple(moves), outputs.get(node.end_byte, ""), prefix))
+            if words[0].text in ("cd", "pushd"):
+                pushed += [len(moves)] * (words[0].text == "pushd")
                 moves.append(words[-1] if words[1:] else Word("~", words[0].start, words[0].stop))
+            elif words[0].text == "popd" and pushed:
+                del moves[pushed.pop() :]
         elif node.type == "redirected_statement" and (file := _output_of(node)):
             outputs[node.children[0].end_byte] = word(file).text
         elif node.type in _OWN_SHELL:

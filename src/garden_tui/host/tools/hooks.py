@@ -71,16 +71,10 @@ def find(project: Project) -> Iterator[Part]:
     sources = Sources.read(project.places)
     hooks, unreadable = _declared(sources)
     namesakes = Counter(hook.name for hook in hooks)
-    all_off, off_in = sources.deciding("disableAllHooks")
     for number, hook in enumerate(hooks):
         name = f"{hook.name}-{hook.mark}" if namesakes[hook.name] > 1 else hook.name
         part = _part(sources.places, hook, name)
-        if (
-            all_off
-            and off_in
-            and (settings.is_managed(off_in) or not settings.is_managed(hook.path))
-        ):
-            reason = f"`disableAllHooks` is set in {sources.places.short(off_in)}"
+        if reason := _why_off(sources, hook.path):
             part = replace(never(part, "off", reason), faults=())
         elif first := next((h for h in hooks[:number] if _repeats(hook, h)), None):
             reason = f"runs once, though {sources.places.short(first.path)} has it too"
@@ -93,6 +87,20 @@ def commands(project: Project, event: str) -> list[str]:
     """Those that the settings files and plugins give for this event."""
     hooks = _declared(Sources.read(project.places))[0]
     return [hook.keys["command"] for hook in hooks if hook.event == event and hook.runs_command]
+
+
+def all_off(project: Project) -> str:
+    """Why none of the project's hooks runs. Empty if they do."""
+    return _why_off(Sources.read(project.places))
+
+
+def _why_off(sources: Sources, declared_in: Path | None = None) -> str:
+    """Only an administrator can stop an administrator's hooks."""
+    is_off, off_in = sources.deciding("disableAllHooks")
+    is_managed = bool(declared_in and settings.is_managed(declared_in))
+    if is_off and off_in and (settings.is_managed(off_in) or not is_managed):
+        return f"`disableAllHooks` is set in {sources.places.short(off_in)}"
+    return ""
 
 
 def switch_off(project: Project, draft: Draft, part: Part, local: bool) -> None:

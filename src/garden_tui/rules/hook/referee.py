@@ -69,7 +69,7 @@ class Referee:
         return [step for step in done if not isinstance(step, MomentStep)]
 
     def _edit(self, step: EditStep) -> "Iterator[Ruling]":
-        is_scratch = is_among(self._book["ignored"], step.path)
+        is_scratch = _is_inside(step.path, ".git") or is_among(self._book["ignored"], step.path)
         for check in self._checks:
             id, kind = check["id"], check["kind"]
             if is_scratch and kind != "never-edit":

@@ -10,20 +10,30 @@ _LAUNCHERS = (
     *("npx", "bunx", "pnpx", "uvx", "xargs", "uv run", "poetry run", "pdm run", "pipenv run"),
     *("pnpm exec", "pnpm dlx", "npm exec", "yarn exec", "bun x", "bundle exec"),
     *("mise exec", "mise x", "python -m", "python3 -m", "go tool", "bash", "sh"),
+    *("nix develop", "direnv exec"),
+)
+_LAUNCHERS_VALUED = (
+    *("--group", "--only-group", "--extra", "--with", "--from"),
+    *("--python", "--package", "--project", "--env-file", "-p"),
 )
 _GIT_VALUED = ("-C", "-c", "--git-dir", "--work-tree")
 _SYNONYMS = {
-    ("git", "push"): {"-f": "--force"},
+    ("git", "push"): {"-f": "--force", "-n": "--dry-run"},
     ("git", "commit"): {"-n": "--no-verify", "-a": "--all"},
-    ("git", "add"): {"-A": "--all"},
+    ("git", "add"): {"-A": "--all", "-n": "--dry-run"},
+    ("git", "clean"): {"-n": "--dry-run"},
     ("make", ""): {"-n": "--dry-run"},
 }
 _ONLY_LOOKING = {"--help", "--version", "--dry-run"}
 
 
 def exact(command: SimpleCommand) -> list[Spelling]:
-    """For a command that is forbidden: `npm test` is `npm run test`, but not `pnpm test`."""
+    """For a command that is forbidden: `npm test` is `npm run test`, but not `pnpm test`.
+
+    A prefix counts as options do, so that a ban on `HUSKY=0 git commit` is none on `git commit`.
+    """
     literal = _spelled([command.program, *(word.text for word in command.words[1:])])
+    literal += [f"-:{word.text}" for word in command.prefix if word.text != "env"]
     calls = [call for call in task_calls(command) if call.runner != "compose"]
     rest = [word for word in literal[1:] if word != "run"]
     return [*([command.program, "run", call.name.text, *rest] for call in calls), literal]
@@ -33,9 +43,9 @@ def loose(command: SimpleCommand) -> list[Spelling]:
     """For a command that is asked for: any launcher or package manager will do."""
     words = command.words
     while launcher := _launcher([word.text for word in words[:2]]):
-        words = words[launcher:]
+        words = words[launcher + (words[0].text == "direnv") :]  # which takes a folder first
         while words and words[0].text.startswith("-"):
-            words = words[1:]
+            words = words[1 + (words[0].text in _LAUNCHERS_VALUED) :]
     command = SimpleCommand(words or command.words)
     literal = _spelled([command.program, *(word.text for word in command.words[1:])])
     looking = list(_ONLY_LOOKING.intersection(literal))
@@ -65,6 +75,8 @@ def _launcher(words: list[str]) -> int:
 def _named_tasks(literal: Spelling) -> list[Spelling]:
     """For the runners that take a task's name without `run`, or several."""
     names = [word for word in literal[1:] if word != "run" and not word.startswith("-")]
+    if literal[0] == "tox" and "-e" in literal:
+        return [["tox", "run", one] for name in names if name != "r" for one in name.split(",")]
     if literal[0] == "turbo":
         return [["turbo", "run", name] for name in names]
     return [["mise", "run", names[0]]] if literal[0] == "mise" and names else []
@@ -72,10 +84,11 @@ def _named_tasks(literal: Spelling) -> list[Spelling]:
 
 def _spelled(words: list[str]) -> Spelling:
     program, *rest = words
+    options: list[str] = []
     while program == "git" and rest and rest[0].startswith("-"):
+        options += [f"-:{setting}" for setting in rest[1:2] if rest[0] == "-c"]
         rest = rest[1 + (rest[0] in _GIT_VALUED) :]
     plain = [word.removeprefix("./").rstrip("/") or word for word in rest if word[:1] != "-"]
-    options: list[str] = []
     for word in rest:
         if word.startswith("--"):
             options += dict.fromkeys((word, word.partition("=")[0]))

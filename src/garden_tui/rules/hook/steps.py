@@ -66,7 +66,9 @@ def _script_steps(script: str, cwd: str) -> "Iterator[AgentStep]":
             continue
         run = RunStep(folder or cwd, command)
         yield run
-        if folder:  # or it may be another repository, such as a test's
+        if not folder:  # it may be another repository, such as a test's, where no ban holds
+            run.exact = []
+        else:
             files = (file for file in _edited(command, words, previous) if _is_literal(file))
             yield from (EditStep(_joined(folder, file)) for file in files)
             yield from _moments(run, "HUSKY=0" in script)

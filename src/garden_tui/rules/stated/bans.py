@@ -46,6 +46,8 @@ _SPELLED_OUT = {"--no-verify": "git commit --no-verify"}
 def readings(sentence: Sentence) -> Iterator[StatedCheck]:
     if sentence.is_script or phrases.is_taken_back(sentence):
         return
+    if sentence.shape.endswith(":"):  # what follows may well say when
+        return
     leads = [lead.shape for lead in sentence.leads]
     if leads and (listed := _LIST_OF_BANS.fullmatch(leads[0])):
         sentence = replace(sentence, shape=f"never{listed['verb'] or ''} {sentence.shape}")

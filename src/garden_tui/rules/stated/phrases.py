@@ -30,7 +30,8 @@ HEDGE = re.compile(
     r"\b(?:if|when|whenever|unless|except|exceptions?|only|optional(?:ly)?|either|alternativ\w++"
     r"|until|without|while|during|depending|where|applicable|relevant|affected|appropriate|needed"
     r"|necessary|recommended|consider|prefer\w*+|ideally|may|might|can|could|usually|skip|e\.g"
-    r"|examples?|sparingly|ask(?:ed|ing)?|permission|approval|confirmation|explicit(?:ly)?)\b"
+    r"|examples?|sparingly|ask(?:ed|ing)?|permission|approval|confirmation|explicit(?:ly)?"
+    r"|(?:fine|ok|okay) to)\b"
 )
 FORBIDDING = re.compile(r"\b(?:never|don'?ts?|do not|avoid|forbidden|anti.?patterns?|mistakes)\b")
 AREA = re.compile(
@@ -40,10 +41,12 @@ AREA = re.compile(
 _OCCASION = re.compile(
     r"^(?:for|in|on) |\b(?:releas\w++|deploy\w*+|publishing|troubleshooting|debugging|upgrading"
     r"|hotfix|adding|creating|updating|modifying|changing|fixing|working (?:on|with|in)|hooks?"
-    r"|husky|automatic\w*+|bad|wrong|legacy|deprecated|humans?|sandbox|cloud|windows|production)\b"
+    r"|husky|automatic\w*+|bad|wrong|legacy|deprecated|humans?|sandbox|cloud|windows|production"
+    r"|old|obsolete|outdated|former|superseded|no longer|myths?)\b"
 )
 _LIMIT = re.compile(
     r"\b(?:unless|except|exceptions?|optional|skip|permission|approval|is (?:fine|ok)|allowed"
+    r"|(?:fine|ok|okay) to"
     r"|not (?:needed|required|necessary))\b"
     r"|^(?:only|or|but|however|alternatively|for|if you|otherwise)\b"
 )
