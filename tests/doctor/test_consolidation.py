@@ -57,6 +57,7 @@ def test_a_near_duplicate_merges_into_the_fuller_entry(project):
         ("Close the shared pool on shutdown", "Never close the shared pool on shutdown"),
         ("Run the linter before the unit tests", "Run the unit tests before the linter"),
         ("Run the linter before the unit tests", "Run the linter after the unit tests"),
+        ("Delete merged branches with git branch -d", "Delete merged branches with git branch -D"),
         ("Give each slow hook query a budget of 5 s", "Give each slow hook query a budget of 9 s"),
         ("Close the shared write pool early", "Close the shared write pool early in tests"),
         ("Close the pool early. Why: locks", "Close the pool early. Why: memory runs out"),
@@ -217,3 +218,19 @@ def test_each_real_expert_over_budget_can_accept_all_of_its_proposals(project):
         assert project.json("experts", "show", expert["domain"])["lines"] == expert["lines"] - saved
         assert saved
     assert len(large) == 3
+
+
+@pytest.mark.parametrize("status", ["closed as won't fix", "closed by design", "fixed (reopened)"])
+def test_an_issue_that_was_closed_but_not_solved_stays(project, status):
+    text = f"known_issues:\n  - issue: The cache grows\n    status: {status}\n"
+    assert proposed(project, text) == []
+    assert len(proposed(project, text.replace(status, "closed (2025-01-02)"))) == 1
+
+
+def test_the_same_line_under_another_heading_is_no_duplicate(project):
+    line = "- Always mock the network and the clock in each unit test\n"
+    text = f"## Api\n### Testing\n{line}## Web\n### Testing\n{line}"
+    project.commit("Two parts", {"CLAUDE.md": text})
+    assert project.json("experts", "consolidate", "CLAUDE.md")["deltas"] == []
+    project.commit("Twice in one", {"CLAUDE.md": text + line})
+    assert len(project.json("experts", "consolidate", "CLAUDE.md")["deltas"]) == 1

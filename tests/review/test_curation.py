@@ -155,7 +155,7 @@ def test_resolving_says_when_and_how_once(shop):
     assert f"- Resolved ({today}, fixed in #12): The importer drops" in shop.read("CLAUDE.md")
     for domain, words in (("db", "Vacuum"), ("CLAUDE.md", "importer"), ("db", "Always bind")):
         refusal = act(shop, "resolve", domain, words, "--reason", "x", status=1).stderr
-        assert "no known issue, or is resolved already" in refusal
+        assert ("no known issue" if words == "Always bind" else "resolved already") in refusal
     assert teammates_guard(shop) == []
 
 
@@ -209,3 +209,53 @@ def test_a_heading_may_hold_a_dot_or_a_slash(project):
 def test_a_dry_run_shows_the_diff_only(shop):
     shown = act(shop, "retire", "db", "Vacuum", "--reason", "gone", "--dry-run").stdout
     assert "-  - issue: Vacuum locks the file" in shown and shop.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize(
+    ("section", "above"),
+    [("Web/Testing", "- Use jest"), ("CI/CD", "## CI/CD\n"), ("## Tips", "\n## Tips\n")],
+)
+def test_a_heading_can_be_named_as_people_type_it(project, section, above):
+    text = "## Api\n\n### Testing\n\n- Use pytest\n\n## Web\n\n### Testing\n\n- Use jest\n"
+    project.commit("Start", {"CLAUDE.md": text})
+    add = ("entries", "add", "CLAUDE.md", "Be brief", "--section")
+    assert "Api/Testing or Web/Testing" in project.run(*add, "Testing", status=1).stderr
+    project.run(*add, section)
+    assert f"{above}\n- Be brief" in project.read("CLAUDE.md")
+
+
+def test_an_option_in_another_case_is_another_lesson(project):
+    project.commit("Start", {"CLAUDE.md": "- Use git branch -d\n"})
+    project.run("entries", "add", "CLAUDE.md", "use git branch -d.", status=1)
+    project.run("entries", "add", "CLAUDE.md", "Use git branch -D")
+
+
+def test_an_entry_costs_the_same_whatever_the_line_ends(project):
+    said, text = set(), "".join(f"- Rule {n}\n" for n in range(40))
+    for end in ("\n", "\r\n"):
+        project.write({"CLAUDE.md": text.replace("\n", end)})
+        output = project.run("entries", "add", "CLAUDE.md", "Use pnpm").output
+        said.add(output.partition("It costs")[2].partition("\n")[0])
+    assert said == {" about 6 tokens each time."}
+
+
+def test_an_import_moves_only_where_it_still_loads(project):
+    project.commit("Start", {"CLAUDE.md": "## A\n\n- See @docs/x.md for more\n", "docs/x.md": "X"})
+    said = act(project, "move", "CLAUDE.md", "See", "--to", "rules/db.md", status=1).stderr
+    assert "@docs/x.md would not be imported" in said
+    act(project, "move", "CLAUDE.md", "See", "--section", "B")
+    assert "## B\n\n- See @docs/x.md for more" in project.read("CLAUDE.md")
+
+
+def test_one_new_line_leaves_the_items_under_it(shop):
+    act(shop, "reword", "CLAUDE.md", "small modules", "Keep modules short")
+    assert shop.read("CLAUDE.md") == RULES.replace("Prefer small modules", "Keep modules short")
+
+
+@pytest.mark.parametrize("status", ["open, waiting on ticket 991", "resolved, then reopened"])
+def test_resolving_keeps_what_the_status_said(project, status):
+    project.commit("Start", {EXPERT: f"known_issues:\n  - issue: Slow\n    status: {status}\n"})
+    act(project, "resolve", "db", "Slow", "--reason", "an index")
+    assert f"earlier_status: {status}" in project.read(EXPERT).replace('"', "")
+    again = act(project, "resolve", "db", "Slow", "--reason", "twice", status=1)
+    assert "is resolved already" in again.stderr

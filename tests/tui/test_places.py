@@ -20,6 +20,23 @@ def test_the_widest_repair_comes_first_and_names_its_files(project):
         assert screen.cursor.endswith("solo.md") and "· .claude/agents/solo.md" in screen.text
 
 
+def test_sections_of_one_name_are_told_apart(project):
+    project.commit("Start", {"CLAUDE.md": "## Web\n### Tests\n- One\n## Api\n### Tests\n- Two\n"})
+    with opened(project.open()) as screen:
+        screen.press("2", "enter")
+        assert "Web/Tests" in screen.text and "Api/Tests" in screen.text
+
+
+def test_a_new_agent_goes_beside_the_one_that_it_extends(shop, editor):
+    with opened(shop.open()) as screen:
+        screen.press("c")
+        screen.type("strict")
+        screen.press("shift+tab")
+        screen.type("migration-checker")
+        screen.press("enter")
+    assert (shop.root / ".claude/agents/strict.md").exists()
+
+
 def test_an_entry_behind_a_link_has_its_commit(project):
     (project.root / "CLAUDE.md").symlink_to("AGENTS.md")
     sha = project.commit("start", {"AGENTS.md": "# Shop\n\n- Lock rows\n"})

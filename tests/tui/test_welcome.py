@@ -104,3 +104,14 @@ def test_two_threads_can_be_the_first_to_read_the_state(project):
         key = database.project
     other.join(PATIENCE)
     assert key and not other.is_alive()
+
+
+def test_a_check_that_it_queued_leaves_the_queue_when_accepted_at_its_line(shop):
+    with opened(shop.open(), greets=True, has_worker=True) as screen:
+        screen.wait_for("Hold Claude to a rule")
+        assert "run `pytest`" in str(shop.json("queue", "list"))
+        screen.press("R", "y", "y", "enter", "y")
+        assert "Add a check: run `pytest`" not in str(shop.json("queue", "list"))
+        screen.press("4", "m", "y")
+    assert shop.git("status", "--short") == ""
+    assert ".claude/settings.json" in shop.git("show", "--name-only", "--format=")

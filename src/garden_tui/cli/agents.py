@@ -213,9 +213,8 @@ def create(project: Project, /, **fields: Any) -> Change:
     from garden_tui.host.agents import management
 
     source = click.get_current_context().get_parameter_source("scope")
-    if fields["extends"] and source is click.core.ParameterSource.DEFAULT:
-        is_projects = load_roster(project).find(fields["extends"]).scope == "project"
-        fields["scope"] = "project" if is_projects else "user"
+    if source is click.core.ParameterSource.DEFAULT:
+        del fields["scope"]
     return management.plan_create(project, management.NewAgent(**fields))
 
 

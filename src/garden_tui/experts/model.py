@@ -33,6 +33,12 @@ class Entry:
     end_line: int
     mutability: Mutability
     id: str = ""
+    parents: tuple[str, ...] = ()
+    """The headings above its section's own, outermost first."""
+
+    @property
+    def place(self) -> tuple[str, ...]:
+        return *self.parents, self.section, self.topic
 
     @cached_property
     def date(self) -> str | None:
@@ -53,6 +59,7 @@ class Section:
     protected: bool
     """A workflow or safety protocol, of which the curator never changes a word."""
     entries: tuple[Entry, ...]
+    parents: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -147,6 +154,15 @@ class Expert:
 
     def entry(self, id: str) -> Entry | None:
         return next((entry for entry in self.entries if entry.id == id), None)
+
+    def label(self, section: Section) -> str:
+        """Its name, after that of the heading above it if another section has the same."""
+        is_shared = self._section_names[section.name] > 1
+        return "/".join([*(section.parents[-1:] if is_shared else ()), section.name])
+
+    @cached_property
+    def _section_names(self) -> Counter[str]:
+        return Counter(section.name for section in self.sections)
 
     def document(self, path: Path) -> Document:
         return next(document for document in self.documents if document.path == path)

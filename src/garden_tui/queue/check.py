@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from garden_tui.errors import Refusal
 from garden_tui.text import globs
@@ -15,6 +15,12 @@ Moment = Literal["commit", "push", "finish"]
 
 class _Check(Struct, frozen=True, tag_field="kind", omit_defaults=True, forbid_unknown_fields=True):
     """Globs are as in a `.gitignore` at the project's root."""
+
+    def __post_init__(self) -> None:
+        # Only the default object itself is omitted, and a copy would change the check's id.
+        for field in structs.fields(self):
+            if getattr(self, field.name) == field.default:
+                structs.force_setattr(self, field.name, field.default)
 
 
 class RunFirst(_Check, frozen=True, tag="run-first"):

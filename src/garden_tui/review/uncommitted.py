@@ -12,6 +12,7 @@ from garden_tui.git.index import current_branch
 from garden_tui.project import Project
 from garden_tui.queue import items
 from garden_tui.review import commit
+from garden_tui.rules import installation
 from garden_tui.store import files, team_files
 from garden_tui.store.change import Change, Edit
 from garden_tui.store.journal import Record, Step
@@ -42,8 +43,8 @@ def plan(project: Project) -> Batch:
                 project, project.places.relative(path.resolve()), now, steps
             )
     made = {record for chain in makers.values() for record in chain}
-    branch, folder = current_branch(project.git), project.places.root / team_files.FOLDER
-    decided = [r for r in records if r.items or any(p.is_relative_to(folder) for p in r.files)]
+    branch = current_branch(project.git)
+    decided = [record for record in records if _is_for_the_team(project, record)]
     by_hand = edits.keys() - makers.keys()
     doubtful = made | {r for r in decided if r.branch == branch and by_hand.intersection(r.files)}
     lacking = {record: set(_lacking(project, record, makers)) for record in doubtful}
@@ -70,6 +71,14 @@ def carry_out(project: Project, batch: Batch) -> None:
     if plan(project).change.edits != batch.change.edits:
         raise Refusal("the files changed meanwhile, so nothing was committed. Try again")
     commit.commit_files(project, *commit.committable(project, batch.change.edits), batch.message)
+
+
+def _is_for_the_team(project: Project, record: Record) -> bool:
+    """A decision, a change to the team's record, or the hook that its checks need."""
+    folder = project.places.root / team_files.FOLDER
+    is_recorded = any(path.is_relative_to(folder) for path in record.files)
+    is_hook = record.title in (installation.INSTALL, installation.REMOVE)
+    return bool(record.items) or is_recorded or is_hook
 
 
 def _differing(project: Project, paths: Collection[Path]) -> dict[Path, Edit]:

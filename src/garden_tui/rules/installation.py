@@ -12,6 +12,7 @@ from garden_tui.store.change import Change, Draft
 _CALL = "garden-tui rules hook"
 COMMAND = f"{_CALL} 2>/dev/null || true"
 """Silent for a teammate who lacks garden-tui, or has a release without the hook."""
+INSTALL, REMOVE = "Install the hook", "Remove the hook"
 
 _TOOLS = "|".join(("Bash", *EDITING_TOOLS))
 _MATCHERS = {"PreToolUse": _TOOLS, "PostToolUse": _TOOLS, "PostToolUseFailure": "Bash", "Stop": ""}
@@ -42,7 +43,7 @@ def plan_install(project: Project, local: bool = False) -> Change:
         draft.notes.append("Commit it with .claude/garden/, and your teammates get the same")
     if reason := hooks.all_off(project):
         draft.notes.append(f"It will not run: {reason}")
-    return draft.change("Install the hook")
+    return draft.change(INSTALL)
 
 
 def plan_remove(project: Project) -> Change:
@@ -60,7 +61,7 @@ def plan_remove(project: Project) -> Change:
                 place = f"{event} in {project.places.short(path)}"
                 draft.notes.append(f"A command of your own still calls it, and stays: {place}")
     settings_edit.restore_spelling(project, draft)
-    return draft.change("Remove the hook")
+    return draft.change(REMOVE)
 
 
 def _files(project: Project) -> tuple[Path, Path]:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from garden_tui.text.words import keywords, tokens
 
 _NAME = re.compile(r"`([^`\n]+)`")
+_FLAG = re.compile(r"(?<![\w-])-[A-Za-z]++")
 SAME_WITH_A_SIGN = 0.2
 """The similarity that marks a rewording, if something else does too, such as the same names."""
 
@@ -13,6 +14,11 @@ SAME_WITH_A_SIGN = 0.2
 def names(text: str) -> set[str]:
     """What stands in backticks."""
     return set(_NAME.findall(text))
+
+
+def flags(text: str) -> set[str]:
+    """A command's short options, in which case matters: `-d` is not `-D`."""
+    return set(_FLAG.findall(text))
 
 
 @lru_cache(maxsize=50_000)

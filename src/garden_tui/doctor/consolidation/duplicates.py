@@ -6,6 +6,7 @@ from garden_tui.doctor.consolidation.cut import Cut, cited, named
 from garden_tui.doctor.consolidation.passages import EntryPassage, Passages, facts, gist
 from garden_tui.experts.model import Entry
 from garden_tui.groups import grouped
+from garden_tui.text.meaning import flags
 
 _FEWEST_WORDS = 3
 _LEAST_SHARE = 0.7  # of the fuller wording, which may otherwise be about a narrower case
@@ -41,13 +42,15 @@ def _twins(entry: Entry, passages: Passages) -> Iterator[EntryPassage]:
         other = passage.entry
         if other is entry or passage.forbids != own.forbids or not _restates(passage.gist, claim):
             continue
-        theirs = facts(other)
+        if not flags(own.text) <= flags(passage.text):
+            continue
+        theirs, is_markdown = facts(other), entry.file.suffix == ".md"
         if other.mutability != "mutable":  # it cannot take over a date or a source
-            is_whole = entry.text == entry.statement and not (rest or entry.file.suffix == ".md")
+            is_whole = entry.text == entry.statement and not (rest or is_markdown)
         else:
-            is_beside = (other.section, other.topic) == (entry.section, entry.topic)
+            # In Markdown a heading often says where its rules hold, as "Frontend" does.
             is_whole = (
-                (is_beside or _stands_alone(own))
+                (other.place == entry.place or (not is_markdown and _stands_alone(own)))
                 and passage.text == theirs[0]
                 and all(
                     any(_restates(gist(fact), ours) for fact in theirs) for ours in rest if ours

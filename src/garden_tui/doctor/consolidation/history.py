@@ -9,10 +9,10 @@ from garden_tui.experts.model import Entry, Section
 from garden_tui.text.wording import slug
 from garden_tui.text.words import terms
 
-_RESOLVED = re.compile(r"\W*(?:resolved|fixed|closed)\b", re.I)
+_RESOLVED = re.compile(r"\W*(?:resolved|fixed|closed(?=\W*(?:$|\d|in |by (?!design))))\b", re.I)
 _NOT_QUITE = re.compile(
     r"\b(?:but|except|only|not|part(?:ly|ial\w*)|still|pending|for now|temporar\w+|workaround)\b"
-    r"|\?|^[^(]*,",
+    r"|n['’]t\b|wontfix|re-?open|\?|^[^(]*,",
     re.I,
 )
 _ADVICE = ("resolution", "solution", "fix", "workaround", "prevention", "learning", "lesson")

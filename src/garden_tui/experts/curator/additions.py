@@ -47,6 +47,11 @@ def add(desk: Desk, delta: Delta, line: int | None = None) -> None:
 
 def spot_in(desk: Desk, expert: Expert, asked: str, line: int | None = None) -> Spot:
     """`line` tells sections of one name apart."""
+    asked = re.sub(r"^#+ +", "", asked)
+    for inner in (s for s in expert.sections if s.parents):
+        if slug(asked) == slug(f"{inner.parents[-1]}/{inner.name}") and line in (None, inner.line):
+            asked, line = inner.name, inner.line
+            break
     name, topic = _section_and_topic(expert, asked, "/›" if desk.by_hand else "/›.")
     section = _open_section(desk, expert, name, line)
     if expert.kind == "instructions" and not section and not (desk.by_hand and slug(asked)):
@@ -79,7 +84,8 @@ def says(entry: Entry, text: str) -> bool:
     """Whether the entry's claim, with or without its reason, has the same semantic hash."""
     statement = entry.statement
     claims = [statement, *(statement[: why.start()] for why in _WHY.finditer(statement))]
-    if meaning.semantic_hash(text) in map(meaning.semantic_hash, claims):
+    same = (c for c in claims if meaning.semantic_hash(c) == meaning.semantic_hash(text))
+    if any(meaning.flags(claim) == meaning.flags(text) for claim in same):
         return True
     field = entry.text.startswith(statement) and _FIRST_FIELD.match(entry.text, len(statement))
     if field and entry.text.startswith(f"{text}\n", field.end()):
@@ -95,7 +101,9 @@ def _section_and_topic(expert: Expert, asked: str, dividers: str) -> tuple[str, 
         if not sections.is_protected(asked):
             return section.name, asked.removeprefix(f"{section.name}/").strip()
     name, topic = [*map(str.strip, re.split(f"[{dividers}]", asked, maxsplit=1)), ""][:2]
-    if slug(name) and not sections.is_protected(asked):
+    is_known = any(slug(section.name) == slug(name) for section in expert.sections)
+    is_one_heading = expert.kind == "instructions" and not is_known  # such as a new `CI/CD`
+    if slug(name) and not (is_one_heading or sections.is_protected(asked)):
         return name, topic if slug(topic) else ""
     return asked if slug(asked) else _DEFAULT_SECTION, ""
 
@@ -107,6 +115,9 @@ def _open_section(desk: Desk, expert: Expert, name: str, line: int | None) -> Se
         raise Refusal(
             f"{name} is protected: the curator never adds to a workflow or safety protocol"
         )
+    labels = dict.fromkeys(map(expert.label, named))
+    if desk.by_hand and len(labels) > 1 and named[0].line != line:
+        raise Refusal(f"several sections are named {name}; say {' or '.join(labels)}")
     is_closed = slug(name, "_") in sections.STABLE_FIELDS.keys() - sections.OPEN_TO_ADDITIONS
     if expert.kind == "yaml" and is_closed and not desk.by_hand:
         raise Refusal(f"{name} is stable; add to {_DEFAULT_SECTION} or known_issues instead")

@@ -40,7 +40,9 @@ def arrival(project: Project, draft: Draft, expert: Expert, before: Document) ->
     path, texts = before.path, [draft.read(before.path) or "", before.text]
     if expert.kind == "instructions":
         texts = [content.parse(text).sent for text in texts]
-    tokens = estimate_tokens(texts[0]) - estimate_tokens(texts[1])
+    # A file's first comment makes the host send LF for CRLF, which is no saving of the lesson's.
+    with_it, without = (estimate_tokens(text.replace("\r\n", "\n")) for text in texts)
+    tokens = with_it - without
     found = load_instructions(project, draft, project.places.root, [path.parent])
     if (file := found.find(path)) and file.loads != "never":
         return Arrival(expert.domain, path, file.loads, _when(project, found, file), tokens)

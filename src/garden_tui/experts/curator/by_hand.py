@@ -16,10 +16,12 @@ from garden_tui.text.wording import did_you_mean, one_line, printable, slug
 
 _ISSUES = re.compile(r"\b(issues?|problems?|bugs?|limitations?|gotchas?|pitfalls?)\b")
 _RESOLVED = re.compile(
-    r"^\W*(?:status: \W*(?:resolved|fixed|closed|done)\b|resolved \()", re.I | re.M
+    r"^\W*(?:status: \W*(?:resolved|fixed|closed|done)\b(?!.{0,200}re-?open)|resolved \()",
+    re.I | re.M,
 )
 _FENCES = ("```", "~~~")
 _CODE = re.compile(r"\n[ \t]*(```|~~~)")
+_NESTED = re.compile(r"\n++[ \t]++(?:[-*+]|\d{1,9}[.)]) ")
 _LAST_COMMENT = re.compile(r"(?<!\s)\s*<!--(?:(?!<!--).)*-->\s*\Z", re.S)
 
 
@@ -73,6 +75,9 @@ def reword(desk: Desk, expert: Expert, entry: Entry, words: str, field: str = ""
                 raise BadText(
                     "the entry is a table's row; give another, as `| a | b |`", entry.line
                 )
+            if "\n" not in words and (nested := _NESTED.search(old)):
+                words += old[nested.start() :]
+                desk.draft.notes.append("The items under it stay")
             new = f"{head}{words}{tail}".split("\n")
             text = splice(document.text, Splice(entry.line - 1, entry.end_line, new))
     return rewrite(desk, expert, entry, text)
@@ -98,12 +103,17 @@ def merge(desk: Desk, expert: Expert, kept: Entry, others: Sequence[Entry]) -> E
 def is_open_issue(entry: Entry) -> bool:
     is_listed = _ISSUES.search(slug(f"{entry.section} {entry.topic}", " "))
     is_issue = is_listed or re.search(r"^ *(issue|status): ", entry.text, re.M)
-    return bool(is_issue) and not _RESOLVED.search(f"{entry.statement}\n{entry.text}")
+    return bool(is_issue) and not _is_resolved(entry)
+
+
+def _is_resolved(entry: Entry) -> bool:
+    return bool(_RESOLVED.search(f"{entry.statement}\n{entry.text}"))
 
 
 def ensure_open_issue(entry: Entry) -> None:
     if not is_open_issue(entry):
-        raise Refusal("this entry is no known issue, or is resolved already")
+        state = "resolved already" if _is_resolved(entry) else "no known issue"
+        raise Refusal(f"this entry is {state}")
 
 
 def resolve(desk: Desk, expert: Expert, entry: Entry, how: str) -> Entry:
@@ -116,11 +126,12 @@ def resolve(desk: Desk, expert: Expert, entry: Entry, how: str) -> Entry:
         return reword(desk, expert, entry, words)
     status = f"resolved ({desk.day})"
     values = {"status": status, "resolution": how}
+    if "resolution" in own:  # it is often the workaround, and is worth keeping
+        values = {"status": f"{status}, {how}"}
+    if own.get("status", "").split()[1:]:  # so is a status that says more than "open"
+        values["earlier_status"] = own["status"]
     with in_file(entry.file):
-        # An older `resolution` is often the workaround, and is worth keeping.
-        for key, value in (
-            {"status": f"{status}, {how}"} if "resolution" in own else values
-        ).items():
+        for key, value in values.items():
             text = yaml_revisions.set_field(text, entry, key, value)
     return rewrite(desk, expert, entry, text)
 
@@ -139,7 +150,7 @@ def again(desk: Desk, expert: Expert, entry: Entry) -> tuple[Expert, Entry]:
     """An entry after others have come or gone. Twins may have swapped their ids by then."""
     now = desk.current(expert)
     same = (e for e in now.document(entry.file).entries if e.text == entry.text)
-    return now, min(same, key=lambda e: (e.section != entry.section, e.topic != entry.topic))
+    return now, min(same, key=lambda e: (e.section != entry.section, e.place != entry.place))
 
 
 def _in_three(text: str, entry: Entry) -> tuple[str, str, str]:

@@ -1,5 +1,7 @@
 """Moving an entry: line for line where the new place has its shape, and otherwise as a lesson."""
 
+import os
+from collections.abc import Iterator
 from contextlib import suppress
 
 from garden_tui.errors import BadFile, Refusal
@@ -11,6 +13,7 @@ from garden_tui.experts.formats.lesson import WHY, Lesson
 from garden_tui.experts.formats.markdown_reader import DATED
 from garden_tui.experts.formats.yaml_additions import DATE_KEYS, SOURCE_KEYS, WHY_KEYS
 from garden_tui.experts.model import Document, Entry, Expert
+from garden_tui.host.instructions import content, imports
 from garden_tui.text import bullets, comments, markdown
 from garden_tui.text.lines import Splice, indent_of, indented, lines_of, splice
 from garden_tui.text.wording import slug
@@ -25,6 +28,8 @@ def move(desk: Desk, source: Expert, entry: Entry, target: Expert, spot: Spot) -
         raise Refusal("a table's row means little without its table; add an entry, and retire it")
     for twin in (e for e in target.entries if e != entry and e.statement == entry.statement):
         raise Refusal(f"{target.domain} says this already, at line {twin.line}; retire one of them")
+    for written in _imports_lost(desk, source, entry, target, spot):
+        raise Refusal(f"@{written} would not be imported from there; move it in your editor")
     if not spot.topic and all(neighbour.topic for neighbour in neighbours):
         spot = spot._replace(topic=entry.topic)
     moved = None
@@ -35,6 +40,18 @@ def move(desk: Desk, source: Expert, entry: Entry, target: Expert, spot: Spot) -
     source, entry = by_hand.again(desk, source, entry)
     by_hand.remove(desk, source, [entry])
     return by_hand.again(desk, target, moved)[1]
+
+
+def _imports_lost(
+    desk: Desk, source: Expert, entry: Entry, target: Expert, spot: Spot
+) -> Iterator[str]:
+    """Only instructions import, and each from its own folder."""
+    there, home = spot.section.file if spot.section else target.path, desk.project.places.home
+    text = source.document(entry.file).text if source.kind == "instructions" else ""
+    for found in (i for i in content.parse(text).imports if entry.line <= i.line <= entry.end_line):
+        old, new = (imports.target(found.written, file, home) for file in (entry.file, there))
+        if os.path.isfile(old) and (old != new or target.kind != "instructions"):
+            yield found.written
 
 
 def _line_for_line(desk: Desk, home: Document, entry: Entry, target: Expert, spot: Spot) -> Entry:

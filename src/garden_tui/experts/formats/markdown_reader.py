@@ -93,12 +93,13 @@ def _section(path: Path, page: Markdown, heading: Heading, is_fixed: bool = Fals
     if guard:
         mutability = "immutable" if sections.is_safety(guard.name) else "stable"
     stop = heading.stop if is_fixed else heading.body_stop
+    name, parents = heading.title, tuple(h.title for h in page.above(heading.start) if h != heading)
     entries = tuple(
-        Entry(path, heading.title, topic, _statement(text), text, first + 1, last, mutability)
+        Entry(path, name, topic, _statement(text), text, first + 1, last, mutability, "", parents)
         for topic, text, first, last in _entries(page, heading.body_start, stop)
     )
     line = max(heading.start + 1, 1)
-    return Section(path, heading.title, line, stop, mutability, guard is not None, entries)
+    return Section(path, name, line, stop, mutability, guard is not None, entries, parents)
 
 
 def _entries(page: Markdown, start: int, stop: int) -> Iterator[tuple[str, str, int, int]]:

@@ -30,15 +30,19 @@ class NewAgent:
     model: str = ""
     commands: str = ""
     tech_stack: str = ""
-    scope: Scope = "user"
+    scope: Scope | None = None
+    """By default the user's, or the project's for one that extends an agent of the project."""
     extends: str = ""
     prompt: str = ""
 
 
 def plan_create(project: Project, new: NewAgent) -> Change:
     name, draft = _safe_name(new.title), Draft()
+    is_projects = new.extends and load_roster(project).find(new.extends).scope == "project"
+    if is_projects and new.scope == "user":
+        raise Refusal(f"{new.extends} is only in this project, so choose the project scope")
     text = _extending(project, draft, name, new) if new.extends else _from_nothing(name, new)
-    place(project, draft, name, new.scope, text)
+    place(project, draft, name, new.scope or ("project" if is_projects else "user"), text)
     if name != new.title:
         draft.notes.append(f"Its name is {name}")
     return draft.change(f"Create {name}")
@@ -47,8 +51,6 @@ def plan_create(project: Project, new: NewAgent) -> Change:
 def _extending(project: Project, draft: Draft, name: str, new: NewAgent) -> str:
     roster = load_roster(project)
     base = roster.find(new.extends)
-    if base.scope == "project" and new.scope != "project":
-        raise Refusal(f"{base.name} is only in this project, so choose the project scope")
     keys = {
         "description": printable(new.description).strip(),
         "tools": ", ".join(agents.words(new.tools)),

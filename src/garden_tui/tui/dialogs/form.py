@@ -52,7 +52,7 @@ class Form(Dialog):
         values = [input.value.strip() for input in self._inputs]
         try:
             for field, value in zip(self._fields, values, strict=True):
-                if field.choices and value not in field.choices:
+                if field.choices and value not in (*field.choices, field.value):
                     raise Refusal(f"{field.label} is {' or '.join(field.choices)}")
             self._submit(self, *values)
         except Refusal as refusal:

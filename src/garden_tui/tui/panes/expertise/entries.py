@@ -160,6 +160,6 @@ def _open(expert: Expert) -> list[Section]:
 
 def _places(expert: Expert, entry: Entry) -> Iterator[Choice[Destination]]:
     for section in (s for s in _open(expert) if entry not in s.entries):
-        left = [(f"{expert.domain} › ", "info"), (section.name, "")]
+        left = [(f"{expert.domain} › ", "info"), (expert.label(section), "")]
         to = Destination(expert.domain, section.name, section.line)
         yield Choice(to, left, [(str(len(section.entries)), "dim")])

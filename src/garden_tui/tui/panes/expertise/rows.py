@@ -125,7 +125,7 @@ class ExpertRows:
         rows = self._rule_rows.group(rules_key(expert), "Rules", self.rules(Place(expert)))
         for section in expert.sections:
             place, state = Place(expert, section), section.mutability
-            left = [(section.name, ""), (f" {len(section.entries)}", "dim")]
+            left = [(expert.label(section), ""), (f" {len(section.entries)}", "dim")]
             marks = [*self._badges(place), *self._rule_rows.in_sum(self.rules(place))]
             if state != "mutable" or expert.kind != "instructions":  # there, nearly all are
                 marks.append(Mark(state, _MUTABILITY[state], pages.treatment(section)))

@@ -57,7 +57,7 @@ class AgentForms:
             Field("Model", "sonnet, opus or haiku; inherited if empty"),
             Field("Commands", "review, plan"),
             Field("Stack", "python, django; any if empty"),
-            _SCOPE,
+            Field("Scope", "user, or that of its base, if empty", choices=_SCOPE.choices),
             Field("Extends", "an agent to build on; it fills what is empty"),
         ]
         fill_in(self.session, "Create an agent", fields, plan, partial(self._apply, then=edit))
