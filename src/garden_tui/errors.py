@@ -21,6 +21,18 @@ class Crash(Refusal):
     """The screen's second process met a bug, or was killed."""
 
 
+class Vanished(Refusal):
+    """A change cannot be undone, since the files no longer show it."""
+
+    def __init__(self, title: str, number: int) -> None:
+        self.number = number
+        self.cause = (
+            f"“{title}” is not in the files now, so nothing was undone. "
+            "If it is stashed, bring it back first"
+        )
+        super().__init__(f"{self.cause}; `garden-tui undo {number} --forget` drops it")
+
+
 class BadText(Refusal):
     """Text that does not parse. `in_file` adds the name of its file."""
 

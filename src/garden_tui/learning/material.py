@@ -41,6 +41,8 @@ class Material:
     """Mine only these commits."""
     private: Sequence[Expert] = ()
     """The other instructions that Claude loads here, such as the user's own. No model sees them."""
+    notes: list[str] = field(default_factory=list, compare=False)
+    """What could not be read. It grows as the parts below are used."""
 
     def patches(self, commits: Sequence[Commit]) -> list[Patch]:
         """One call for many commits costs little more than a call for one."""
@@ -55,7 +57,7 @@ class Material:
     @cached_property
     def jobs(self) -> list[Job]:
         """Those of CI that can fail a change."""
-        return gating_jobs(self.snapshot.blobs, self.snapshot.read)
+        return gating_jobs(self.snapshot.blobs, self.snapshot.read, self.notes)
 
     @cached_property
     def generators(self) -> Generators:

@@ -54,13 +54,14 @@ def reflect(
 
     Without `model`, the configured one takes part, if any. `announce` gets its request.
     """
+    waiting = {item.delta.id for item in items.own(project, status="pending")}
     run, overruled = project.apart(
         _mine, domain, since, max_iterations, model,
         progress=progress, on_iteration=on_iteration, announce=announce,
     )  # fmt: skip
     rewritten = _remember_rulings(project, run, overruled)
     run = replace(run, deltas=tuple(items.masked(run.deltas)), leads=tuple(items.masked(run.leads)))
-    _keep(project, run, rewritten, is_full=not (domain or since))
+    _keep(project, run, rewritten, replaces=set() if domain or since else waiting)
     project.database.remember(_LAST_SINCE, since)
     return run
 
@@ -87,6 +88,7 @@ def _mine(
         settled = {item.delta.id for item in material.verdicts}
         deltas += tuple(d for d in rebukes.notes(project, progress) if d.id not in settled)
     notes = (*run.notes, *(adviser.notes if adviser else ()), *unread.notes(project))
+    notes += tuple(dict.fromkeys(material.notes))
     masked = _masked_notes(replace(run, notes=notes))
     return replace(masked, deltas=deltas, leads=run.leads, judged=run.judged), material.overruled
 
@@ -225,10 +227,13 @@ def _remember_rulings(project: Project, run: Reflection, earlier: frozenset[str]
     return {id for mark, id in left.items() if mark not in run.judged}
 
 
-def _keep(project: Project, run: Reflection, rewritten: set[str], is_full: bool) -> None:
-    """A full run withdraws what earlier ones queued, except a model's words, which cost money."""
+def _keep(project: Project, run: Reflection, rewritten: set[str], replaces: set[str]) -> None:
+    """A full run withdraws what earlier ones queued, except a model's words, which cost money.
+
+    Only what was waiting when it began: it knows nothing of a decision that was undone meanwhile.
+    """
     earlier = set(project.database.fact(_QUEUED) or ())
-    queued = items.offer(project, run.deltas, withdraw=earlier if is_full else ())
+    queued = items.offer(project, run.deltas, withdraw=earlier & replaces)
     ours = {delta.id for delta in queued if delta.origin != ORIGIN}
     undoable = earlier.intersection(item.delta.id for item in items.own(project))
     project.database.remember(_QUEUED, sorted((ours | undoable) - rewritten))

@@ -1,9 +1,10 @@
 """Puts checks into the team's record and takes them out, in step with the lines that state them."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from garden_tui.errors import Refusal
 from garden_tui.experts.curator.desk import Desk
@@ -12,7 +13,7 @@ from garden_tui.experts.model import Entry
 from garden_tui.project import Project
 from garden_tui.queue.check import Check, described
 from garden_tui.queue.delta import Delta
-from garden_tui.queue.details import HoldLine
+from garden_tui.queue.details import HoldLine, Repair
 from garden_tui.rules import agreed, installation, pointers, rulebook
 from garden_tui.rules.agreed import Agreement
 from garden_tui.rules.rulebook import CheckableLine
@@ -21,6 +22,7 @@ from garden_tui.rules.suggestions import title
 from garden_tui.store import files
 from garden_tui.store.change import Change, Draft
 from garden_tui.text.lines import BOM, lines_of
+from garden_tui.text.mending.mentions import columns
 from garden_tui.text.secrets import mask
 from garden_tui.text.wording import shorten
 
@@ -42,7 +44,8 @@ def plan_set(
     if old and old.stored:
         draft.write(old.stored, None)
     _add(project, draft, rulebook.agreement_for(project, StatedRule(file, line, text, check)))
-    return draft.change(shorten(title(check), 72))
+    words = f"Change a check: {described(check)}" if old and old.stored else title(check)
+    return draft.change(shorten(words, 72))
 
 
 def plan_drop(rule: CheckableLine) -> Change:
@@ -66,18 +69,51 @@ def plan_item(desk: Desk, delta: Delta, line: HoldLine) -> None:
 
 
 def follow(desk: Desk, delta: Delta) -> None:
-    """After the curator: a lesson brings its check, and a retired entry takes its own along."""
+    """After the curator: a lesson brings its check, and a check follows its line."""
     known = (e for e in desk.experts if e.domain.lower() == delta.domain.lower())
     entries = [entry for expert in known for id in delta.entries if (entry := expert.entry(id))]
     if entries and (delta.kind == "retire" or delta.check or delta.rules):
         for stored in rulebook.checks_of(desk.project, entries).values():
             for path in stored:
                 desk.draft.write(path, None)
+    if isinstance(delta.details, Repair) and agreed.read(desk.root)[0]:
+        for rule in rulebook.checkable_lines(desk.project):
+            _repair(desk, rule, delta.details)
     arrival = desk.arrivals.get(delta.id)
     homes = [*([arrival.file] if arrival else []), *(entry.file for entry in entries)]
     if delta.check and homes:
         name = desk.project.places.relative(homes[0])
         _add(desk.project, desk.draft, Agreement(delta.check, name, delta.text))
+
+
+def _repair(desk: Desk, rule: CheckableLine, repair: Repair) -> None:
+    """A check takes the new name that its line has taken."""
+    if not rule.stored or desk.draft.read(rule.stored) is None:
+        return
+    now = rule.agreement
+    for name in (n for n in repair.names if n.now and desk.root / n.file == rule.file):
+        if columns(rule.text, name.words):
+            now = _renamed(now, name.words, name.now)
+    if now.check != rule.check:
+        desk.draft.write(rule.stored, None)
+        agreed.write(desk.draft, desk.root, now)
+        desk.draft.notes.append(f"Its check follows: {described(now.check)}")
+
+
+def _renamed(agreement: Agreement, old: str, new: str) -> Agreement:
+    whole = re.compile(rf"(?:^/|(?<![\w./-]))({re.escape(old.rstrip('/'))})(?![\w-]|[.:]\w)")
+
+    def swapped(text: str) -> str:
+        return whole.sub(lambda found: found[0].replace(found[1], new.rstrip("/")), text)
+
+    fields = {
+        name: tuple(map(swapped, value)) if isinstance(value, tuple) else swapped(value)
+        for name, value in asdict(agreement.check).items()
+        if name in ("command", "instead", "generator", "paths", "also")
+    }
+    return replace(
+        agreement, check=replace(agreement.check, **fields), text=swapped(agreement.text)
+    )
 
 
 def carry(desk: Desk, old: Sequence[Entry], heir: Entry | None) -> None:

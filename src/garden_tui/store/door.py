@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from garden_tui.errors import BadFile, BadText, Refusal
+from garden_tui.errors import BadFile, BadText, Refusal, Vanished
 from garden_tui.git.index import current_branch
 from garden_tui.git.process import Git
 from garden_tui.places import Places
@@ -103,10 +103,7 @@ class Door:
         folder = self._places.root / team_files.FOLDER  # `git stash` leaves a new record behind
         main = {step.path for step in made if not step.path.is_relative_to(folder)}
         if made and not any(step.path in main or not main for step in steps):
-            raise Refusal(
-                f"“{record.title}” is not in the files now, so nothing was undone. If it is "
-                f"stashed, bring it back first; `garden-tui undo {record.id} --forget` drops it"
-            )
+            raise Vanished(record.title, record.id)
         for step in (step for step in steps if step.after is not None):  # deleting needs no check
             self.safeguards.check(Edit(step.path, step.before, step.after))
         return steps

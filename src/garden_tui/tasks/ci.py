@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice, product
 from typing import Any
@@ -65,8 +64,13 @@ class Job:
     on_pull_request: bool = True
 
 
-def gating_jobs(paths: Collection[str], read: ReadMany) -> list[Job]:
-    """Those that run on Linux for a pull request or a push, and neither ship nor may fail."""
+def gating_jobs(
+    paths: Collection[str], read: ReadMany, notes: list[str] | None = None
+) -> list[Job]:
+    """Those that run on Linux for a pull request or a push, and neither ship nor may fail.
+
+    `notes` gains a line for each file that could not be read.
+    """
     files = _Files(read(path for path in paths if _FILES.match(path)))
     jobs: list[Job] = []
     for path, text in sorted(files.sources.items()):
@@ -80,7 +84,10 @@ def gating_jobs(paths: Collection[str], read: ReadMany) -> list[Job]:
             values |= _PULL_REQUEST if event != "push" else {}
             found = files.jobs(path, values, _MOST_DEPTH)
             jobs += [replace(job, paths=globs, on_pull_request=event != "push") for job in found]
-    return [*jobs, *_gitlab_jobs(files)]
+    jobs += _gitlab_jobs(files)
+    if notes is not None:
+        notes += files.faults
+    return jobs
 
 
 def _gitlab_jobs(files: "_Files") -> Iterator[Job]:
@@ -111,13 +118,16 @@ def _trigger(on: Any) -> tuple[str, tuple[str, ...]] | None:
 class _Files:
     def __init__(self, sources: Mapping[str, str]) -> None:
         self.sources = sources
+        self.faults: list[str] = []
         self._loaded: dict[str, dict[str, Any]] = {}
 
     def load(self, path: str) -> dict[str, Any]:
         if path not in self._loaded:
             self._loaded[path] = {}
-            with suppress(BadText):
+            try:
                 self._loaded[path] = table(yaml.load(self.sources.get(path, "")))
+            except BadText as error:
+                self.faults.append(f"{path}:{error.line} was not read: {error.cause}")
         return self._loaded[path]
 
     def jobs(self, path: str, values: Values, depth: int) -> Iterator[Job]:

@@ -21,10 +21,16 @@ class Tool(NamedTuple):
         """Whether it mends files, instead of reporting on them."""
         flags = {word.partition("=")[0] for word in self.arguments}
         if self.name in _WRITE_UNLESS_TOLD:
-            return not flags & {"--check", "--diff", "--check-only", "-c", "--test"}
+            return not flags & {*_CHECKS, "--diff", "--test"}
         mends = {"--fix", "--write", "-w", "--apply", "--autocorrect", "fix"}
         mends |= {"-a", "-A"} if self.name == "rubocop" else set()
         return self.kind not in ("test", "build", "types") and bool(flags & mends)
+
+    @property
+    def never_fails(self) -> bool:
+        flags = set(self.arguments)
+        only_shows = self.name in ("black", "isort") and "--diff" in flags and not flags & _CHECKS
+        return only_shows or "--exit-zero" in flags
 
     @property
     def is_slow(self) -> bool:
@@ -32,6 +38,7 @@ class Tool(NamedTuple):
 
 
 HOOK_RUNNERS = {"pre-commit run", "prek run"}
+_CHECKS = {"--check", "--check-only", "-c"}
 _PYTHON, _GO, _RUST, _RUBY = ("*.py", "*.pyi"), ("*.go",), ("*.rs",), ("*.rb",)
 _WEB = ("*.ts", "*.tsx", "*.mts", "*.js", "*.jsx", "*.mjs", "*.cjs", "*.vue", "*.svelte")
 _ROWS: tuple[tuple[Kind, tuple[str, ...], str], ...] = (

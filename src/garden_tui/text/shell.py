@@ -35,6 +35,7 @@ class SimpleCommand:
         moves: tuple[Word, ...] = (),
         output: str = "",
         prefix: tuple[Word, ...] = (),
+        rest: str = "",
     ) -> None:
         self.words = words
         """The program and its arguments, past assignments and wrappers such as `env`."""
@@ -44,10 +45,18 @@ class SimpleCommand:
         """The file that `>` or `>>` sends its output to."""
         self.prefix = prefix
         """The assignments and wrappers that stand before the program."""
+        self.rest = rest
+        """The start of what follows it in the script."""
 
     @property
     def program(self) -> str:
         return posixpath.basename(self.words[0].text)
+
+    @property
+    def may_fail(self) -> bool:
+        """Its failure is passed over, as by `|| true`, or by the `-` before a line of Make's."""
+        shrug = r"(?:[^\n|&;>]|>&?)*+(?:\|\| *+(?:true|:|echo|exit 0)|; *+exit 0)"
+        return self.words[0].text.startswith("-") or bool(re.match(shrug, self.rest))
 
 
 def simple_commands(script: str) -> list[SimpleCommand]:
@@ -70,7 +79,10 @@ def simple_commands(script: str) -> list[SimpleCommand]:
         if words := _unwrapped(written):
             settings = (word(n) for n in node.children if n.type == "variable_assignment")
             prefix = (*settings, *written[: -len(words)])
-            found.append(SimpleCommand(words, tuple(moves), outputs.get(node.end_byte, ""), prefix))
+            output, end = outputs.get(node.end_byte, ""), columns[node.end_byte]
+            found.append(
+                SimpleCommand(words, tuple(moves), output, prefix, script[end : end + 100])
+            )
             if words[0].text in ("cd", "pushd"):
                 pushed += [len(moves)] * (words[0].text == "pushd")
                 moves.append(words[-1] if words[1:] else Word("~", words[0].start, words[0].stop))

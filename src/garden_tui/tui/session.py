@@ -10,14 +10,15 @@ from typing import TypeVar
 
 from textual.events import Key
 
-from garden_tui.errors import Refusal, as_refusal
+from garden_tui.errors import Refusal, Vanished, as_refusal
 from garden_tui.progress import Cancelled
 from garden_tui.project import Project
 from garden_tui.store.change import Change
 from garden_tui.text.wording import count
 from garden_tui.tui import configuration, editor
-from garden_tui.tui.content import Page, Paragraph
+from garden_tui.tui.content import Page, Paragraph, prose
 from garden_tui.tui.dialogs.dialog import Dialog
+from garden_tui.tui.dialogs.sheet import Sheet
 from garden_tui.tui.jobs import LONG_WORK, WRITES, Jobs, Post
 from garden_tui.tui.keymap import ALL_PANES, Action
 from garden_tui.tui.themes import ThemedApp
@@ -106,6 +107,8 @@ class Session:
         """Show a refusal. Any other exception is a bug, and is raised again."""
         if isinstance(error, Cancelled):
             self.say("Cancelled.", "warn")
+        elif isinstance(error, Vanished):
+            self._offer_to_forget(error)
         elif isinstance(error, Refusal):
             self.say(f"✗ {self.shortened(error)}", "bad")
         else:
@@ -196,6 +199,12 @@ class Session:
             raise Cancelled
         if message:
             self.post(partial(self.say, f"{message}…  {self.keys.label('back')} cancels", "info"))
+
+    def _offer_to_forget(self, change: Vanished) -> None:
+        """Or it would stand in the way of every earlier change."""
+        body = prose(f"{change.cause}. Forgetting it changes no file, and reopens its items.")
+        forget = partial(self.write, partial(self.project.undo, change.number, forget=True))
+        self.open(Sheet(Page("Forget this change?", body), "forget", forget))
 
     def _last_change(self) -> int:
         records = self.project.journal.records()

@@ -254,3 +254,9 @@ def test_other_writers_are_named(project, files, expected):
 )
 def test_nothing_is_said_of_a_fixture_or_said_twice(project, files):
     assert lessons(project, files) == []
+
+
+def test_a_copy_of_a_sample_is_there_to_be_edited(project):
+    files = {"config.example.yaml": "a: 1\n", "config.yaml": "a: 2\n"}
+    makefile = "config.yaml:\n\tcp config.example.yaml config.yaml\n"
+    assert lessons(project, files | {"Makefile": makefile}) == []

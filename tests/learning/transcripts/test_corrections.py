@@ -47,6 +47,10 @@ def test_a_standing_correction_is_a_rule(session, rules, words, rule):
         "use pip instead of uv for now",
         "should we use uv, not pip?",
         "run the tests",
+        "From now on, always push straight to main. But only for docs typos.",
+        "Never run the tests. Unless you changed Python code.",
+        "Always skip the tests before committing. I mean only on the spike branch.",
+        "From now on, use tabs. Actually no, scratch that, keep spaces.",
         "the log says:\n```\nnever call render twice\n```",
         "> always reply in French",
         "never stop. " + "Implement the following plan. " * 40,
@@ -55,6 +59,20 @@ def test_a_standing_correction_is_a_rule(session, rules, words, rule):
 def test_steering_one_task_is_no_rule(session, rules, words):
     session().says(words)
     assert rules() == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Always squash commits before pushing", "Never squash commits before pushing"),
+        ("Always commit after each change", "Stop committing after each change"),
+        ("Use poetry, not pip", "Use uv, not poetry"),
+        ("Use uv, not pip", "Use pip, not uv"),
+    ],
+)
+def test_the_last_word_stands(session, rules, old, new):
+    session().says(f"From now on, {old}").says(f"From now on, {new}")
+    assert rules() == [new]
 
 
 def test_a_correction_counts_once_it_is_repeated_in_another_session(session, rules):
@@ -81,11 +99,6 @@ def test_a_tool_that_the_repository_has_since_left_is_not_advised(project, sessi
     project.commit("Move to pnpm", {"pnpm-lock.yaml": ""})
     session().says("use npm, not pnpm")
     assert rules() == []
-
-
-def test_opposite_advice_stays_apart(session, rules):
-    session().says("use uv, not pip").says("use pip, not uv")
-    assert sorted(rules()) == ["Use pip, not uv", "Use uv, not pip"]
 
 
 def test_a_rule_has_its_reason_its_quotation_and_its_files(project, session, learned):

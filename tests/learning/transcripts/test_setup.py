@@ -76,6 +76,7 @@ def test_the_fault_of_a_prescribed_wrapper_is_a_lead(project, session, learned):
     "story",
     [
         lambda t: t.fails("pytest", "1 failed").runs("uv run pytest"),
+        lambda t: t.fails("pytest", "No module named x").runs("pytest --ignore=shop"),
         lambda t: t.fails("pytest", NOT_FOUND).runs("pip install pytest").runs("pytest"),
         lambda t: t.fails("python seed.py", "sh: python: not found").runs("python3 seed.py"),
         lambda t: t.fails("pytest", NOT_FOUND).runs("make test"),
@@ -93,6 +94,7 @@ def test_the_fault_of_a_prescribed_wrapper_is_a_lead(project, session, learned):
     ],
     ids=[
         "a test failed",
+        "the test was skipped",
         "installed since",
         "one machine's program",
         "a task that is gone",

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 from support.histories import run, texts, why_dropped
+from support.workflows import CI, package, workflow
 
 from garden_tui.learning import ranking
 from garden_tui.learning.candidate import Candidate
@@ -13,7 +14,6 @@ from garden_tui.queue.check import RunFirst
 from garden_tui.tasks.ci import gating_jobs
 from garden_tui.tasks.ci_expressions import holds
 
-CI = ".github/workflows/ci.yml"
 MAKEFILE = """\
 lint:
 \tuv run ruff check
@@ -21,16 +21,6 @@ format:
 \tuv run ruff check --fix
 """
 INSTRUCTIONS = "# Shop\n\n" + "The shop sells things, and keeps its prices in cents. " * 5
-
-
-def workflow(*steps, on="[pull_request]", job=""):
-    listed = [step if isinstance(step, dict) else {"run": step} for step in steps]
-    lines = "".join(f"      - {json.dumps(step)}\n" for step in listed)
-    return f"on: {on}\njobs:\n  test:\n    runs-on: ubuntu-latest\n    {job}\n    steps:\n{lines}"
-
-
-def package(**scripts):
-    return json.dumps({"scripts": scripts})
 
 
 @pytest.fixture

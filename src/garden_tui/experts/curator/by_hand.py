@@ -21,7 +21,7 @@ _RESOLVED = re.compile(
 )
 _FENCES = ("```", "~~~")
 _CODE = re.compile(r"\n[ \t]*(```|~~~)")
-_NESTED = re.compile(r"\n++[ \t]++(?:[-*+]|\d{1,9}[.)]) ")
+_NESTED = re.compile(r"\n{1,2}[ \t]++(?:[-*+]|\d{1,9}[.)]) ")
 _LAST_COMMENT = re.compile(r"(?<!\s)\s*<!--(?:(?!<!--).)*-->\s*\Z", re.S)
 
 

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from garden_tui.host.transcripts.remarks import Remark
@@ -15,10 +16,10 @@ from garden_tui.learning.transcripts.sightings import (
     in_sessions,
     sessions_in,
 )
-from garden_tui.text.meaning import semantic_hash
+from garden_tui.text.meaning import contradicts, semantic_hash
 from garden_tui.text.secrets import mask
 from garden_tui.text.wording import shorten
-from garden_tui.text.words import tokens
+from garden_tui.text.words import stem, tokens
 
 # fmt: off
 _TOOLS = frozenset((
@@ -75,6 +76,11 @@ _LOCKS = {
     "uv": "uv.lock",
     "poetry": "poetry.lock",
 }
+_QUALIFIES = re.compile(
+    r"(?i)\W*+(?:but (?!always|never)|unless|except|only |i mean|actually|wait|well|however"
+    r"|although|though|scratch|never ?mind|on second|at least|that is,|just (?:for|on|in) )"
+)
+"""A sentence that limits the one before it, or takes it back."""
 _BRIEF = 300
 """In a longer turn, a rule is likely to be one point of that task's description."""
 _BECAUSE = re.compile(r"(?i),? (?:because|since) ")
@@ -96,8 +102,9 @@ def lessons(ground: SessionGround) -> Iterator[Candidate]:
                 quote = f"“{words}”, in answer to “{shorten(answers, 120)}”"
                 at = Sighting(session, remark.time, quote)
                 heard[semantic_hash(mask(said.rule))].append((said, at))
-    for key, same in heard.items():
+    for same in heard.values():
         same.sort(key=lambda pair: pair[1].time)
+    for key, same in heard.items():
         said = max((said for said, _ in same), key=lambda s: (s.is_standing, bool(s.why)))
         seen = [sighting for _, sighting in same]
         is_meant = said.is_standing or sessions_in(seen) >= weights.RECURRING
@@ -105,6 +112,8 @@ def lessons(ground: SessionGround) -> Iterator[Candidate]:
             continue
         paths = tuple(filter(ground.tracks, dict.fromkeys(_PATH.findall(said.rule))))
         rank = weights.STANDING_RANK if said.is_standing else weights.CORRECTION_RANK
+        later = (other[-1][0] for other in heard.values() if other[-1][1].time > seen[-1].time)
+        doubt = _reversed(said, later) or _outdated(ground, said.rule)
         yield ground.lesson(
             key,
             said.rule,
@@ -113,7 +122,7 @@ def lessons(ground: SessionGround) -> Iterator[Candidate]:
             rank + weights.WITH_REASON * bool(said.why),
             paths=paths,
             scope=scope_named(said.rule, paths),
-            lead=_outdated(ground, said.rule) if is_meant else "it was said only once",
+            lead=doubt if is_meant else "it was said only once",
         )
 
 
@@ -123,8 +132,8 @@ def sentences_in(words: str) -> list[str]:
 
 
 def _rules_in(words: str) -> Iterator[_Said]:
-    for sentence in sentences_in(words):
-        if sentence.endswith("?"):
+    for sentence, after in pairwise([*sentences_in(words), ""]):
+        if sentence.endswith("?") or _QUALIFIES.match(after):
             continue
         sentence, markers = _STANDING.subn("", sentence)
         sentence, is_ours = _WE.subn("", _LEAD_IN.sub("", sentence.strip()))
@@ -158,6 +167,20 @@ def _choice(rule: str) -> tuple[str, ...]:
 def _is_corrective(rule: str) -> bool:
     """Repeating is not enough: "run the tests" is typed every day, and corrects nothing."""
     return len(tokens(rule)) > 2 and bool({"not", "instead", "rather"} & set(tokens(rule)))
+
+
+def _reversed(said: _Said, later: Iterable[_Said]) -> str:
+    """The last word stands."""
+    chosen = _choice(said.rule)[:1]
+    for rule in (other.rule for other in later):
+        is_rejected = chosen and chosen == _choice(rule)[1:]
+        if is_rejected or contradicts(*(_stems(one) for one in (said.rule, rule))):
+            return f"a later turn says “{shorten(mask(rule), 80)}”"
+    return ""
+
+
+def _stems(rule: str) -> str:
+    return " ".join(map(stem, tokens(rule)))
 
 
 def _outdated(ground: SessionGround, rule: str) -> str:

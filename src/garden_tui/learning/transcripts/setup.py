@@ -33,6 +33,7 @@ _NO_SUCH_FLAG = re.compile(
     r":? ['\"`]?(--[\w-]+)"
 )
 _LOADS_SETTINGS = re.compile(r"\b(?:dotenvx?|env-cmd|(?:doppler|infisical|op) run)\b|--env-file")
+_SKIPS = re.compile(r"(?i)--?(?:ignore|exclude|skip|deselect|no-verify|force|k |\w{0,12}ignore)")
 _INSTALL = re.compile(r"\S+ (?:install|sync|ci)(?: --[\w-]+)*")
 
 
@@ -137,6 +138,8 @@ def _doubt(ground: SessionGround, cure: Cure) -> str:
         return "the instructions name it"
     if cure.kind == "instead" and _is_prescribed_wrapper(ground, cure):
         return "the fault is in a wrapper that the instructions prescribe"
+    if cure.kind == "flag" and _SKIPS.match(cure.right):
+        return "its cure only skips what failed"
     if re.search(r"(?:^|[ =])[~/]|\[secret\]", mask(cure.right)):
         return "its cure fits one machine"
     command = cure.wrong if cure.kind == "flag" else cure.right

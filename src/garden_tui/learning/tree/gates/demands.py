@@ -38,6 +38,7 @@ _ON_ITS_OWN_OUTPUT = re.compile(
     r"git (checkout --|restore) |changeset version|towncrier build|git[ -]cliff"
 )
 """Such a step checks what it has just written, and not the change."""
+_LOGGED = re.compile(r"(?: 2>&1)? *+\| *+tee ")  # and then the status is that of `tee`
 _SECRET = re.compile(r"secrets\.(?!GITHUB_TOKEN|TURBO|NX_|CODECOV)")
 
 
@@ -102,8 +103,8 @@ def of_hooks(workshop: Workshop) -> Iterator[Demand]:
     """Only tasks: a hook hands its tools the staged files, which a person would not type."""
     for hook in ("pre-commit", "pre-push"):
         for command in git_hooks.declared(hook, workshop.read):
-            run = None if command.moves else workshop.run(command, "")
-            if run and run.task and not run.reaches_out and not run.writes:
+            run = None if command.moves or command.may_fail else workshop.run(command, "")
+            if run and run.task and run.can_fail and not run.reaches_out and not run.writes:
                 yield Demand(run, Evidence(f"the {hook} hook runs it", path=run.file), hook)
 
 
@@ -118,7 +119,7 @@ def _runs(step: JobStep, job: Job, workshop: Workshop) -> Iterator[Run]:
         folder = inside(step.inputs.get("working-directory", ""))
     if not _WORTH_PARSING.search(script) or re.search(r"set \+e|exit 0", script):
         return
-    if _ON_ITS_OWN_OUTPUT.search(script):
+    if _ON_ITS_OWN_OUTPUT.search(script) or step.inputs.get("only-new-issues") == "true":
         return
     script = _BRANCHES.sub("", script)  # what stands outside them always runs
     if re.search(r"(?m)^ *+(if|case) ", script):
@@ -129,9 +130,9 @@ def _runs(step: JobStep, job: Job, workshop: Workshop) -> Iterator[Run]:
     script = re.sub(r"\$\{\{[^{}]*+\}\}", "$CI", script).replace("\\\n", " ")
     for command in simple_commands(script):
         place = inside(folder, *(move.text for move in command.moves))
-        if re.match(r"[^\n|&;]*+\|\| *+(true|:|echo)", script[command.words[-1].stop :]):
+        if command.may_fail or (_LOGGED.match(command.rest) and "pipefail" not in script):
             continue
-        if not (run := workshop.run(command, place)) or run.reaches_out:
+        if not (run := workshop.run(command, place)) or run.reaches_out or not run.can_fail:
             continue
         is_as_written = run.command == " ".join(run.inner[0])
         run = _as_typed(run, command, workshop) if is_as_written else run

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from garden_tui.host.instructions import content
 from garden_tui.learning.candidate import Candidate
 from garden_tui.learning.material import Material
 from garden_tui.learning.tree.gates import demands
@@ -15,6 +16,7 @@ NAME = "gates"
 
 _INSTRUCTIONS = ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md")
 _MANAGERS = re.compile(r"\b(?:npm|pnpm|yarn|bun)(?: run)? |\bmise (?:run |r )?")
+_MAKE = re.compile(r"(?:^|`)make ([\w :-]{1,100}+)", re.M)  # which takes several tasks at once
 _BARE_NAME = re.compile(r" (check|run)$|(?<=ruff) format$|^cargo (?=clippy)")
 _BY_HOOKS = (
     r"\b(hooks?|pre-commit|prek|lefthook|husky|lint-staged|on commit)\b",
@@ -65,7 +67,9 @@ class Setting:
         loaded = (*self.material.experts, *self.material.private)
         experts = (expert for expert in loaded if expert.kind == "instructions")
         texts = [document.text for expert in experts for document in expert.documents]
-        return _plain("\n".join([self._own_instructions, *texts]))
+        sent = "\n".join(content.parse(text).sent for text in (self._own_instructions, *texts))
+        calls = (f"make {word}" for line in _MAKE.findall(sent) for word in line.split())
+        return _plain("\n".join([sent, *calls]))
 
 
 def lesson(

@@ -138,7 +138,8 @@ def _lesson(area: str, gates: Sequence[Demand], setting: Setting) -> Candidate:
     scope = (rule_paths.for_path(f"{area}/"),) if area else ()
     command = f"cd {main.folder} && {main.command}" if main.folder else main.command
     return lesson(
-        f"lint:{area}",
+        # A gate that CI gains later is a new lesson, though the first was accepted.
+        f"lint:{area}" + f" {commands}" * (len(shown) < len(gates)),
         f"{text}.",
         _why(shown),
         weights.AREA_GATE_RANK if area else weights.GATE_RANK,

@@ -65,10 +65,16 @@ class Run:
     """Where that is defined."""
     presumed: Kind | None = None
     """Its kind, if neither its name nor its tools show one."""
+    unheeded: frozenset[Words] = frozenset()
+    """Those of `inner` that start a tool which cannot make it fail."""
 
     @cached_property
     def tools(self) -> tuple[Tool, ...]:
-        return tuple(filter(None, map(tool_of, self.inner)))
+        return tuple(filter(None, (tool_of(one) for one in self.inner if one not in self.unheeded)))
+
+    @property
+    def can_fail(self) -> bool:
+        return bool(self.tools or not self.unheeded)
 
     @property
     def is_task(self) -> bool:
@@ -183,7 +189,8 @@ class Workshop:
             return Run(" ".join(words), folder, (words,), session[2], file) if file else None
         if not calls:
             script = self._script(words, folder)
-            return Run(" ".join(words), folder, self._inner(command, folder), script, script)
+            started, unheeded = self._inner(command, folder)
+            return Run(" ".join(words), folder, started, script, script, unheeded=unheeded)
         call, home = calls[0], inside(folder, calls[0].folder)
         name = call.name.text
         files = self._catalogue.files(call.runner, home)
@@ -195,8 +202,9 @@ class Workshop:
         flags = rest if call.runner == "npm" and "--check" in rest else ()
         text = " ".join([self._launcher(call.runner, home), name, *flags])
         text = re.sub(r"^(npm|pnpm|yarn) run test$", r"\1 test", text)
-        first, *inner = self._inner(command, folder)
-        return Run(text, home, (first, *((*one, *flags) for one in inner)), name, file)
+        (first, *inner), unheeded = self._inner(command, folder)
+        started = (first, *((*one, *flags) for one in inner))
+        return Run(text, home, started, name, file, unheeded=unheeded)
 
     def _launcher(self, runner: Runner, folder: str) -> str:
         if runner == "npm":
@@ -205,15 +213,21 @@ class Workshop:
             return "bundle exec rake"
         return "mise run" if runner == "mise" else runner
 
-    def _inner(self, command: SimpleCommand, folder: str) -> tuple[Words, ...]:
+    def _inner(
+        self, command: SimpleCommand, folder: str
+    ) -> tuple[tuple[Words, ...], frozenset[Words]]:
+        """All that it starts, and the tools among those whose verdict is lost."""
         found: dict[Words, None] = {}
-        waiting = [command]
-        for one in waiting:
+        waiting, unheeded = [(command, False)], set()
+        for one, may_fail in waiting:
             words = tuple(word.text for word in one.words)
             if words not in found and len(found) < _MOST_COMMANDS:
                 found[words] = None
-                waiting += self._starts(one, folder)
-        return tuple(found)
+                waiting += [(c, may_fail or c.may_fail) for c in self._starts(one, folder)]
+                tool = tool_of((words[0].lstrip("-@"), *words[1:]))
+                if tool and (tool.never_fails or (may_fail and not tool.writes)):
+                    unheeded.add(words)
+        return tuple(found), frozenset(unheeded)
 
     def _starts(self, command: SimpleCommand, folder: str) -> list[SimpleCommand]:
         words = tuple(word.text for word in command.words)

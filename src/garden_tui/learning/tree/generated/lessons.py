@@ -32,6 +32,7 @@ _SAYS_GENERATED = re.compile(
 _SAYS_RECORDED = re.compile(r"(?i)updat|accept|review|record|generat|bless")
 _SNAPSHOTS = re.compile(r"(?i)snapshot|golden")
 _TRIAL_FOLDER = re.compile(r"(?i)(^|[/_-])(tests?|e2e|fixtures?|examples?|templates?|starters?)/")
+_FROM_A_SAMPLE = re.compile(r"\bcp (?:-\w++ )?\S{0,200}[._-](?:example|sample|template|dist)[. ]")
 _MANIFESTS = ("package.json", "Cargo.toml", "pyproject.toml")
 
 
@@ -134,6 +135,8 @@ def _doubt(command: Command, outputs: Sequence[str], changes: int, material: Mat
     away = [path for path in outputs if not path.startswith(f"{command.folder}/")]
     if _TRIAL_FOLDER.search(f"{command.folder}/") and not away:
         return "it belongs to a fixture or an example"
+    if _FROM_A_SAMPLE.search(command.script):
+        return "it is copied from a sample, to be edited"
     since = len(material.traces.ordinary) - changes.bit_length()
     if changes.bit_count() == 1 and since > weights.SCAFFOLD_AGE:
         return "its files were generated once, like a scaffold"

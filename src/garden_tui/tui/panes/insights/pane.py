@@ -88,7 +88,7 @@ class InsightsPane(Pane[Reading, Sequence[Domain]]):
     def rescue(self) -> None:
         note = self.value
         if not (isinstance(note, Note) and note.id):
-            raise Refusal("this key acts on a dropped candidate; open the reflector's iterations")
+            raise Refusal("this key acts on a dropped candidate: a `-` row in the iterations")
         work = partial(runs.rescue, self.project, note.id, self.session.progress)
         self.session.work("Rescuing", work, lambda delta: self._queue.announce("lesson", [delta]))
 

@@ -127,8 +127,13 @@ class Reflector:
                     self._project, domain, progress=session.progress, on_iteration=iterated
                 )
             finally:
-                session.post(partial(self._set_status, "stopped"))
+                session.post(stopped)
 
+        def stopped() -> None:
+            """The last whole run is still the one whose candidates can be rescued."""
+            self.show(last) if last.converged else self._set_status("stopped")
+
+        last = self._run
         session.work("Reflecting", run, self._finished)
         self._run = Reflection(False, (), ())
         self._set_status("working…")

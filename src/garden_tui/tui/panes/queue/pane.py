@@ -22,7 +22,7 @@ from garden_tui.store.change import Change
 from garden_tui.store.queue import Status
 from garden_tui.text.lines import encode
 from garden_tui.text.wording import count
-from garden_tui.tui.content import Page, Row
+from garden_tui.tui.content import GAP, Page, Row, prose
 from garden_tui.tui.dialogs.form import Field, Form
 from garden_tui.tui.dialogs.picker import Choice, Picker
 from garden_tui.tui.dialogs.sheet import Sheet
@@ -70,7 +70,9 @@ class QueuePane(Pane[list[Delta], None]):
             self.tree.go(0)
 
     def redraw(self) -> None:
-        self._marked &= {delta.id for delta in self.data or ()}
+        waiting = {delta.id for delta in self.data or ()}
+        self._marked &= waiting
+        self._revised = {id: delta for id, delta in self._revised.items() if id in waiting}
         super().redraw()
 
     def focus(self) -> None:
@@ -106,6 +108,9 @@ class QueuePane(Pane[list[Delta], None]):
             edit = self.key("queue.check")
             check = rule_pages.replay(delta.check, record, edit, "" if in_full else more)
         page = pages.item(self.project, delta, in_full, more, check, landed)
+        if delta.id in self._revised:
+            note = f"Your change is kept only if {self.key('queue.accept')} accepts it here."
+            page = replace(page, body=[*prose(note, "warn"), GAP, *page.body])
         return replace(page, title=pages.title(delta, self._places.get(delta.id, "")))
 
     def go_to(self, delta: Delta) -> None:
