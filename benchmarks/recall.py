@@ -3,8 +3,9 @@
     uv run python benchmarks/recall.py TABLE CLONE...
 
 TABLE has tab-separated columns `repository`, `rule (own words)` and `tokens` (joined by `;`). A
-clone belongs to the repository whose name its folder starts with. A rule matches when the text or
-reason of one proposal holds all of its tokens. Read the pairs: a match may mean something else.
+clone belongs to the repository whose name its folder starts with. First commit the removal of its
+instruction files and `.claude/`. A rule matches when the text or reason of one proposal holds all
+of its tokens. Read the pairs: a match may mean something else.
 """
 
 import argparse
