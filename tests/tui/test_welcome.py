@@ -114,4 +114,5 @@ def test_a_check_that_it_queued_leaves_the_queue_when_accepted_at_its_line(shop)
         assert "Add a check: run `pytest`" not in str(shop.json("queue", "list"))
         screen.press("4", "m", "y")
     assert shop.git("status", "--short") == ""
+    assert "would have caught 3 breaches" in shop.git("log", "-1")
     assert ".claude/settings.json" in shop.git("show", "--name-only", "--format=")

@@ -162,7 +162,8 @@ def with_check(delta: Delta, check: Check | None) -> Delta:
     if isinstance(delta.details, HoldLine):
         if check is None:
             raise Refusal("this item is only a check; decline it instead")
-        return replace(delta, check=check, text=suggestions.title(check))
+        why = delta.why if check == delta.check else ""  # it tells of the other check's record
+        return replace(delta, check=check, text=suggestions.title(check), why=why)
     return replace(reworded(delta, delta.text, delta.why), check=check)
 
 

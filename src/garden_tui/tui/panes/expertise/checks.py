@@ -1,6 +1,7 @@
 """Accepting, writing and dropping the check of the rule or entry under the cursor."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from garden_tui.errors import Refusal
@@ -92,10 +93,12 @@ class CheckKeys:
 
     def _take(self, rule: CheckableLine, check: Check | None = None) -> None:
         """As if from the queue, so that an item which waits there for it is settled too."""
-        project = self.project
+        project, record = self.project, self.pane.ledger.record(rule)
 
         def plan() -> decisions.Plan:
-            delta = decisions.with_check(suggestions.proposal(project, rule), check or rule.check)
+            delta = suggestions.proposal(project, replace(rule, record=record or rule.record))
+            delta = delta if record else replace(delta, why="", support="")  # it is being counted
+            delta = decisions.with_check(delta, check or rule.check)
             return decisions.recorded(project, decisions.plan(project, [delta]).insist())
 
         def apply(planned: decisions.Plan) -> None:
