@@ -29,7 +29,7 @@ _WAIVES = re.compile(
 def locate(project: Project, agreement: Agreement, stated: Sequence[StatedRule]) -> Place:
     """The same words, or else a line that states the same check, or else the likest."""
     home, text = project.places.root / agreement.file, agreement.text
-    subject = subject_of(agreement.check).strip("/*")
+    subject, named = subject_of(agreement.check).strip("/*"), names(text)
     lines = sorted(_lines(project), key=lambda place: place[0] != home)
     entries = [entry for expert in own_experts(project) for entry in expert.entries]
     entries.sort(key=lambda entry: entry.file != home)
@@ -39,7 +39,7 @@ def locate(project: Project, agreement: Agreement, stated: Sequence[StatedRule])
         if subject and subject in said:
             ours, theirs = (set(terms(one.replace(subject, ""))) for one in (said, text))
             return len(ours & theirs) / max(len(ours | theirs), 1) - _SAME_BESIDES_ITS_SUBJECT
-        has_its_names = len(names(text)) > 1 and names(text) <= names(said)
+        has_its_names = len(named) > 1 and named <= names(said)
         return similarity(said, text) - (SAME_WITH_A_SIGN if has_its_names else _SAME)
 
     def candidates() -> Iterator[Place]:

@@ -52,6 +52,8 @@ _FLAGS = _set(
     --hot --force --rm --build -T -it --detach --follow --no-deps --no-cache --wait"""
 )
 _VALUED = _set("--profile --env-file --tail --since -e -u --user --jobs")
+LAUNCHER_OPTIONS = _set("--group --only-group --extra --with --python --from --package -p")
+"""Those of `uv run`, `npx` and their like that take a value, which is not the program."""
 _SERVICE_LISTS = _set("logs up start stop restart build pull")
 
 

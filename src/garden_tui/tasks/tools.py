@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from garden_tui.tasks.calls import LAUNCHER_OPTIONS
+
 Kind = Literal["format", "lint", "types", "test", "prose", "build"]
 """`prose` checks what is not the program: spelling, Markdown, YAML, shell scripts."""
 
@@ -73,7 +75,6 @@ _LAUNCHER = re.compile(
     r"(uv|poetry|pdm|hatch|pipenv|pipx|coverage) run|uvx|npx|bunx|pnpx|(npm|pnpm|yarn|bundle) exec"
     r"|(pnpm|yarn) dlx|bun x|mise (x|exec)|go (tool|run)|python3?|cross-env|xargs|pnpm|yarn|\$.*"
 )
-_VALUED = ("--group", "--only-group", "--extra", "--with", "--python", "--from", "--package", "-p")
 
 
 def launched(words: Sequence[str]) -> tuple[str, ...]:
@@ -82,7 +83,7 @@ def launched(words: Sequence[str]) -> tuple[str, ...]:
     while size := next((n for n in (2, 1) if _is_launcher(rest[:n]) and rest[n:]), 0):
         del rest[:size]
         while rest and re.match(r"-|\w++=", rest[0]):
-            del rest[: 1 + (rest[0] in _VALUED)]
+            del rest[: 1 + (rest[0] in LAUNCHER_OPTIONS)]
     return tuple(rest)
 
 

@@ -38,19 +38,22 @@ class NewAgent:
 
 def plan_create(project: Project, new: NewAgent) -> Change:
     name, draft = _safe_name(new.title), Draft()
-    is_projects = new.extends and load_roster(project).find(new.extends).scope == "project"
-    if is_projects and new.scope == "user":
-        raise Refusal(f"{new.extends} is only in this project, so choose the project scope")
-    text = _extending(project, draft, name, new) if new.extends else _from_nothing(name, new)
-    place(project, draft, name, new.scope or ("project" if is_projects else "user"), text)
+    if new.extends:
+        text, scope = _extending(project, draft, name, new)
+    else:
+        text, scope = _from_nothing(name, new), "user"
+    place(project, draft, name, new.scope or scope, text)
     if name != new.title:
         draft.notes.append(f"Its name is {name}")
     return draft.change(f"Create {name}")
 
 
-def _extending(project: Project, draft: Draft, name: str, new: NewAgent) -> str:
+def _extending(project: Project, draft: Draft, name: str, new: NewAgent) -> tuple[str, Scope]:
+    """Its text, and the scope that it has unless another is chosen."""
     roster = load_roster(project)
     base = roster.find(new.extends)
+    if base.scope == "project" and new.scope == "user":
+        raise Refusal(f"{base.name} is only in this project, so choose the project scope")
     keys = {
         "description": printable(new.description).strip(),
         "tools": ", ".join(agents.words(new.tools)),
@@ -61,7 +64,7 @@ def _extending(project: Project, draft: Draft, name: str, new: NewAgent) -> str:
     text = composition.extension(roster, base, name, keys, printable(new.prompt))
     if made := agents.loadable(text):
         draft.notes.append(f"It carries the prompt of {base.name}, and is granted {grants(made)}")
-    return text
+    return text, "project" if base.scope == "project" else "user"
 
 
 def _from_nothing(name: str, new: NewAgent) -> str:

@@ -113,7 +113,7 @@ def lessons(ground: SessionGround) -> Iterator[Candidate]:
         paths = tuple(filter(ground.tracks, dict.fromkeys(_PATH.findall(said.rule))))
         rank = weights.STANDING_RANK if said.is_standing else weights.CORRECTION_RANK
         later = (other[-1][0] for other in heard.values() if other[-1][1].time > seen[-1].time)
-        doubt = _reversed(said, later) or _outdated(ground, said.rule)
+        lead = "" if is_meant else "it was said only once"
         yield ground.lesson(
             key,
             said.rule,
@@ -122,7 +122,7 @@ def lessons(ground: SessionGround) -> Iterator[Candidate]:
             rank + weights.WITH_REASON * bool(said.why),
             paths=paths,
             scope=scope_named(said.rule, paths),
-            lead=doubt if is_meant else "it was said only once",
+            lead=lead or _reversed(said, later) or _outdated(ground, said.rule),
         )
 
 

@@ -33,7 +33,7 @@ _NO_SUCH_FLAG = re.compile(
     r":? ['\"`]?(--[\w-]+)"
 )
 _LOADS_SETTINGS = re.compile(r"\b(?:dotenvx?|env-cmd|(?:doppler|infisical|op) run)\b|--env-file")
-_SKIPS = re.compile(r"(?i)--?(?:ignore|exclude|skip|deselect|no-verify|force|k |\w{0,12}ignore)")
+_SKIPS = re.compile(r"(?i)--?(?:exclude|skip|deselect|no-verify|force|k |\w{0,12}ignore)")
 _INSTALL = re.compile(r"\S+ (?:install|sync|ci)(?: --[\w-]+)*")
 
 

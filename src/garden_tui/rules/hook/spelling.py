@@ -1,6 +1,6 @@
 """When a command that was run is the one that a check names."""
 
-from garden_tui.tasks.calls import task_calls
+from garden_tui.tasks.calls import LAUNCHER_OPTIONS, task_calls
 from garden_tui.text.shell import SimpleCommand
 
 Spelling = list[str]
@@ -12,10 +12,7 @@ _LAUNCHERS = (
     *("mise exec", "mise x", "python -m", "python3 -m", "go tool", "bash", "sh"),
     *("nix develop", "direnv exec"),
 )
-_LAUNCHERS_VALUED = (
-    *("--group", "--only-group", "--extra", "--with", "--from"),
-    *("--python", "--package", "--project", "--env-file", "-p"),
-)
+_LAUNCHERS_VALUED = LAUNCHER_OPTIONS | {"--project", "--env-file"}
 _GIT_VALUED = ("-C", "-c", "--git-dir", "--work-tree")
 _SYNONYMS = {
     ("git", "push"): {"-f": "--force", "-n": "--dry-run"},
